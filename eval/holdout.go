@@ -1,0 +1,113 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+// DefaultMaxPairs is the most hidden pairs that are scored in full unless the caller says otherwise.
+const DefaultMaxPairs = 20_000_000
+
+// ErrOneKind means that accuracy is undefined, because the hidden pairs are all ties or all non-ties.
+var ErrOneKind = errors.New("the hidden pairs do not include both ties and non-ties")
+
+// Rank tallies a scorer on a holdout. It scores every hidden pair if there are
+// at most maxPairs (0 means DefaultMaxPairs), and says so in exact. Otherwise it
+// scores up to a tenth as many ties and as many non-ties, drawn at random and
+// weighted to stand for all. The same env draws the same pairs for any scorer.
+func Rank(ctx context.Context, scorer link.Scorer, h *sample.Holdout, maxPairs int, env run.Env) (r *Ranking, exact bool, err error) {
+	maxPairs = cmp.Or(maxPairs, DefaultMaxPairs)
+	ties := slices.Collect(h.Ties())
+	if len(ties) == 0 || int64(len(ties)) == h.Pairs() {
+		return nil, false, ErrOneKind
+	}
+	exact = h.Pairs() <= int64(maxPairs)
+	weight, draws := 1.0, max(100, maxPairs/10)
+	if !exact && len(ties) > draws {
+		env.Rand("ties", 0).Shuffle(len(ties), func(i, j int) { ties[i], ties[j] = ties[j], ties[i] })
+		weight, ties = float64(len(ties))/float64(draws), ties[:draws]
+		slices.SortFunc(ties, graph.Pair.Compare)
+	}
+	scores := make([]float64, len(ties))
+	if err := par.Spans(ctx, env.Cores(), len(ties), 4096, func(_, lo, hi int) {
+		scorer.Pairs(scores[lo:hi], ties[lo:hi])
+	}); err != nil {
+		return nil, false, err
+	}
+	r = NewRanking(scores, weight)
+	if exact {
+		err = r.addAllNonTies(ctx, scorer, h, env)
+	} else {
+		err = r.addDrawnNonTies(ctx, scorer, h, draws, env)
+	}
+	if _, nonTies := r.Totals(); err == nil && nonTies == 0 {
+		err = ErrOneKind
+	}
+	return r, exact, err
+}
+
+// tallied is a batch of non-ties, located in parallel and then added in a fixed order.
+type tallied struct {
+	slots   []int32
+	weights []float64 // nil when all are 1
+}
+
+func (r *Ranking) add(batch tallied) error {
+	for i, slot := range batch.slots {
+		if batch.weights == nil {
+			r.nonTies[slot]++
+		} else {
+			r.nonTies[slot] += batch.weights[i]
+		}
+	}
+	return nil
+}
+
+func (r *Ranking) addAllNonTies(ctx context.Context, scorer link.Scorer, h *sample.Holdout, env run.Env) error {
+	unsampled := h.Train.Unsampled(h.Train.Population)
+	band := max(1, min(64, (1<<18)/len(unsampled)))
+	return par.Ordered(ctx, env.Cores(), par.Count(len(h.Probes), band), func(_, task int) tallied {
+		rows := h.Probes[task*band : min(len(h.Probes), (task+1)*band)]
+		cols := slices.DeleteFunc(slices.Clone(unsampled), func(v graph.Node) bool { return !h.Counts(rows[0], v) })
+		scores := make([]float64, len(rows)*len(cols))
+		scorer.Block(scores, rows, cols)
+		slots := make([]int32, 0, len(scores))
+		for i, u := range rows {
+			ties := h.TiesOf(u)
+			for j, v := range cols {
+				for len(ties) > 0 && ties[0] < v {
+					ties = ties[1:]
+				}
+				if h.Counts(u, v) && (len(ties) == 0 || ties[0] != v) {
+					slots = append(slots, int32(r.slot(scores[i*len(cols)+j])))
+				}
+			}
+		}
+		return tallied{slots: slots}
+	}, r.add)
+}
+
+func (r *Ranking) addDrawnNonTies(ctx context.Context, scorer link.Scorer, h *sample.Holdout, draws int, env run.Env) error {
+	const span = 4096
+	nonTies := h.NonTies()
+	return par.Ordered(ctx, env.Cores(), par.Count(draws, span), func(_, task int) (batch tallied) {
+		var pairs []graph.Pair
+		nonTies.Draw(env.Rand("non-ties", task), min(span, draws-task*span), draws, func(p graph.Pair, weight float64) {
+			pairs, batch.weights = append(pairs, p), append(batch.weights, weight)
+		})
+		scores := make([]float64, len(pairs))
+		scorer.Pairs(scores, pairs)
+		for _, score := range scores {
+			batch.slots = append(batch.slots, int32(r.slot(score)))
+		}
+		return batch
+	}, r.add)
+}

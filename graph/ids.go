@@ -1,0 +1,60 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// IDs are the text ids of nodes 0 to Len()-1. Ids are opaque: 007 is not 7.
+// Nodes are numbered in a fixed order of their ids (whole numbers by value,
+// then other text by length and bytes), so the order of the rows in a file
+// cannot change a result.
+type IDs struct {
+	numbers []int32 // ids that are small whole numbers cost four bytes
+	texts   []string
+}
+
+// NumberedIDs returns the ids "0" to n-1.
+func NumberedIDs(n int) *IDs {
+	ids := &IDs{numbers: make([]int32, n)}
+	for v := range ids.numbers {
+		ids.numbers[v] = int32(v)
+	}
+	return ids
+}
+
+// Len returns the number of ids.
+func (ids *IDs) Len() int { return len(ids.numbers) + len(ids.texts) }
+
+// Bytes returns about how much memory the ids hold.
+func (ids *IDs) Bytes() int64 { return int64(4*len(ids.numbers) + 32*len(ids.texts)) }
+
+// Append appends the id of v to dst.
+func (ids *IDs) Append(dst []byte, v Node) []byte {
+	if int(v) < len(ids.numbers) {
+		return strconv.AppendInt(dst, int64(ids.numbers[v]), 10)
+	}
+	return append(dst, ids.texts[int(v)-len(ids.numbers)]...)
+}
+
+// Name returns the id of v.
+func (ids *IDs) Name(v Node) string { return string(ids.Append(nil, v)) }
+
+// Lookup returns the node with the given id. Cost: O(log n).
+func (ids *IDs) Lookup(id string) (Node, bool) {
+	if code, ok := NumberCode([]byte(id)); ok {
+		at, found := slices.BinarySearch(ids.numbers, int32(code>>1))
+		return Node(at), found
+	}
+	at, found := slices.BinarySearchFunc(ids.texts, id, compareIDs)
+	return Node(len(ids.numbers) + at), found
+}
+
+func compareIDs(a, b string) int {
+	if len(a) != len(b) {
+		return cmp.Compare(len(a), len(b))
+	}
+	return strings.Compare(a, b)
+}

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+
+	"github.com/unsample/unsample/run"
+)
+
+// console writes progress, the summary and warnings to standard error.
+type console struct {
+	out   io.Writer
+	quiet bool
+	began time.Time
+
+	mu sync.Mutex
+	// bars is set while a bar is showing; text must then go through it.
+	bars *mpb.Progress
+}
+
+func newConsole(out io.Writer) *console { return &console{out: out, began: time.Now()} }
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func (c *console) print(line string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	out := c.out
+	if c.bars != nil {
+		out = c.bars
+	}
+	_, _ = fmt.Fprintln(out, line) // there is nowhere left to report a failure
+}
+
+// sayf prints a line of the summary.
+func (c *console) sayf(format string, args ...any) {
+	if !c.quiet {
+		c.print(fmt.Sprintf(format, args...))
+	}
+}
+
+func (c *console) Warn(message string) { c.print("warning: " + message) }
+
+func count[N int | int64](n N) string { return humanize.Comma(int64(n)) }
+
+// stage counts steps cheaply; a goroutine draws them.
+type stage struct {
+	steps    atomic.Int64
+	finish   func()
+	finished chan struct{}
+	cleared  sync.WaitGroup
+}
+
+func (s *stage) Add(steps int64) { s.steps.Add(steps) }
+
+func (s *stage) Done() {
+	s.finish()
+	s.cleared.Wait()
+}
+
+// Start shows a bar on a terminal, once the run has lasted long enough to need one.
+func (c *console) Start(name string, total int64) run.Progress {
+	s := &stage{finished: make(chan struct{})}
+	s.finish = sync.OnceFunc(func() { close(s.finished) })
+	if !c.quiet && isTerminal(c.out) {
+		s.cleared.Go(func() {
+			select {
+			case <-s.finished:
+			case <-time.After(max(100*time.Millisecond, time.Second-time.Since(c.began))):
+				c.draw(s, name, total)
+			}
+		})
+	}
+	return s
+}
+
+func (c *console) draw(s *stage, name string, total int64) {
+	c.mu.Lock()
+	if c.bars != nil { // an outer stage has the line
+		c.mu.Unlock()
+		return
+	}
+	bars := mpb.New(mpb.WithOutput(c.out), mpb.WithWidth(40))
+	c.bars = bars
+	c.mu.Unlock()
+
+	var style mpb.BarFillerBuilder = mpb.SpinnerStyle().PositionLeft()
+	after := decor.Elapsed(decor.ET_STYLE_GO)
+	if total > 0 {
+		style, after = mpb.BarStyle(), decor.Percentage()
+	}
+	bar := bars.New(total+1, style, mpb.PrependDecorators(decor.Name(name)), mpb.AppendDecorators(after))
+	for running := true; running; {
+		bar.SetCurrent(min(s.steps.Load(), total))
+		select {
+		case <-s.finished:
+			running = false
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	bar.Abort(true)
+	bars.Wait()
+	c.bars = nil
+}

@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unsample/unsample/eval"
+	"github.com/unsample/unsample/link/method"
+	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/sample"
+)
+
+type evaluateFlags struct {
+	source   sourceFlags
+	settings methodFlags
+	methods  []string
+	study    eval.LinkStudy
+	curves   string
+}
+
+func (a *app) evaluateCommand() *cobra.Command {
+	var f evaluateFlags
+	command := &cobra.Command{
+		Use:   "evaluate NETWORK|SAMPLE",
+		Short: "Compare methods on pairs whose truth is known",
+		Long: `Compare link methods by ROC AUC, average precision and precision at k.
+
+With --design whole, each repeat samples the network at --rate (default 0.2) and scores
+the pairs left unobserved. On an ego sample, each repeat hides a tenth of the egos and
+scores their pairs. The table gives means; CSV gives a row for each method and repeat;
+JSON gives both, and the curves.
+
+` + sampleHelp + "\n\n" + methodsHelp(),
+		Example: `  unsample evaluate network.csv --design whole --rate 0.2 --repeats 20
+  unsample evaluate sample-dir --method se --curves curves.csv`,
+		Args: needsOne("the network or sample"),
+		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
+			if err := checkPositive(command, "repeats", "k", "max-pairs"); err != nil {
+				return err
+			}
+			if err := f.source.settle(command, args[0]); err != nil {
+				return err
+			}
+			if err := checkOutputs(f.source.paths(), a.output, f.curves); err != nil {
+				return err
+			}
+			return a.evaluateLinks(ctx, command, &f)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringSliceVar(&f.methods, "method", []string{method.Default}, "methods to compare, split by commas")
+	f.settings.addFlags(command)
+	flags.IntVar(&f.study.Repeats, "repeats", 10, "samples to draw, or tenths of the egos to hide")
+	flags.IntVar(&f.study.K, "k", 100, "the k of precision at k")
+	flags.IntVar(&f.study.MaxPairs, "max-pairs", eval.DefaultMaxPairs, "above this many hidden pairs, score a re-weighted subsample")
+	flags.StringVar(&f.curves, "curves", "", "also write the mean ROC and precision-recall curves to this `file`")
+	f.source.addFlags(command)
+	return command
+}
+
+func (a *app) evaluateLinks(ctx context.Context, command *cobra.Command, f *evaluateFlags) (err error) {
+	if f.study.Methods, err = f.settings.methods(command, f.methods...); err != nil {
+		return err
+	}
+	s, err := a.load(ctx, &f.source)
+	if err != nil {
+		return err
+	}
+	if s.Design == sample.Whole {
+		f.study.Rate = f.source.Rate
+	}
+	results, err := f.study.Run(ctx, s, a.env)
+	if err != nil {
+		return err
+	}
+	if !results[0].Runs[0].Exact {
+		a.console.sayf("There are over %s hidden pairs, so a re-weighted subsample was scored.", count(f.study.MaxPairs))
+	}
+	return a.writeResultWith(ctx, func(out io.Writer) error {
+		switch a.resultFormat(netio.CSV) {
+		case netio.JSON:
+			return netio.WriteJSON(out, map[string]any{"methods": results})
+		case netio.Aligned:
+			return writeLinkMeans(out, results)
+		}
+		return writeLinkRuns(out, results)
+	}, f.curves, func(out io.Writer) error { return writeCurves(out, formatByName(f.curves, netio.CSV), results) })
+}
+
+func writeLinkMeans(out io.Writer, results []eval.LinkResult) error {
+	var rows [][]any
+	for _, r := range results {
+		row := []any{r.Method, len(r.Runs), r.AUC, r.AveragePrecision, r.PrecisionAtK, r.BaseRate}
+		if e := r.StandardError; e != nil {
+			for i, standardError := range []float64{e.AUC, e.AveragePrecision, e.PrecisionAtK} {
+				row[2+i] = fmt.Sprintf("%.3g ± %.2g", row[2+i], standardError)
+			}
+		}
+		rows = append(rows, row)
+	}
+	columns := []string{"method", "repeats", "ROC AUC", "average precision", fmt.Sprint("precision at ", results[0].K), "base rate"}
+	return netio.WriteTable(out, netio.Aligned, netio.Table{Columns: columns}, rows)
+}
+
+func writeLinkRuns(out io.Writer, results []eval.LinkResult) error {
+	var rows [][]any
+	for _, result := range results {
+		for _, r := range result.Runs {
+			rows = append(rows, []any{result.Method, r.Repeat, r.AUC, r.AveragePrecision, r.PrecisionAtK, result.K, r.BaseRate})
+		}
+	}
+	columns := []string{"method", "repeat", "auc", "average_precision", "precision_at_k", "k", "base_rate"}
+	return netio.WriteTable(out, netio.CSV, netio.Table{Columns: columns}, rows)
+}
+
+func writeCurves(out io.Writer, format netio.Format, results []eval.LinkResult) error {
+	var rows [][]any
+	for _, result := range results {
+		for _, point := range result.Curve {
+			rows = append(rows, []any{result.Method, point.Recall, point.FalsePositiveRate, point.Precision})
+		}
+	}
+	return netio.WriteTable(out, format, netio.Table{Columns: []string{"method", "recall", "false_positive_rate", "precision"}, Name: "points"}, rows)
+}

@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/method"
+	"github.com/unsample/unsample/netio"
+)
+
+type predictFlags struct {
+	source           sourceFlags
+	settings         methodFlags
+	method           string
+	top, perNode     int
+	pairs, embedding string
+	all              bool
+}
+
+func (a *app) predictCommand() *cobra.Command {
+	var f predictFlags
+	command := &cobra.Command{
+		Use:   "predict SAMPLE",
+		Short: "List the likely ties among unobserved pairs",
+		Long:  "Score the pairs that an ego sample left unobserved: those in which neither node is an ego.\n\n" + sampleHelp + "\n\n" + methodsHelp(),
+		Example: `  unsample predict ties.csv --sampled respondents.csv --nodes roster.csv
+  unsample predict sample-dir --method se --rank 8 --per-node 5 -o likely.csv`,
+		Args: needsOne("the sample"),
+		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
+			return a.predict(ctx, command, args[0], &f)
+		}),
+	}
+	flags := command.Flags()
+	flags.IntVar(&f.top, "top", 1000, "list the `K` best pairs")
+	flags.IntVar(&f.perNode, "per-node", 0, "list each node's `K` best pairs")
+	flags.StringVar(&f.pairs, "pairs", "", "score the pairs in this `file`")
+	flags.BoolVar(&f.all, "all", false, "score every unobserved pair")
+	command.MarkFlagsMutuallyExclusive("top", "per-node", "pairs", "all")
+	flags.StringVar(&f.method, "method", method.Default, "one of the methods above")
+	f.settings.addFlags(command)
+	flags.StringVar(&f.embedding, "embedding", "", "also write each node's coordinates under a low-rank method to this `file`")
+	f.source.addFlags(command)
+	return command
+}
+
+func (f *predictFlags) settle(command *cobra.Command, path, output string) (link.Method, error) {
+	methods, err := f.settings.methods(command, f.method)
+	if err != nil {
+		return nil, err
+	}
+	if f.top < 0 {
+		return nil, usagef("--top is %d; give 0 or more", f.top)
+	}
+	if err := checkPositive(command, "per-node"); err != nil {
+		return nil, err
+	}
+	if err := f.source.settle(command, path); err != nil {
+		return nil, err
+	}
+	return methods[0], checkOutputs(append(f.source.paths(), f.pairs), output, f.embedding)
+}
+
+func (a *app) predict(ctx context.Context, command *cobra.Command, path string, f *predictFlags) error {
+	chosen, err := f.settle(command, path, a.output)
+	if err != nil {
+		return err
+	}
+	s, err := a.load(ctx, &f.source)
+	if err != nil {
+		return err
+	}
+	var pairs []graph.Pair
+	if f.pairs != "" {
+		if pairs, err = netio.ReadPairs(ctx, f.pairs, s.IDs, f.source.Source, a.env); err != nil {
+			return err
+		}
+	}
+	model, err := link.Fit(ctx, chosen, s, a.env)
+	if err != nil {
+		return err
+	}
+	embedder, embeds := model.Scorer.(link.Embedder)
+	if f.embedding != "" && !embeds {
+		return usagef("method %s has no embedding; use --method se", chosen.Name())
+	}
+	for _, line := range model.Info.Summary {
+		a.console.sayf("%s", line)
+	}
+	if nameless := s.Population - s.IDs.Len(); nameless > 0 {
+		a.console.sayf("%s nodes that nobody named have no id, so their pairs cannot be listed; a roster (--nodes) would add them.", count(nameless))
+	}
+
+	var links []link.Link
+	switch {
+	case f.all:
+	case f.pairs != "":
+		a.noteObserved(model, pairs)
+		links, err = model.Score(ctx, pairs)
+	case f.perNode > 0:
+		links, err = model.PerNode(ctx, f.perNode)
+	default:
+		links, err = model.Top(ctx, f.top)
+	}
+	if err != nil {
+		return err
+	}
+	return a.writeResultWith(ctx, func(out io.Writer) error {
+		w := netio.NewTableWriter(out, a.resultFormat(netio.CSV), netio.Table{
+			Columns: []string{"source", "target", model.Info.Scale.Column()},
+			Name:    "pairs",
+			About:   predictAbout{chosen.Name(), s.Population, len(s.Sampled), s.Graph.Ties(), model.Info.Details},
+		})
+		write := func(links []link.Link) error { return writeLinks(w, s.IDs, links) }
+		if f.all {
+			err = model.All(ctx, write)
+		} else {
+			err = write(links)
+		}
+		if err != nil {
+			return err
+		}
+		return w.Close()
+	}, f.embedding, func(out io.Writer) error {
+		return writeEmbedding(out, formatByName(f.embedding, netio.CSV), s.IDs, embedder)
+	})
+}
+
+// predictAbout heads the JSON form of the result.
+type predictAbout struct {
+	Method     string `json:"method"`
+	Population int    `json:"population"`
+	Sampled    int    `json:"sampled"`
+	Ties       int    `json:"observed_ties"`
+	Fit        any    `json:"fit,omitempty"`
+}
+
+func (a *app) noteObserved(model *link.Model, pairs []graph.Pair) {
+	observed := 0
+	for _, p := range pairs {
+		if model.Sample.Observed(p.U, p.V) {
+			observed++
+		}
+	}
+	if observed > 0 {
+		a.env.Warnf("%s of the pairs include an ego, so they get what was observed: 1 for a tie and 0 for none", count(observed))
+	}
+}
+
+func writeLinks(w *netio.TableWriter, ids *graph.IDs, links []link.Link) error {
+	for _, l := range links {
+		w.ID(ids, l.U)
+		w.ID(ids, l.V)
+		w.Float32(l.Score)
+		if err := w.EndRow(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeEmbedding(out io.Writer, format netio.Format, ids *graph.IDs, embedder link.Embedder) error {
+	positive, negative := embedder.Signature()
+	table := netio.Table{Columns: []string{"id"}, Name: "nodes"}
+	for k := range positive {
+		table.Columns = append(table.Columns, fmt.Sprint("pos", k+1))
+	}
+	for k := range negative {
+		table.Columns = append(table.Columns, fmt.Sprint("neg", k+1))
+	}
+	w := netio.NewTableWriter(out, format, table)
+	for v := range graph.Node(ids.Len()) {
+		w.ID(ids, v)
+		for _, x := range embedder.Coordinates(v) {
+			w.Float32(float64(x))
+		}
+		if err := w.EndRow(); err != nil {
+			return err
+		}
+	}
+	return w.Close()
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"math"
+	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/unsample/unsample/run"
+)
+
+// app holds the streams and the shared flags of one run.
+type app struct {
+	stdin   io.Reader
+	stdout  io.Writer
+	console *console
+
+	env            run.Env
+	maxMemory      string
+	format, output string
+	// started says that the command line was parsed, so that later errors are not cobra's.
+	started bool
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "unsample",
+		Short: "Tell what a sampled network leaves unseen",
+		Long: `unsample tells what a sampled network leaves unseen.
+
+Results go to standard output or -o; progress, the summary and warnings go to
+standard error. The same input and --seed give the same bytes for any --workers.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.console.out)
+
+	flags := root.PersistentFlags()
+	flags.Uint64Var(&a.env.Seed, "seed", 0, "seed of every random choice (default 0)")
+	flags.IntVar(&a.env.Workers, "workers", 0, "cores to use (default: all)")
+	flags.StringVar(&a.maxMemory, "max-memory", "", "memory budget, such as 2GiB (default: 90% of the machine's or container's)")
+	flags.StringVar(&a.format, "format", "", "csv, json or table (default: by the name given to -o; a table on a terminal)")
+	flags.StringVarP(&a.output, "output", "o", "", "write the result here instead of to standard output")
+	flags.BoolVarP(&a.console.quiet, "quiet", "q", false, "print no progress and no summary, only warnings and errors")
+
+	cobra.EnableCommandSorting = false
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Analyse a sample:", []*cobra.Command{a.predictCommand()}},
+		{"Study methods:", []*cobra.Command{a.evaluateCommand(), a.sampleCommand(), a.generateCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			command.Flags().SortFlags = false
+			root.AddCommand(command)
+		}
+	}
+	return root
+}
+
+// runs adapts the body of a command, and settles the shared flags before it.
+func (a *app) runs(body func(ctx context.Context, command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		if err := a.settleFlags(); err != nil {
+			return err
+		}
+		a.started = true
+		return body(command.Context(), command, args)
+	}
+}
+
+// mostWorkers is far above any machine's cores; scratch space is made for each worker.
+const mostWorkers = 4096
+
+func (a *app) settleFlags() error {
+	if a.env.Workers < 0 || a.env.Workers > mostWorkers {
+		return usagef("--workers is %d; give a number of cores from 1 to %d", a.env.Workers, mostWorkers)
+	}
+	if a.maxMemory == "" {
+		// Where the machine does not say, there is no budget.
+		machine, _ := memlimit.FromSystem()
+		if container, err := memlimit.FromCgroup(); err == nil && container > 0 {
+			machine = min(machine, container)
+		}
+		a.env.MaxMemory = int64(machine / 10 * 9)
+	} else if bytes, err := humanize.ParseBytes(a.maxMemory); err == nil && bytes > 0 && bytes <= math.MaxInt64 {
+		a.env.MaxMemory = int64(bytes)
+	} else {
+		return usagef("--max-memory is %q; give a size such as 500MB or 2GiB", a.maxMemory)
+	}
+	if a.env.MaxMemory > 0 {
+		debug.SetMemoryLimit(a.env.MaxMemory / 10 * 9) // the collector then works harder before the budget is reached
+	}
+	a.env.Observer = a.console
+	return a.checkFormat()
+}
+
+// needsOne checks that a command got its one argument.
+func needsOne(what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return usagef("%s takes one argument, %s, and got %d", command.Name(), what, len(args))
+		}
+		return nil
+	}
+}
+
+// checkPositive refuses a count that was given but is not above zero.
+func checkPositive(command *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if value, err := command.Flags().GetInt(name); err == nil && command.Flags().Changed(name) && value < 1 {
+			return usagef("--%s is %d; give 1 or more", name, value)
+		}
+	}
+	return nil
+}

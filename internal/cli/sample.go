@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/sample"
+)
+
+func (a *app) sampleCommand() *cobra.Command {
+	var (
+		source sourceFlags
+		design string
+		rate   float64
+	)
+	command := &cobra.Command{
+		Use:   "sample NETWORK --rate R -o DIR",
+		Short: "Draw a sample from a whole network",
+		Long: `Draw a sample from a whole network, into a folder that the other commands read:
+ties.csv, sampled.csv, nodes.csv and design.json.
+
+NETWORK is a file of ties, or a folder made by "unsample generate". A file of ties
+leaves out isolated nodes; give --nodes to keep them and any attributes.`,
+		Example: `  unsample sample network.csv.gz --nodes roster.csv --design ego --rate 0.2 -o sample-dir`,
+		Args:    needsOne("the whole network"),
+		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
+			chosen, err := sample.ParseDesign(design)
+			if err != nil {
+				return asUsage(err)
+			}
+			if a.output == "" || !command.Flags().Changed("rate") {
+				return usagef("give the share to sample and a folder for it, as in --rate 0.2 -o sample-dir")
+			}
+			if err := source.settle(command, args[0]); err != nil {
+				return err
+			}
+			if err := checkDistinct(source.paths(), netio.FolderFiles(a.output)...); err != nil {
+				return err
+			}
+			source.Design = sample.Whole
+			whole, err := a.load(ctx, &source)
+			if err != nil {
+				return err
+			}
+			if whole.Population > whole.IDs.Len() {
+				return usagef("%s of the %s nodes have no id, so they could not be listed if drawn; give a roster with --nodes", count(whole.Population-whole.IDs.Len()), count(whole.Population))
+			}
+			s, err := sample.Draw(whole.Network, chosen, rate, a.env)
+			if err != nil {
+				return err
+			}
+			return a.writeSample(ctx, s)
+		}),
+	}
+	command.Flags().StringVar(&design, "design", string(sample.Ego), "how to sample: "+strings.Join(sample.Designs(), ", "))
+	command.Flags().Float64Var(&rate, "rate", 0, "share to sample, in (0, 1]")
+	source.addFileFlags(command)
+	return command
+}
+
+func (a *app) writeSample(ctx context.Context, s *sample.Sample) error {
+	progress := a.env.Start("writing", 0)
+	err := netio.WriteSample(ctx, a.output, s)
+	progress.Done()
+	if err == nil {
+		a.console.sayf("Wrote %s to %s.", describe(s), a.output)
+	}
+	return err
+}

@@ -1,0 +1,39 @@
+// Package kernel holds the hot float32 loops: sparse times block, tall-skinny
+// products and pair scoring. Each has a portable twin and, on amd64, AVX2 and
+// AVX-512 versions chosen at start-up. Results never depend on the number of workers.
+package kernel
+
+//go:generate go run -C asmgen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg kernel
+
+// Line is the number of float32s in a cache line. Kernels work on whole lines.
+const Line = 16
+
+// tileRows is the number of rows that one call of tile computes.
+const tileRows = 8
+
+// What a kernel does with a product.
+const (
+	overwrite = iota
+	accumulate
+	keepMax // every line of the product is folded into the first line of c
+)
+
+// instructionSet is one implementation of the kernels; portable.go defines what they do.
+type instructionSet struct {
+	name      string
+	gather    func(dst []float32, dstStride int, src []float32, srcStride int, offsets []int, index []int32, ahead, mode int)
+	tile      func(c []float32, cStride int, a []float32, aRow, aStep int, b []float32, bStride, depth, lines, mode int)
+	combine   func(dst, x, y []float32, keep, ofX, ofY float32)
+	signedDot func(x, y []float32, positive int) float32
+}
+
+// supported lists the sets that this processor runs, the fastest first.
+var supported = append(vectorSets(), portable)
+
+var active = supported[0]
+
+// InstructionSet names the kernels in use.
+func InstructionSet() string { return active.name }
+
+// Pad rounds n up to whole lines.
+func Pad(n int) int { return (n + Line - 1) / Line * Line }

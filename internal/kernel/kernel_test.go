@@ -1,0 +1,153 @@
+package kernel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// eachSet runs a test on seeded random shapes under every instruction set that
+// this processor has, the portable one included, against float64 products.
+func eachSet(t *testing.T, test func(t *testing.T, rng *rand.Rand)) {
+	t.Helper()
+	defer func(was instructionSet) { active = was }(active)
+	for _, active = range supported {
+		t.Run(active.name, func(t *testing.T) {
+			for seed := range uint64(25) {
+				test(t, rand.New(rand.NewPCG(seed, 0)))
+			}
+		})
+	}
+}
+
+func random(rng *rand.Rand, rows, cols int) Matrix {
+	m := NewMatrix(rows, cols)
+	for i := range rows {
+		for j := range cols {
+			m.Row(i)[j] = float32(rng.NormFloat64())
+		}
+	}
+	return m
+}
+
+func product(a, b mat.Matrix) *mat.Dense {
+	var c mat.Dense
+	c.Mul(a, b)
+	return &c
+}
+
+func same(t *testing.T, what string, got, want mat.Matrix) {
+	t.Helper()
+	if !mat.EqualApprox(got, want, 2e-4) {
+		t.Fatalf("%s differs from the float64 result", what)
+	}
+}
+
+func TestDenseProducts(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		rows, depth, cols := 1+rng.IntN(1<<rng.IntN(14)), 1+rng.IntN(40), 1+rng.IntN(40)
+		a, b, c := random(rng, rows, depth), random(rng, depth, cols), random(rng, rows, cols)
+		want := product(a.Dense(), b.Dense())
+		same(t, "Cross", Cross(2, a, c), product(a.Dense().T(), c.Dense()))
+		if !mat.Equal(Cross(1, a, c), Cross(3, a, c)) {
+			t.Fatal("Cross depends on the workers")
+		}
+		Mul(2, c, a, b)
+		same(t, "Mul", c.Dense(), want)
+		MulAdd(2, c, a, b)
+		want.Scale(2, want)
+		same(t, "MulAdd", c.Dense(), want)
+		other := random(rng, rows, cols)
+		Combine(2, -1, c, 3, other, -2, other)
+		want.Sub(other.Dense(), want)
+		same(t, "Combine", c.Dense(), want)
+		square := random(rng, depth, depth)
+		want = product(a.Dense(), square.Dense())
+		Transform(2, a, square)
+		same(t, "Transform", a.Dense(), want)
+	})
+}
+
+func TestSparseProduct(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		rows, cols := 1+rng.IntN(3000), 1+rng.IntN(60)
+		dense, lists := mat.NewDense(rows, cols, nil), make([][]int32, rows)
+		for i := range lists {
+			for _, j := range rng.Perm(cols)[:rng.IntN(cols+1)*rng.IntN(2)] {
+				lists[i] = append(lists[i], int32(j))
+				dense.Set(i, j, 1)
+			}
+		}
+		p := NewPattern(2, rows, cols, func(i int) int { return len(lists[i]) }, func(dst []int32, i int) { copy(dst, lists[i]) })
+		x := random(rng, cols, 1+rng.IntN(40))
+		y := random(rng, rows, x.Cols)
+		p.Mul(2, y, x)
+		want := product(dense, x.Dense())
+		same(t, "Mul", y.Dense(), want)
+		p.Transpose().Transpose().MulAdd(2, y, x)
+		want.Scale(2, want)
+		same(t, "MulAdd", y.Dense(), want)
+	})
+}
+
+func TestPairScoring(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		x := random(rng, 1+rng.IntN(50), 1+rng.IntN(40))
+		nodes := make([]int32, x.Rows)
+		for i := range nodes {
+			nodes[i] = int32(i)
+		}
+		var rows, cols, scratch Matrix
+		rows.Pick(x, nodes)
+		cols.PickTransposed(x, nodes)
+		positive := rng.IntN(x.Cols + 1)
+		for i := range rows.Rows {
+			for k := positive; k < x.Cols; k++ {
+				rows.Row(i)[k] *= -1
+			}
+		}
+		scores, peaks := NewMatrix(x.Rows, x.Rows), make([]float64, x.Rows)
+		Mul(1, scores, rows, cols)
+		same(t, "scores", scores.Dense(), product(rows.Dense(), x.Dense().T()))
+		RowPeaks(peaks, rows, cols, &scratch)
+		for i := range x.Rows {
+			if peaks[i] != float64(slices.Max(scores.Row(i))) {
+				t.Fatal("RowPeaks is not the maximum of Mul")
+			}
+			for j, score := range scores.Row(i) {
+				if dot := SignedDot(x.Row(i), x.Row(j), positive); dot != score || math.IsNaN(float64(dot)) {
+					t.Fatalf("SignedDot is %v, Mul %v", dot, score)
+				}
+			}
+		}
+	})
+}
+
+func BenchmarkKernels(b *testing.B) {
+	defer func(was instructionSet) { active = was }(active)
+	rng := rand.New(rand.NewPCG(1, 1))
+	tall, out, square, wide := random(rng, 100000, 32), NewMatrix(100000, 32), random(rng, 32, 32), random(rng, 32, 512)
+	sparse := NewPattern(1, tall.Rows, tall.Rows, func(int) int { return 20 }, func(dst []int32, _ int) {
+		for i := range dst {
+			dst[i] = rng.Int32N(int32(tall.Rows))
+		}
+	})
+	peaks, scratch := make([]float64, 512), Matrix{}
+	for _, active = range supported {
+		for name, call := range map[string]func(){
+			"sparse": func() { sparse.Mul(1, out, tall) },
+			"tall":   func() { Mul(1, out, tall, square) },
+			"cross":  func() { Cross(1, tall, tall) },
+			"peaks":  func() { RowPeaks(peaks, tall.Span(0, 512), wide, &scratch) },
+		} {
+			b.Run(name+"/"+active.name, func(b *testing.B) {
+				for b.Loop() {
+					call()
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package kernel
+
+var portable = instructionSet{"portable", gatherGo, tileGo, combineGo, signedDotGo}
+
+// gatherGo sets each line of dst to the sum of the lines of src that its row
+// of the index names. The vector versions prefetch the entry ahead places on,
+// which must exist.
+func gatherGo(dst []float32, dstStride int, src []float32, srcStride int, offsets []int, index []int32, _, mode int) {
+	for row := range len(offsets) - 1 {
+		for half := 0; half < Line; half += 8 {
+			var s0, s1, s2, s3, s4, s5, s6, s7 float32
+			if mode == accumulate {
+				x := (*[8]float32)(dst[row*dstStride+half:])
+				s0, s1, s2, s3, s4, s5, s6, s7 = x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]
+			}
+			for _, from := range index[offsets[row]:offsets[row+1]] {
+				x := (*[8]float32)(src[int(from)*srcStride+half:])
+				s0, s1, s2, s3 = s0+x[0], s1+x[1], s2+x[2], s3+x[3]
+				s4, s5, s6, s7 = s4+x[4], s5+x[5], s6+x[6], s7+x[7]
+			}
+			*(*[8]float32)(dst[row*dstStride+half:]) = [8]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+		}
+	}
+}
+
+// tileGo multiplies tileRows rows of a, whose element (i, k) is
+// a[i*aRow+k*aStep], by depth rows of b that are lines wide.
+func tileGo(c []float32, cStride int, a []float32, aRow, aStep int, b []float32, bStride, depth, lines, mode int) {
+	for row := range tileRows {
+		for col := 0; col < lines*Line; col += 8 {
+			var s0, s1, s2, s3, s4, s5, s6, s7 float32
+			for k := range depth {
+				f, x := a[row*aRow+k*aStep], (*[8]float32)(b[k*bStride+col:])
+				s0, s1, s2, s3 = s0+f*x[0], s1+f*x[1], s2+f*x[2], s3+f*x[3]
+				s4, s5, s6, s7 = s4+f*x[4], s5+f*x[5], s6+f*x[6], s7+f*x[7]
+			}
+			for j, sum := range [8]float32{s0, s1, s2, s3, s4, s5, s6, s7} {
+				switch mode {
+				case overwrite:
+					c[row*cStride+col+j] = sum
+				case accumulate:
+					c[row*cStride+col+j] += sum
+				default:
+					at := row*cStride + (col+j)%Line
+					c[at] = max(c[at], sum)
+				}
+			}
+		}
+	}
+}
+
+// combineGo sets dst, a whole number of lines, to keep·dst + ofX·x + ofY·y.
+func combineGo(dst, x, y []float32, keep, ofX, ofY float32) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	for i := range dst {
+		dst[i] = keep*dst[i] + ofX*x[i] + ofY*y[i]
+	}
+}
+
+// signedDotGo adds the first positive products of x and y and subtracts the rest.
+func signedDotGo(x, y []float32, positive int) (sum float32) {
+	for k := range positive {
+		sum += x[k] * y[k]
+	}
+	for k := positive; k < len(x); k++ {
+		sum -= x[k] * y[k]
+	}
+	return sum
+}

@@ -1,0 +1,53 @@
+package link
+
+import (
+	"math"
+	"slices"
+)
+
+// best keeps the k best links offered to it, in a heap with the worst on top.
+type best struct {
+	k    int
+	heap []Link
+}
+
+// floor returns the link that a newcomer must beat.
+func (b *best) floor() Link {
+	if len(b.heap) < b.k {
+		return Link{Score: math.Inf(-1)}
+	}
+	return b.heap[0]
+}
+
+// offer costs O(log k).
+func (b *best) offer(l Link) {
+	if len(b.heap) < b.k {
+		at := len(b.heap)
+		b.heap = append(b.heap, l)
+		for ; at > 0 && b.heap[(at-1)/2].Compare(l) < 0; at = (at - 1) / 2 {
+			b.heap[at] = b.heap[(at-1)/2]
+		}
+		b.heap[at] = l
+		return
+	}
+	if l.Compare(b.heap[0]) >= 0 {
+		return
+	}
+	at := 0
+	for child := 1; child < len(b.heap); at, child = child, 2*child+1 {
+		if child+1 < len(b.heap) && b.heap[child].Compare(b.heap[child+1]) < 0 {
+			child++
+		}
+		if l.Compare(b.heap[child]) >= 0 {
+			break
+		}
+		b.heap[at] = b.heap[child]
+	}
+	b.heap[at] = l
+}
+
+// ranked sorts links from the best down and drops repeats, in place.
+func ranked(links []Link) []Link {
+	slices.SortFunc(links, Link.Compare)
+	return slices.Compact(links)
+}

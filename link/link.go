@@ -1,0 +1,105 @@
+// Package link predicts the ties that an ego sample leaves unobserved.
+//
+// A Method fits a Scorer, and a Model does the rest once for all methods: the
+// best pairs overall or for each node, chosen pairs, or a stream of all of them.
+// No result is ever an N × N matrix. The methods are in package method.
+package link
+
+import (
+	"context"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+// Method is a way to score unobserved pairs. Its value holds settings only.
+type Method interface {
+	// Name is the method's name on the command line.
+	Name() string
+	// Plan estimates the cost of a fit, or refuses a sample that it cannot serve.
+	Plan(*sample.Sample) (Cost, error)
+	// Fit is given a padded ego sample that Plan accepted.
+	Fit(context.Context, *sample.Sample, run.Env) (Scorer, Info, error)
+}
+
+// Cost is what a fit needs beyond the sample itself.
+type Cost struct {
+	// Bytes is the peak memory on one core. More cores may use more, within the budget.
+	Bytes int64
+	// Cheaper tells the user how to need less, as in "use --rank 8".
+	Cheaper string
+}
+
+// Scorer scores pairs of non-egos; higher means more likely tied. Scores are
+// finite and symmetric, and the two methods agree. It is safe for concurrent use.
+type Scorer interface {
+	Pairs(dst []float64, pairs []graph.Pair)
+	// Block sets dst[i*len(cols)+j] to the score of rows[i] and cols[j], which
+	// is arbitrary where they are the same node.
+	Block(dst []float64, rows, cols []graph.Node)
+}
+
+// Screener is a Scorer that can rule out many pairs at once.
+type Screener interface {
+	// Reach bounds scores: none is above Reach(u) times Reach(v).
+	Reach(v graph.Node) float64
+	// Peaks sets dst[i] to the highest score that Block gives rows[i], or to a bound on it.
+	Peaks(dst []float64, rows, cols []graph.Node)
+}
+
+// Embedder is a Scorer whose score is a signed dot product of node coordinates.
+type Embedder interface {
+	// Signature counts the coordinates whose products are added, which come
+	// first, and those whose products are subtracted.
+	Signature() (positive, negative int)
+	// Coordinates returns v's coordinates, which the caller must not change.
+	Coordinates(v graph.Node) []float32
+}
+
+// Scale says what a method's scores mean.
+type Scale int
+
+// The scales, from the least to the most that they promise.
+const (
+	// Ranking scores only order the pairs.
+	Ranking Scale = iota
+	// Uncalibrated scores estimate probabilities once clipped to [0, 1].
+	Uncalibrated
+	// Calibrated scores are probabilities that match the frequency of ties.
+	Calibrated
+)
+
+// Column returns the heading of a column of such scores.
+func (s Scale) Column() string {
+	if s == Calibrated {
+		return "probability"
+	}
+	return "score"
+}
+
+// Info describes a fit.
+type Info struct {
+	Scale Scale
+	// Summary describes the fit to a person, a sentence an entry.
+	Summary []string
+	// Details holds the same facts and more for programs, and marshals to JSON.
+	Details any
+}
+
+// Link is a pair with its score.
+type Link struct {
+	graph.Pair
+	Score float64
+}
+
+// Compare orders links from the highest score down, and equal scores by their nodes.
+func (a Link) Compare(b Link) int {
+	switch {
+	case a.Score > b.Score:
+		return -1
+	case a.Score < b.Score:
+		return 1
+	}
+	return a.Pair.Compare(b.Pair)
+}

@@ -1,0 +1,215 @@
+// Package linktest is the conformance suite that every link.Method must pass.
+package linktest
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/unsample/unsample/gen"
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+// Run checks a method: its scores are finite and symmetric, pairs agree with
+// blocks, lists equal brute force, the number of workers changes nothing, hidden
+// ties cannot affect a fit, awkward samples work, and cancellation is prompt.
+func Run(t *testing.T, method link.Method) {
+	t.Helper()
+	whole := generate(t, 150)
+	s := draw(t, whole)
+	model := fit(t, method, s, 1)
+	scores := all(t, model)
+
+	t.Run("pairs agree with blocks", func(t *testing.T) { checkScores(t, model, scores) })
+	t.Run("lists equal brute force", func(t *testing.T) { CheckLists(t, model) })
+	t.Run("workers change nothing", func(t *testing.T) {
+		if !slices.Equal(scores, all(t, fit(t, method, s, 3))) {
+			t.Error("scores differ between 1 and 3 workers")
+		}
+	})
+	t.Run("hidden ties change nothing", func(t *testing.T) {
+		other, unsampled := whole, s.Unsampled(s.Population)
+		ties := slices.Collect(s.Graph.All())
+		for i := 1; i < len(unsampled); i++ {
+			ties = append(ties, graph.Pair{U: unsampled[i/2], V: unsampled[i]})
+		}
+		other.Graph = graph.New(s.Population, ties)
+		if !slices.Equal(scores, all(t, fit(t, method, sample.Egos(other, s.Sampled), 1))) {
+			t.Error("scores depend on ties between non-egos")
+		}
+	})
+	t.Run("awkward samples", func(t *testing.T) {
+		for name, s := range awkward(t) {
+			t.Run(name, func(t *testing.T) {
+				model := fit(t, method, s, 2)
+				checkScores(t, model, all(t, model))
+				CheckLists(t, model)
+			})
+		}
+	})
+	t.Run("a small budget is refused", func(t *testing.T) {
+		if _, err := link.Fit(t.Context(), method, s, run.Env{MaxMemory: 100}); !errors.As(err, new(*run.MemoryError)) {
+			t.Errorf("got %v, want a MemoryError", err)
+		}
+	})
+	t.Run("cancellation is prompt", func(t *testing.T) { checkCancellation(t, method) })
+}
+
+func generate(t *testing.T, nodes int) graph.Network {
+	t.Helper()
+	network, err := gen.Generate(t.Context(), gen.Spec{Model: "dcsbm", Nodes: nodes, Degree: 10, Blocks: 3}, run.Env{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return network.Network
+}
+
+func draw(t *testing.T, whole graph.Network) *sample.Sample {
+	t.Helper()
+	s, err := sample.Draw(whole, sample.Ego, 0.3, run.Env{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func fit(t *testing.T, method link.Method, s *sample.Sample, workers int) *link.Model {
+	t.Helper()
+	model, err := link.Fit(t.Context(), method, s, run.Env{Seed: 1, Workers: workers})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+func all(t *testing.T, model *link.Model) (links []link.Link) {
+	t.Helper()
+	if err := model.All(t.Context(), func(batch []link.Link) error {
+		links = append(links, batch...)
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	if int64(len(links)) != model.Listable() {
+		t.Fatalf("All gave %d pairs, want %d", len(links), model.Listable())
+	}
+	return links
+}
+
+func awkward(t *testing.T) map[string]*sample.Sample {
+	t.Helper()
+	build := func(nodes int, egos []graph.Node, tied func(u, v graph.Node) bool) *sample.Sample {
+		var ties []graph.Pair
+		for v := range graph.Node(nodes) {
+			for u := range v {
+				if tied(u, v) {
+					ties = append(ties, graph.Pair{U: u, V: v})
+				}
+			}
+		}
+		return sample.Egos(graph.Numbered(graph.New(nodes, ties)), egos)
+	}
+	evens := []graph.Node{0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22}
+	listed := build(24, evens, func(u, v graph.Node) bool { return v-u < 3 })
+	nameless, err := sample.New(listed.Network, sample.Spec{Design: sample.Ego, Population: 60, Sampled: evens})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return map[string]*sample.Sample{
+		"one ego":        build(6, []graph.Node{0}, func(u, v graph.Node) bool { return u == 0 && v < 4 }),
+		"one tie":        build(24, evens, func(u, v graph.Node) bool { return u == 0 && v == 1 }),
+		"complete":       build(24, evens, func(_, _ graph.Node) bool { return true }),
+		"equal cliques":  build(24, evens, func(u, v graph.Node) bool { return u/6 == v/6 }),
+		"bipartite":      build(24, evens, func(u, v graph.Node) bool { return (u+v)%2 == 1 }),
+		"two non-egos":   build(6, []graph.Node{0, 1, 2, 3}, func(u, v graph.Node) bool { return v-u < 3 }),
+		"nameless nodes": nameless,
+	}
+}
+
+func checkScores(t *testing.T, model *link.Model, links []link.Link) {
+	t.Helper()
+	var pairs []graph.Pair
+	for _, l := range links {
+		pairs = append(pairs, l.Pair, graph.Pair{U: l.V, V: l.U})
+	}
+	scores := make([]float64, len(pairs))
+	model.Scorer.Pairs(scores, pairs)
+	for i, l := range links {
+		switch {
+		case model.Sample.Observed(l.U, l.V):
+			t.Fatalf("%v is listed, but was observed", l)
+		case math.IsNaN(l.Score) || math.IsInf(l.Score, 0):
+			t.Fatalf("%v is not finite", l)
+		case model.Info.Scale == link.Calibrated && (l.Score < 0 || l.Score > 1):
+			t.Fatalf("%v is not a probability", l)
+		case scores[2*i] != l.Score || scores[2*i+1] != l.Score:
+			t.Fatalf("%v in a block, but %v and %v as a pair", l, scores[2*i], scores[2*i+1])
+		}
+	}
+}
+
+// CheckLists checks that Top and PerNode equal a sort of all pairs.
+func CheckLists(t *testing.T, model *link.Model) {
+	t.Helper()
+	sorted := all(t, model)
+	slices.SortFunc(sorted, link.Link.Compare)
+	for _, k := range []int{1, 25, len(sorted) / 2, len(sorted) + 5} {
+		if top, err := model.Top(t.Context(), k); err != nil || !slices.Equal(top, sorted[:min(k, len(sorted))]) {
+			t.Errorf("Top(%d) differs from brute force (error %v)", k, err)
+		}
+	}
+	for _, k := range []int{1, 4} {
+		var want []link.Link
+		seen := make([]int, model.Sample.Population)
+		for _, l := range sorted {
+			if seen[l.U] < k || seen[l.V] < k {
+				want = append(want, l)
+			}
+			seen[l.U]++
+			seen[l.V]++
+		}
+		if got, err := model.PerNode(t.Context(), k); err != nil || !slices.Equal(got, want) {
+			t.Errorf("PerNode(%d) differs from brute force (error %v)", k, err)
+		}
+	}
+}
+
+// canceller cancels a fit at its first sign of work.
+type canceller struct{ cancel context.CancelFunc }
+
+func (c canceller) Start(string, int64) run.Progress {
+	c.cancel()
+	return c
+}
+func (canceller) Warn(string) {}
+func (canceller) Add(int64)   {}
+func (canceller) Done()       {}
+
+func checkCancellation(t *testing.T, method link.Method) {
+	t.Helper()
+	s := draw(t, generate(t, 1500))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	finished := make(chan error, 1)
+	go func() {
+		model, err := link.Fit(ctx, method, s, run.Env{Observer: canceller{cancel}})
+		if err == nil {
+			_, err = model.Top(ctx, 10)
+		}
+		finished <- err
+	}()
+	select {
+	case err := <-finished:
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v, want context.Canceled", err)
+		}
+	case <-time.After(time.Minute): // a hang, on any machine
+		t.Error("the fit went on after cancellation")
+	}
+}

@@ -1,0 +1,111 @@
+package method
+
+import (
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/kernel"
+	"github.com/unsample/unsample/internal/lowrank"
+	"github.com/unsample/unsample/internal/par"
+)
+
+// embedding scores a pair by a signed dot product of its nodes' coordinates.
+// Any symmetric low-rank estimate can be written so.
+type embedding struct {
+	coordinates kernel.Matrix
+	positive    int // products of the later coordinates are subtracted
+	reaches     []float32
+	scratch     sync.Pool
+}
+
+type blockScratch struct{ rows, cols, product kernel.Matrix }
+
+func newEmbedding(workers int, coordinates kernel.Matrix, positive int) *embedding {
+	e := &embedding{coordinates: coordinates, positive: positive, reaches: make([]float32, coordinates.Rows)}
+	e.scratch.New = func() any { return new(blockScratch) }
+	// The Cauchy-Schwarz bound, with room for the rounding of a float32 dot product.
+	slack := 1 + 2e-7*float64(coordinates.Cols+2)
+	par.Sweep(workers, coordinates.Rows, 8192, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			squares := 0.0
+			for _, x := range coordinates.Row(v) {
+				squares += float64(x) * float64(x)
+			}
+			e.reaches[v] = float32(slack * math.Sqrt(squares))
+		}
+	})
+	return e
+}
+
+// signedRoot writes the symmetric part of z as F·S·Fᵀ, where S is diagonal and
+// holds positive ones followed by minus ones.
+func signedRoot(z mat.Matrix) (f *mat.Dense, positive int, err error) {
+	values, f, err := lowrank.SymmetricEigen(z)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, value := range values {
+		if value >= 0 {
+			positive++
+		}
+	}
+	f.Apply(func(_, j int, x float64) float64 { return x * math.Sqrt(math.Abs(values[j])) }, f)
+	return f, positive, nil
+}
+
+func (e *embedding) Signature() (positive, negative int) {
+	return e.positive, e.coordinates.Cols - e.positive
+}
+
+func (e *embedding) Coordinates(v graph.Node) []float32 { return e.coordinates.Row(int(v)) }
+
+func (e *embedding) Reach(v graph.Node) float64 { return float64(e.reaches[v]) }
+
+func (e *embedding) score(u, v graph.Node) float32 {
+	return kernel.SignedDot(e.Coordinates(u), e.Coordinates(v), e.positive)
+}
+
+func (e *embedding) Pairs(dst []float64, pairs []graph.Pair) {
+	for i, p := range pairs {
+		dst[i] = float64(e.score(p.U, p.V))
+	}
+}
+
+// pack lays rows and cols out so that their product holds their scores.
+func (e *embedding) pack(rows, cols []graph.Node) *blockScratch {
+	s := e.scratch.Get().(*blockScratch)
+	s.rows.Pick(e.coordinates, rows)
+	for i := range rows {
+		negative := s.rows.Row(i)[e.positive:]
+		for k := range negative {
+			negative[k] = -negative[k]
+		}
+	}
+	s.cols.PickTransposed(e.coordinates, cols)
+	return s
+}
+
+func (e *embedding) Block(dst []float64, rows, cols []graph.Node) {
+	const mostCols = 1024 // keeps the packed columns in cache
+	for lo := 0; lo < len(cols); lo += mostCols {
+		s := e.pack(rows, cols[lo:min(len(cols), lo+mostCols)])
+		s.product.Resize(len(rows), s.cols.Cols)
+		kernel.Mul(1, s.product, s.rows, s.cols)
+		for i := range rows {
+			scores := dst[i*len(cols)+lo:][:s.cols.Cols]
+			for j, score := range s.product.Row(i) {
+				scores[j] = float64(score)
+			}
+		}
+		e.scratch.Put(s)
+	}
+}
+
+func (e *embedding) Peaks(dst []float64, rows, cols []graph.Node) {
+	s := e.pack(rows, cols)
+	kernel.RowPeaks(dst, s.rows, s.cols, &s.product)
+	e.scratch.Put(s)
+}

@@ -1,0 +1,111 @@
+package link
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+)
+
+const linkBytes = 16
+
+// affordList refuses a list of count links that would pass the memory budget.
+func (m *Model) affordList(k int, count int64) error {
+	if k < 0 {
+		return fmt.Errorf("cannot list %d pairs; ask for 0 or more", k)
+	}
+	return m.env.Afford(fmt.Sprintf("a list of %d pairs", count), m.held+linkBytes*min(count, 1<<58),
+		"ask for fewer, or stream every pair with --all")
+}
+
+// Top returns exactly the k best unobserved pairs, the best first and the lower
+// node of each first. Equal scores go by node order. Cost: O(nodes²) scores at
+// worst, and usually far fewer for a Screener; memory O(nodes + k).
+func (m *Model) Top(ctx context.Context, k int) ([]Link, error) {
+	k = int(min(int64(k), m.Listable()))
+	if err := m.affordList(k, int64(k)); err != nil || k == 0 {
+		return nil, err
+	}
+	var mu sync.Mutex
+	top := best{k: k, heap: make([]Link, 0, k)}
+	merge := func(links []Link) Link {
+		mu.Lock()
+		defer mu.Unlock()
+		for _, l := range links {
+			top.offer(l)
+		}
+		return top.floor()
+	}
+
+	tiles, sieves := m.tiles(), m.sieves()
+	progress := m.env.Start("ranking", len(tiles)*(len(tiles)+1)/2)
+	defer progress.Done()
+	err := par.For(ctx, m.env.Cores(), len(tiles), func(worker, i int) {
+		rows, floor := tiles[i], merge(nil)
+		var found []Link
+		for j, cols := range tiles[:i+1] {
+			bound := rows.reach * cols.reach
+			if bound < floor.Score || ctx.Err() != nil {
+				break
+			}
+			if !couldBeat(floor, bound, rows.least, cols.least) {
+				continue
+			}
+			sieves.Get(worker).sift(rows.nodes, cols, func(int) Link { return floor }, func(_ int, v graph.Node, l Link) {
+				if j == i && v != l.V {
+					return // a tile against itself meets each pair twice
+				}
+				if found = append(found, l); len(found) == 256 {
+					floor, found = merge(found), found[:0]
+				}
+			})
+			floor, found = merge(found), found[:0]
+		}
+		progress.Add(int64(i + 1))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ranked(top.heap), nil
+}
+
+// PerNode returns every pair that is among the k best unobserved pairs of one
+// of its nodes, once, in the order of Top. Cost: as Top; memory O(nodes · k).
+func (m *Model) PerNode(ctx context.Context, k int) ([]Link, error) {
+	nodes := m.Sample.IDs.Len() - len(m.Sample.Sampled)
+	k = min(k, max(0, nodes-1))
+	if err := m.affordList(k, int64(k)*int64(nodes)); err != nil || k == 0 {
+		return nil, err
+	}
+	links := make([]Link, k*nodes)
+	tiles, sieves, reach := m.tiles(), m.sieves(), reachOf(m.Scorer)
+	progress := m.env.Start("ranking", len(tiles))
+	defer progress.Done()
+	err := par.For(ctx, m.env.Cores(), len(tiles), func(worker, i int) {
+		rows := tiles[i].nodes
+		tops, reaches := make([]best, len(rows)), make([]float64, len(rows))
+		for row, v := range rows {
+			start := k * (i*len(tiles[0].nodes) + row)
+			tops[row], reaches[row] = best{k: k, heap: links[start : start : start+k]}, reach(v)
+		}
+		for _, cols := range tiles {
+			open := false
+			for row := 0; row < len(rows) && !open; row++ {
+				open = reaches[row]*cols.reach >= tops[row].floor().Score
+			}
+			if !open || ctx.Err() != nil {
+				break
+			}
+			sieves.Get(worker).sift(rows, cols,
+				func(row int) Link { return tops[row].floor() },
+				func(row int, _ graph.Node, l Link) { tops[row].offer(l) })
+		}
+		progress.Add(1)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return ranked(links), nil
+}

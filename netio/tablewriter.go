@@ -1,0 +1,212 @@
+package netio
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"text/tabwriter"
+	"unicode/utf8"
+
+	"github.com/unsample/unsample/graph"
+)
+
+// Format is a way to write a table.
+type Format string
+
+// The formats.
+const (
+	CSV  Format = "csv"
+	JSON Format = "json"
+	// Aligned is for reading in a terminal.
+	Aligned Format = "table"
+)
+
+// Table describes a table to write.
+type Table struct {
+	Columns []string
+	// In JSON the rows are a list of objects under the key Name, after the fields of About.
+	Name  string
+	About any
+}
+
+// TableWriter writes a table a cell at a time. Errors wait for EndRow and Close.
+type TableWriter struct {
+	out     io.Writer
+	aligner *tabwriter.Writer
+	format  Format
+	// leads holds what comes before each cell of a row.
+	leads        [][]byte
+	buffer, text []byte
+	column, rows int
+	err          error
+}
+
+const flushBytes = 1 << 16
+
+// NewTableWriter starts a table.
+func NewTableWriter(out io.Writer, format Format, table Table) *TableWriter {
+	w := &TableWriter{out: out, format: format, leads: make([][]byte, len(table.Columns))}
+	if format == JSON {
+		w.startJSON(table)
+		return w
+	}
+	separator := []byte{','}
+	if format == Aligned {
+		w.aligner = tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+		w.out, separator = w.aligner, []byte{'\t'}
+	}
+	for i, name := range table.Columns {
+		if i > 0 {
+			w.leads[i] = separator
+		}
+		w.Text(name)
+	}
+	w.err = w.EndRow()
+	return w
+}
+
+func (w *TableWriter) startJSON(table Table) {
+	w.buffer = []byte("{")
+	if table.About != nil {
+		var about []byte
+		if about, w.err = json.MarshalIndent(table.About, "", "  "); len(about) > len("{}") {
+			w.buffer = append(bytes.TrimSuffix(about, []byte("\n}")), ',')
+		}
+	}
+	w.buffer = append(w.appendJSON(append(w.buffer, "\n  "...), []byte(table.Name)), ": ["...)
+	for i, name := range table.Columns {
+		lead := ", "
+		if i == 0 {
+			lead = "\n    {"
+		}
+		w.leads[i] = append(w.appendJSON([]byte(lead), []byte(name)), ": "...)
+	}
+}
+
+// errNotUnicode refuses to write, into a format that must be Unicode, text that is not.
+func errNotUnicode(text []byte) error {
+	return fmt.Errorf("the text %q is not UTF-8; name the input's encoding, as in --encoding windows-1252", clip(text))
+}
+
+func (w *TableWriter) appendJSON(dst, text []byte) []byte {
+	if !bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return append(append(append(dst, '"'), text...), '"')
+	}
+	if !utf8.Valid(text) && w.err == nil {
+		w.err = errNotUnicode(text)
+	}
+	quoted, _ := json.Marshal(string(text)) // a string always marshals
+	return append(dst, quoted...)
+}
+
+func (w *TableWriter) startCell() {
+	if w.column == 0 && w.rows > 0 && w.format == JSON {
+		w.buffer = append(w.buffer, ',')
+	}
+	w.buffer = append(w.buffer, w.leads[w.column]...)
+	w.column++
+}
+
+// needsQuotes marks the bytes that a reader could take for a separator or a comment.
+var needsQuotes = [256]bool{',': true, '"': true, '\n': true, '\r': true, ';': true, '\t': true, '|': true, '#': true, '%': true, '`': true}
+
+func (w *TableWriter) textCell() {
+	w.startCell()
+	plain := true
+	for _, c := range w.text {
+		plain = plain && !needsQuotes[c]
+	}
+	switch {
+	case w.format == JSON:
+		w.buffer = w.appendJSON(w.buffer, w.text)
+	case plain || w.format == Aligned:
+		w.buffer = append(w.buffer, w.text...)
+	default:
+		w.buffer = append(append(append(w.buffer, '"'), bytes.ReplaceAll(w.text, []byte(`"`), []byte(`""`))...), '"')
+	}
+}
+
+// Text writes a cell of text.
+func (w *TableWriter) Text(text string) {
+	w.text = append(w.text[:0], text...)
+	w.textCell()
+}
+
+// ID writes the id of a node, as text.
+func (w *TableWriter) ID(ids *graph.IDs, v graph.Node) {
+	w.text = ids.Append(w.text[:0], v)
+	w.textCell()
+}
+
+// Int writes a whole number.
+func (w *TableWriter) Int(n int) {
+	w.startCell()
+	w.buffer = strconv.AppendInt(w.buffer, int64(n), 10)
+}
+
+// Float writes a number in full, or Blank if it is not finite.
+func (w *TableWriter) Float(x float64) { w.float(x, 64) }
+
+// Float32 writes a number to the precision of a float32.
+func (w *TableWriter) Float32(x float64) { w.float(x, 32) }
+
+func (w *TableWriter) float(x float64, bits int) {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		w.Blank()
+		return
+	}
+	w.startCell()
+	size, style, digits := math.Abs(x), byte('g'), -1
+	switch {
+	case size == 0:
+		x = 0 // not -0
+	case w.format == Aligned && size >= 1000:
+		style, digits = 'f', 0
+	case w.format == Aligned:
+		digits = 4
+	}
+	w.buffer = strconv.AppendFloat(w.buffer, x, style, digits, bits)
+}
+
+// Blank writes a missing value.
+func (w *TableWriter) Blank() {
+	w.startCell()
+	if w.format == JSON {
+		w.buffer = append(w.buffer, "null"...)
+	}
+}
+
+// EndRow ends a row, and returns the first error so far.
+func (w *TableWriter) EndRow() error {
+	end := byte('\n')
+	if w.format == JSON {
+		end = '}'
+	}
+	w.buffer, w.column, w.rows = append(w.buffer, end), 0, w.rows+1
+	if len(w.buffer) >= flushBytes {
+		w.flush()
+	}
+	return w.err
+}
+
+func (w *TableWriter) flush() {
+	if w.err == nil {
+		_, w.err = w.out.Write(w.buffer)
+	}
+	if w.err == nil && w.aligner != nil {
+		w.err = w.aligner.Flush()
+	}
+	w.buffer = w.buffer[:0]
+}
+
+// Close ends the table. It does not close the underlying writer.
+func (w *TableWriter) Close() error {
+	if w.format == JSON {
+		w.buffer = append(w.buffer, "\n  ]\n}\n"...)
+	}
+	w.flush()
+	return w.err
+}

@@ -1,0 +1,132 @@
+// Package sample describes what a sampling design saw of a network, draws
+// samples from whole networks, and hides parts of samples for validation.
+//
+// A pair of nodes is a tie, a non-tie or unobserved. A Sample's graph holds
+// the observed ties only: the absence of a tie from it means nothing until the
+// design says that the pair was observed.
+package sample
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/unsample/unsample/graph"
+)
+
+// Sample is what one design saw of a network. It must not be changed once made.
+type Sample struct {
+	// Network holds the observed ties.
+	graph.Network
+	Design Design
+	// Population counts all nodes. It exceeds the graph's nodes when some were never listed.
+	Population int
+	// Sampled are the egos, in rising order.
+	Sampled []graph.Node
+
+	isSampled []bool
+}
+
+// Spec says how a network was sampled.
+type Spec struct {
+	Design     Design
+	Population int
+	Sampled    []graph.Node
+}
+
+// New returns the sample that saw the given ties, after checking them against the design.
+func New(observed graph.Network, spec Spec) (*Sample, error) {
+	nodes := observed.Graph.Nodes()
+	if spec.Population < nodes {
+		return nil, fmt.Errorf("the population is %d, but the sample has %d different nodes; give the true size of the population", spec.Population, nodes)
+	}
+	for _, v := range spec.Sampled {
+		if v < 0 || int(v) >= nodes {
+			return nil, fmt.Errorf("sampled node %d is not among the network's %d nodes", v, nodes)
+		}
+	}
+	s := assemble(observed, spec)
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func assemble(observed graph.Network, spec Spec) *Sample {
+	s := &Sample{
+		Network: observed, Design: spec.Design, Population: spec.Population,
+		Sampled:   slices.Compact(slices.Sorted(slices.Values(spec.Sampled))),
+		isSampled: mask(observed.Graph.Nodes(), spec.Sampled),
+	}
+	return s
+}
+
+func mask(n int, nodes []graph.Node) []bool {
+	marked := make([]bool, n)
+	for _, v := range nodes {
+		marked[v] = true
+	}
+	return marked
+}
+
+func (s *Sample) check() error {
+	if s.Design == Whole {
+		return nil
+	}
+	if len(s.Sampled) == 0 {
+		return errors.New("the sample has no egos; list the nodes that were asked about their ties")
+	}
+	for u := range graph.Node(s.Graph.Nodes()) {
+		if s.isSampled[u] {
+			continue
+		}
+		for _, v := range s.Graph.Neighbors(u) {
+			if !s.isSampled[v] {
+				return fmt.Errorf("%q and %q are tied but neither is an ego, which the ego design rules out", s.IDs.Name(u), s.IDs.Name(v))
+			}
+		}
+	}
+	return nil
+}
+
+// IsSampled reports whether v is among the Sampled.
+func (s *Sample) IsSampled(v graph.Node) bool { return s.isSampled[v] }
+
+// Rate returns the sampled share of the population.
+func (s *Sample) Rate() float64 {
+	if s.Design == Whole {
+		return 1
+	}
+	return float64(len(s.Sampled)) / float64(s.Population)
+}
+
+// Observed reports whether an ego sample shows if u and v are tied.
+func (s *Sample) Observed(u, v graph.Node) bool { return s.isSampled[u] || s.isSampled[v] }
+
+// Unsampled returns the nodes below limit that were not sampled, in rising order.
+func (s *Sample) Unsampled(limit int) []graph.Node {
+	nodes := make([]graph.Node, 0, max(0, limit-len(s.Sampled)))
+	for v, sampled := range s.isSampled[:limit] {
+		if !sampled {
+			nodes = append(nodes, graph.Node(v))
+		}
+	}
+	return nodes
+}
+
+// Padded returns the sample with an isolated, nameless node for each member of
+// the population that was never listed. The population must fit a graph.
+func (s *Sample) Padded() *Sample {
+	if s.Population == s.Graph.Nodes() {
+		return s
+	}
+	padded := *s
+	padded.Graph = s.Graph.Grow(s.Population)
+	padded.isSampled = mask(s.Population, s.Sampled)
+	return &padded
+}
+
+// Bytes returns about how much memory the sample holds once padded.
+func (s *Sample) Bytes() int64 {
+	return s.Network.Bytes() + 9*int64(s.Population-s.Graph.Nodes()) + int64(s.Graph.Nodes()+4*len(s.Sampled))
+}

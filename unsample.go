@@ -1,0 +1,39 @@
+// Package unsample tells what a sampled network leaves unseen.
+//
+// It holds the few calls that most programs need. The packages beside it give
+// full control: netio reads and writes files, sample and gen make samples and
+// networks, link and link/method predict ties, and eval compares methods.
+package unsample
+
+import (
+	"context"
+
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/method"
+	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+type (
+	// Source names the files of a sample and says how it was drawn.
+	Source = netio.Source
+	// Env holds the seed, the workers and the memory budget. Its zero value is ready to use.
+	Env = run.Env
+	// Sample is what one design saw of a network.
+	Sample = sample.Sample
+)
+
+// Load reads a sample from files.
+func Load(ctx context.Context, source Source, env Env) (*Sample, error) {
+	return netio.Load(ctx, source, env)
+}
+
+// Predict fits the default link method to an ego sample. The model lists the likely ties.
+func Predict(ctx context.Context, s *Sample, env Env) (*link.Model, error) {
+	entry, err := method.Find(method.Default)
+	if err != nil {
+		return nil, err
+	}
+	return link.Fit(ctx, entry.New(method.Options{}), s, env)
+}
