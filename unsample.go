@@ -2,12 +2,13 @@
 //
 // It holds the few calls that most programs need. The packages beside it give
 // full control: netio reads and writes files, sample and gen make samples and
-// networks, link and link/method predict ties, and eval compares methods.
+// networks, link and link/method predict ties, degree estimates degrees, and eval compares methods.
 package unsample
 
 import (
 	"context"
 
+	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
@@ -27,6 +28,15 @@ type (
 // Load reads a sample from files.
 func Load(ctx context.Context, source Source, env Env) (*Sample, error) {
 	return netio.Load(ctx, source, env)
+}
+
+// Degrees estimates the degree distribution and the epidemic threshold, with 95% intervals.
+func Degrees(ctx context.Context, s *Sample, env Env) (*degree.Result, error) {
+	observed, err := degree.Observe(s)
+	if err != nil {
+		return nil, err
+	}
+	return degree.Estimate(ctx, observed, degree.Options{}, env)
 }
 
 // Predict fits the default link method to an ego sample. The model lists the likely ties.

@@ -139,7 +139,8 @@ func (g *Graph) All() iter.Seq[Pair] {
 	}
 }
 
-// Filter returns the graph of the ties that keep accepts. keep must be symmetric. Cost: O(n + m).
+// Filter returns the graph of the ties that keep accepts. Unless keep is
+// symmetric, only Neighbors and Degree make sense of the result. Cost: O(n + m).
 func (g *Graph) Filter(keep func(u, v Node) bool) *Graph {
 	kept := &Graph{offsets: make([]int, len(g.offsets))}
 	for u := range Node(g.Nodes()) {

@@ -45,7 +45,7 @@ func (ids *IDs) Name(v Node) string { return string(ids.Append(nil, v)) }
 // Lookup returns the node with the given id. Cost: O(log n).
 func (ids *IDs) Lookup(id string) (Node, bool) {
 	if code, ok := NumberCode([]byte(id)); ok {
-		at, found := slices.BinarySearch(ids.numbers, int32(code>>1))
+		at, found := slices.BinarySearch(ids.numbers, code>>1)
 		return Node(at), found
 	}
 	at, found := slices.BinarySearchFunc(ids.texts, id, compareIDs)

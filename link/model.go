@@ -36,7 +36,7 @@ var (
 func Plan(method Method, s *sample.Sample) (Cost, error) {
 	switch {
 	case s.Design != sample.Ego:
-		return Cost{}, fmt.Errorf("link prediction needs an ego sample, and the design is %s; \"unsample sample\" draws one from a whole network, and \"unsample evaluate\" tests methods on it", s.Design)
+		return Cost{}, fmt.Errorf("link prediction needs an ego sample, and the design is %s; \"unsample degrees\" and \"unsample stats\" take any design, and \"unsample sample\" draws an ego sample from a whole network", s.Design)
 	case s.Population > graph.MaxNodes:
 		return Cost{}, fmt.Errorf("link prediction handles up to %d nodes, and the population is %d", graph.MaxNodes, s.Population)
 	case s.Population-len(s.Sampled) < 2:

@@ -31,7 +31,7 @@ type manifest struct {
 	Format     int           `json:"format"`
 	Design     sample.Design `json:"design"`
 	Population int           `json:"population"`
-	Rate       float64       `json:"rate"`
+	Rate       float64       `json:"rate,omitempty"`
 }
 
 // FolderFiles returns the paths of the files that a sample folder may hold.
@@ -77,12 +77,14 @@ func (src *Source) fillFromFolder() error {
 		return usagef("%s holds a sample of design %s, where %s is asked for", dir, m.Design, src.Design)
 	case src.Population != 0 && m.Population != 0 && src.Population != m.Population:
 		return usagef("%s holds a sample of a population of %d, not %d; leave --population out", dir, m.Population, src.Population)
+	case m.Design == sample.Incident && src.Rate != 0 && src.Rate != m.Rate:
+		return usagef("%s holds a sample at rate %v, not %v; leave --rate out", dir, m.Rate, src.Rate)
 	case src.Sampled != "" || src.SampledFromSource:
 		return usagef("%s has its own list of sampled nodes; give its %s to use another", dir, tiesFile)
 	}
 	src.Design, src.Ties, src.fromFolder = m.Design, filepath.Join(dir, tiesFile), true
 	src.Population, src.Rate = cmp.Or(src.Population, m.Population), cmp.Or(src.Rate, m.Rate)
-	if m.Design != sample.Whole {
+	if m.Design.DrawsNodes() {
 		src.Sampled = filepath.Join(dir, sampledFile)
 	}
 	if _, err := os.Stat(filepath.Join(dir, nodesFile)); err == nil && src.Nodes == "" {
@@ -94,12 +96,16 @@ func (src *Source) fillFromFolder() error {
 // WriteSample writes a sample folder, which Load reads back. It replaces an
 // earlier sample in dir, and leaves other files there alone.
 func WriteSample(ctx context.Context, dir string, s *sample.Sample) error {
+	ties := s.Graph.All()
+	if s.Design == sample.Walk {
+		ties = slices.Values(s.Steps)
+	}
 	_, err := readManifest(dir)
 	holdsSample := err == nil
 	replaces := func(name string) bool { return holdsSample && slices.Contains(FolderFiles(""), name) }
 	return WriteFolder(ctx, dir, replaces, func(scratch string) error {
 		for name, write := range map[string]func(io.Writer) error{
-			tiesFile:    func(w io.Writer) error { return WriteTies(ctx, w, CSV, s.IDs, s.Graph.All()) },
+			tiesFile:    func(w io.Writer) error { return WriteTies(ctx, w, CSV, s.IDs, ties) },
 			sampledFile: func(w io.Writer) error { return WriteNodes(ctx, w, CSV, s.IDs, slices.Values(s.Sampled), nil) },
 			nodesFile:   func(w io.Writer) error { return WriteRoster(ctx, w, CSV, s.Network) },
 			designFile:  func(w io.Writer) error { return WriteJSON(w, manifest{folderFormat, s.Design, s.Population, s.Rate()}) },

@@ -3,7 +3,9 @@ package netio
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/run"
@@ -20,6 +22,7 @@ type loader struct {
 	roster, sampled *nodeList
 	tiesName        string
 	ties            pairStore
+	lines           lineLog
 	inTies          graph.CodeSet
 	selfTies        int
 	// doubtfulRow is a first row that is held back because it could be a header.
@@ -135,11 +138,9 @@ func (l *loader) addTie(row tieRow) error {
 	case row.V == nobody || row.absent:
 	case row.U == row.V:
 		l.selfTies++
-	case l.Design == sample.Ego && !l.sampled.members.Has(row.U) && !l.sampled.members.Has(row.V):
-		return &Error{l.tiesName, int(row.line), fmt.Errorf("%q and %q are tied but neither is listed in %s, which the ego design rules out; list the one who reported the tie, or give the right --design",
-			clip(l.ids.Name(row.U)), clip(l.ids.Name(row.V)), l.sampled.name)}
 	default:
 		l.ties.add(row.Pair)
+		l.lines.add(int(row.line))
 	}
 	return nil
 }
@@ -167,7 +168,12 @@ func (l *loader) settleFirstRow() error {
 	}
 	switch {
 	case isID(row.U) || isID(row.V):
-		return l.addTie(*row)
+		later, laterLines := l.ties, l.lines // a walk's first step must stay first
+		l.ties, l.lines = pairStore{}, lineLog{}
+		err := l.addTie(*row)
+		l.ties.batches, l.ties.count = append(l.ties.batches, later.batches...), l.ties.count+later.count
+		l.lines.join(laterLines)
+		return err
 	case l.roster != nil || l.Sampled != "":
 		return nil
 	}
@@ -224,7 +230,7 @@ func (l *loader) assemble(ctx context.Context) (*sample.Sample, error) {
 	if network.IDs.Len() == 0 {
 		return nil, &Error{File: l.tiesName, Err: fmt.Errorf("the file has no ties; it should hold %s", tieTable.content)}
 	}
-	spec := sample.Spec{Design: l.Design}
+	spec := sample.Spec{Design: l.Design, Rate: l.Rate}
 	if l.sampled != nil {
 		spec.Sampled = l.sampled.nodes(numbering)
 	}
@@ -240,5 +246,33 @@ func (l *loader) assemble(ctx context.Context) (*sample.Sample, error) {
 		return nil, err
 	}
 	network.Graph = graph.Build(l.env.Cores(), network.IDs.Len(), l.ties.batches...)
-	return sample.New(network, spec)
+	if l.Design == sample.Walk {
+		spec.Steps = slices.Concat(l.ties.batches...)
+	}
+	s, err := sample.New(network, spec)
+	if err != nil {
+		return nil, l.locate(err)
+	}
+	if l.Design == sample.Walk && l.Population == 0 && !slices.Contains(s.Graph.Degrees(), 0) {
+		return nil, usagef("%s lists only the nodes on the walk, so the size of the population is not known; give --population N", l.Nodes)
+	}
+	return s, nil
+}
+
+// locate adds the file and the first line at fault to a contradiction of the design.
+func (l *loader) locate(err error) error {
+	var contradiction *sample.Contradiction
+	if !errors.As(err, &contradiction) {
+		return err
+	}
+	index := 0
+	for _, batch := range l.ties.batches {
+		for _, tie := range batch {
+			if contradiction.Step == index || contradiction.Step < 0 && tie.Sorted() == contradiction.Tie {
+				return &Error{l.tiesName, l.lines.at(index), err}
+			}
+			index++
+		}
+	}
+	return err
 }

@@ -1,10 +1,8 @@
 package netio
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"math"
 
 	"github.com/unsample/unsample/sample"
 )
@@ -25,7 +23,8 @@ type Source struct {
 	Nodes string
 	// Population is the number of nodes, where there is no roster.
 	Population int
-	// Rate is the sampled share, from which the population follows.
+	// Rate is the sampled share of the nodes, from which the population follows,
+	// or for the incident design that of the ties.
 	Rate float64
 
 	// Columns name or number the source and target columns of Ties, where its header leaves doubt.
@@ -36,9 +35,9 @@ type Source struct {
 	// Stdin stands in for os.Stdin.
 	Stdin io.Reader
 
+	fromFolder bool
 	// partialRoster says that Nodes is a folder's, which cannot list nodes that have no id.
 	partialRoster bool
-	fromFolder    bool
 }
 
 // UsageError is a fault in the Source itself, not in a file.
@@ -67,10 +66,20 @@ func (src *Source) check() error {
 		return usagef("the population %d is negative; give the number of nodes in the whole network", src.Population)
 	case src.Sampled != "" && src.SampledFromSource:
 		return usagef("give --sampled or --sampled-from-source, not both")
-	case src.Design == sample.Whole && listed:
+	case !src.Design.DrawsNodes() && listed:
 		return usagef("the design %s has no list of sampled nodes; leave it out, or give another --design", src.Design)
 	case src.Design == sample.Whole:
 		return nil
+	case src.Design == sample.Incident && src.Rate == 0:
+		return usagef("the incident design needs the share of the ties that were drawn; give --rate")
+	case src.Design == sample.Walk && src.Nodes == "":
+		return usagef("a walk shows a node's degree only if the crawl recorded it; give --nodes FILE with the columns id and degree")
+	case !src.Design.DrawsNodes():
+		if src.Nodes == "" && src.Population == 0 {
+			return usagef("the size of the population is not known, and the ids seen would understate it; give --nodes ROSTER or --population N")
+		}
+	case src.SampledFromSource && src.Design != sample.Ego:
+		return usagef("the first column does not show the sampled nodes of the %s design; give --sampled FILE", src.Design)
 	case !listed:
 		return usagef("a list of ties does not show who was asked, nor who named nobody; give --sampled FILE, or --sampled-from-source if everyone asked is in the first column")
 	case src.Nodes == "" && src.Population == 0 && src.Rate == 0:
@@ -83,28 +92,20 @@ func (src *Source) check() error {
 func (src *Source) population(ids, sampled int) (int, error) {
 	population := src.Population
 	switch {
-	case src.partialRoster && population > ids:
+	case (src.partialRoster || src.Design == sample.Walk) && population > ids:
 	case src.Nodes != "" && population != 0 && population != ids:
 		return 0, fmt.Errorf("the population is given as %d, but the roster %s lists %d nodes; correct one of them", population, src.Nodes, ids)
 	case src.Nodes != "" || population == 0 && src.Design == sample.Whole:
 		population = ids
-	case population == 0:
-		implied := math.Round(float64(sampled) / src.Rate)
-		if implied > 1<<50 {
-			return 0, errors.New("the rate is too small to be real; give --population instead")
-		}
-		if population = int(implied); population < ids {
-			return 0, fmt.Errorf("%d sampled nodes at a rate of %v make a population of %d, but the files hold %d different ids; correct the rate, or give --population", sampled, src.Rate, population, ids)
-		}
-	case population < ids:
+	case population != 0 && population < ids:
 		return 0, fmt.Errorf("the population is given as %d, but the files hold %d different ids; give the size of the whole network, or look for misspelt ids", population, ids)
 	}
-	if src.Rate != 0 && sampled > 0 {
-		// A rate may be rounded, or the chance of a coin tossed for each node.
-		expected := src.Rate * float64(population)
-		if math.Abs(float64(sampled)-expected) > max(1, min(4*math.Sqrt(expected), 0.2*expected)) {
-			return 0, fmt.Errorf("the rate is given as %v, but %d of %d nodes were sampled, which is %.3g; correct one of them", src.Rate, sampled, population, float64(sampled)/float64(population))
-		}
+	if !src.Design.DrawsNodes() {
+		return population, nil
 	}
-	return population, nil
+	population, err := sample.SettlePopulation(population, sampled, src.Rate)
+	if err == nil && population < ids {
+		err = fmt.Errorf("%d sampled nodes at a rate of %v make a population of %d, but the files hold %d different ids; correct the rate, or give --population", sampled, src.Rate, population, ids)
+	}
+	return population, err
 }

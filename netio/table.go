@@ -52,7 +52,8 @@ func newTable(in *input, text io.Reader, kind tableKind) (*table, error) {
 
 // nextChunk reads the next records into buffer.
 func (t *table) nextChunk(buffer *[]byte) (c chunk, more bool, err error) {
-	data, end := append((*buffer)[:0], t.pending...), 0
+	data, end := (*buffer)[:0], 0
+	data = append(data, t.pending...)
 	for !t.drained && end == 0 {
 		if len(data) > maxLineBytes {
 			return c, false, t.errorf(t.line, "the line is over %d MiB long, so this is not a table", maxLineBytes>>20)

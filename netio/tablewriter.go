@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/interval"
 )
 
 // Format is a way to write a table.
@@ -147,7 +148,7 @@ func (w *TableWriter) Int(n int) {
 	w.buffer = strconv.AppendInt(w.buffer, int64(n), 10)
 }
 
-// Float writes a number in full, or Blank if it is not finite.
+// Float writes a number, or Blank if it is not finite.
 func (w *TableWriter) Float(x float64) { w.float(x, 64) }
 
 // Float32 writes a number to the precision of a float32.
@@ -167,6 +168,8 @@ func (w *TableWriter) float(x float64, bits int) {
 		style, digits = 'f', 0
 	case w.format == Aligned:
 		digits = 4
+	case bits == 64:
+		digits = interval.Digits
 	}
 	w.buffer = strconv.AppendFloat(w.buffer, x, style, digits, bits)
 }

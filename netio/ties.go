@@ -3,6 +3,7 @@ package netio
 import (
 	"context"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/unsample/unsample/graph"
@@ -130,4 +131,32 @@ func (s *pairStore) number(workers int, numbering *graph.Numbering) {
 			s.batches[batch][i] = graph.Pair{U: numbering.Node(pair.U), V: numbering.Node(pair.V)}
 		}
 	})
+}
+
+// lineLog remembers the line of each stored tie. It keeps only the places where
+// lines stop counting up by one, so a clean file costs nothing.
+type lineLog struct {
+	jumps       []lineJump
+	count, last int
+}
+
+type lineJump struct{ index, line int }
+
+func (g *lineLog) add(line int) {
+	if g.count == 0 || line != g.last+1 {
+		g.jumps = append(g.jumps, lineJump{g.count, line})
+	}
+	g.count, g.last = g.count+1, line
+}
+
+func (g *lineLog) join(later lineLog) {
+	for _, jump := range later.jumps {
+		g.jumps = append(g.jumps, lineJump{g.count + jump.index, jump.line})
+	}
+	g.count, g.last = g.count+later.count, later.last
+}
+
+func (g *lineLog) at(index int) int {
+	jump := g.jumps[sort.Search(len(g.jumps), func(i int) bool { return g.jumps[i].index > index })-1]
+	return jump.line + index - jump.index
 }

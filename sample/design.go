@@ -1,7 +1,9 @@
 package sample
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -13,12 +15,25 @@ type Design string
 const (
 	// Ego sees every tie of nodes drawn at random.
 	Ego Design = "ego"
+	// Snowball sees every tie of seeds drawn at random, and of their neighbours.
+	Snowball Design = "snowball"
+	// Induced sees the ties among nodes drawn at random.
+	Induced Design = "induced"
+	// Incident sees ties drawn at random.
+	Incident Design = "incident"
+	// Walk sees the steps of a random walk, and the degrees of the nodes on it.
+	Walk Design = "walk"
 	// Whole sees the complete network.
 	Whole Design = "whole"
 )
 
 // Designs lists the names of all designs.
-func Designs() []string { return []string{string(Ego), string(Whole)} }
+func Designs() []string {
+	return []string{string(Ego), string(Snowball), string(Induced), string(Incident), string(Walk), string(Whole)}
+}
+
+// DrawsNodes reports whether the design starts from a random set of nodes.
+func (d Design) DrawsNodes() bool { return d == Ego || d == Snowball || d == Induced }
 
 // ParseDesign returns the design with the given name, in any letter case.
 func ParseDesign(name string) (Design, error) {
@@ -34,4 +49,25 @@ func CheckRate(rate float64) error {
 		return nil
 	}
 	return fmt.Errorf("the rate %v is outside (0, 1]; give the sampled share, such as 0.2 for 20%%", rate)
+}
+
+// SettlePopulation returns the population that a count of sampled nodes comes
+// from, given its size, the rate or both; 0 stands for one that is not given.
+// If both are, they must agree.
+func SettlePopulation(population, sampled int, rate float64) (int, error) {
+	switch {
+	case population == 0 && rate == 0:
+		return 0, errors.New("the size of the population is not known; give --population or --rate")
+	case population == 0:
+		if implied := math.Round(float64(sampled) / rate); implied < 1<<50 {
+			return int(implied), nil
+		}
+		return 0, fmt.Errorf("the rate %v is too small to be real; give --population instead", rate)
+	}
+	// A rate may be rounded, or be the chance of a coin tossed for each node.
+	expected := rate * float64(population)
+	if rate != 0 && math.Abs(float64(sampled)-expected) > max(1, min(4*math.Sqrt(expected), 0.2*expected)) {
+		return 0, fmt.Errorf("the rate is given as %v, but %d of %d nodes were sampled, which is %.3g; correct one of them", rate, sampled, population, float64(sampled)/float64(population))
+	}
+	return population, nil
 }

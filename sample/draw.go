@@ -9,21 +9,40 @@ import (
 	"github.com/unsample/unsample/run"
 )
 
-// Draw samples a whole network. It draws the share rate of the nodes, without
-// replacement. Cost: O(nodes + ties).
+// Draw samples a whole network. The node designs draw the share rate of the
+// nodes, without replacement. The incident design keeps each tie with chance
+// rate. A walk takes as many steps as that share of the ties. Cost: O(nodes + ties).
 func Draw(whole graph.Network, design Design, rate float64, env run.Env) (*Sample, error) {
 	if err := CheckRate(rate); err != nil {
 		return nil, err
 	}
-	nodes := whole.Graph.Nodes()
-	if design == Whole {
-		return assemble(whole, Spec{Design: Whole, Population: nodes}), nil
+	g, rng := whole.Graph, env.Rand("draw", 0)
+	spec := Spec{Design: design, Population: g.Nodes()}
+	switch {
+	case design == Whole:
+		return assemble(whole, spec), nil
+	case design == Incident:
+		var ties []graph.Pair
+		for tie := range g.All() {
+			if rng.Float64() < rate {
+				ties = append(ties, tie)
+			}
+		}
+		whole.Graph, spec.Rate = graph.Build(env.Cores(), g.Nodes(), ties), rate
+		return assemble(whole, spec), nil
+	case design == Walk:
+		return drawWalk(whole, int(math.Round(rate*float64(g.Ties()))), rng)
+	case !design.DrawsNodes():
+		return nil, fmt.Errorf("unknown design %q", design)
 	}
-	count := int(math.Round(rate * float64(nodes)))
+	count := int(math.Round(rate * float64(g.Nodes())))
 	if count == 0 {
-		return nil, fmt.Errorf("a rate of %v samples none of the %d nodes; raise it", rate, nodes)
+		return nil, fmt.Errorf("a rate of %v samples none of the %d nodes; raise it", rate, g.Nodes())
 	}
-	return Egos(whole, choose(env.Rand("draw", 0), nodes, count)), nil
+	spec.Sampled = choose(rng, g.Nodes(), count)
+	s := assemble(whole, spec)
+	s.Graph = g.Filter(s.sees())
+	return s, nil
 }
 
 // Egos returns the sample in which the given nodes of a network are the egos.

@@ -7,7 +7,6 @@
 package sample
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -21,10 +20,13 @@ type Sample struct {
 	Design Design
 	// Population counts all nodes. It exceeds the graph's nodes when some were never listed.
 	Population int
-	// Sampled are the egos, in rising order.
+	// Sampled are the egos, the seeds or the induced sample's nodes, in rising order.
 	Sampled []graph.Node
+	// Steps are the moves of a walk, in order.
+	Steps []graph.Pair
 
 	isSampled []bool
+	tieRate   float64
 }
 
 // Spec says how a network was sampled.
@@ -32,6 +34,10 @@ type Spec struct {
 	Design     Design
 	Population int
 	Sampled    []graph.Node
+	// Rate is the chance that the incident design gave each tie.
+	Rate float64
+	// Steps are the moves of a walk. The network's attribute "degree" holds the degrees that it saw.
+	Steps []graph.Pair
 }
 
 // New returns the sample that saw the given ties, after checking them against the design.
@@ -53,12 +59,11 @@ func New(observed graph.Network, spec Spec) (*Sample, error) {
 }
 
 func assemble(observed graph.Network, spec Spec) *Sample {
-	s := &Sample{
-		Network: observed, Design: spec.Design, Population: spec.Population,
+	return &Sample{
+		Network: observed, Design: spec.Design, Population: spec.Population, Steps: spec.Steps, tieRate: spec.Rate,
 		Sampled:   slices.Compact(slices.Sorted(slices.Values(spec.Sampled))),
 		isSampled: mask(observed.Graph.Nodes(), spec.Sampled),
 	}
-	return s
 }
 
 func mask(n int, nodes []graph.Node) []bool {
@@ -69,33 +74,17 @@ func mask(n int, nodes []graph.Node) []bool {
 	return marked
 }
 
-func (s *Sample) check() error {
-	if s.Design == Whole {
-		return nil
-	}
-	if len(s.Sampled) == 0 {
-		return errors.New("the sample has no egos; list the nodes that were asked about their ties")
-	}
-	for u := range graph.Node(s.Graph.Nodes()) {
-		if s.isSampled[u] {
-			continue
-		}
-		for _, v := range s.Graph.Neighbors(u) {
-			if !s.isSampled[v] {
-				return fmt.Errorf("%q and %q are tied but neither is an ego, which the ego design rules out", s.IDs.Name(u), s.IDs.Name(v))
-			}
-		}
-	}
-	return nil
-}
-
 // IsSampled reports whether v is among the Sampled.
 func (s *Sample) IsSampled(v graph.Node) bool { return s.isSampled[v] }
 
-// Rate returns the sampled share of the population.
+// Rate returns the sampled share of the nodes or, for the incident design, of
+// the ties. It is 0 for a walk, which does not show how many ties there are.
 func (s *Sample) Rate() float64 {
-	if s.Design == Whole {
+	switch s.Design {
+	case Whole:
 		return 1
+	case Incident:
+		return s.tieRate
 	}
 	return float64(len(s.Sampled)) / float64(s.Population)
 }

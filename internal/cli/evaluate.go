@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,13 +20,14 @@ type evaluateFlags struct {
 	methods  []string
 	study    eval.LinkStudy
 	curves   string
+	task     string
 }
 
 func (a *app) evaluateCommand() *cobra.Command {
 	var f evaluateFlags
 	command := &cobra.Command{
 		Use:   "evaluate NETWORK|SAMPLE",
-		Short: "Compare methods on pairs whose truth is known",
+		Short: "Compare methods where the truth is known",
 		Long: `Compare link methods by ROC AUC, average precision and precision at k.
 
 With --design whole, each repeat samples the network at --rate (default 0.2) and scores
@@ -33,9 +35,14 @@ the pairs left unobserved. On an ego sample, each repeat hides a tenth of the eg
 scores their pairs. The table gives means; CSV gives a row for each method and repeat;
 JSON gives both, and the curves.
 
+--task degrees samples a whole network under every design, or the one that --design
+names. It compares the methods of "unsample degrees" by K-S distance, and shows how
+biased the statistics of the observed network are.
+
 ` + sampleHelp + "\n\n" + methodsHelp(),
 		Example: `  unsample evaluate network.csv --design whole --rate 0.2 --repeats 20
-  unsample evaluate sample-dir --method se --curves curves.csv`,
+  unsample evaluate sample-dir --method se --curves curves.csv
+  unsample evaluate network.csv --task degrees --rate 0.1`,
 		Args: needsOne("the network or sample"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
 			if err := checkPositive(command, "repeats", "k", "max-pairs"); err != nil {
@@ -47,10 +54,17 @@ JSON gives both, and the curves.
 			if err := checkOutputs(f.source.paths(), a.output, f.curves); err != nil {
 				return err
 			}
-			return a.evaluateLinks(ctx, command, &f)
+			switch strings.ToLower(f.task) {
+			case "links":
+				return a.evaluateLinks(ctx, command, &f)
+			case "degrees":
+				return a.evaluateDegrees(ctx, command, &f)
+			}
+			return usagef("unknown --task %q; use links or degrees", f.task)
 		}),
 	}
 	flags := command.Flags()
+	flags.StringVar(&f.task, "task", "links", "what to compare: links or degrees")
 	flags.StringSliceVar(&f.methods, "method", []string{method.Default}, "methods to compare, split by commas")
 	f.settings.addFlags(command)
 	flags.IntVar(&f.study.Repeats, "repeats", 10, "samples to draw, or tenths of the egos to hide")

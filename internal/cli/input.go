@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"runtime/debug"
 	"strings"
 
@@ -15,6 +16,14 @@ const sampleHelp = `SAMPLE is a folder made by "unsample sample", or a file of t
 input). A file of ties does not show who was asked or how many people there are, so
 add --sampled, and one of --nodes, --population and --rate. Files are delimited
 text, plain or gzip. Ids are text: 007 is not 7.`
+
+const designsHelp = `Designs, and what the file of ties holds:
+  ego       every tie of a sampled node; --sampled lists the egos
+  snowball  every tie of a seed or of a seed's neighbour; --sampled lists the seeds
+  induced   the ties among the nodes that --sampled lists
+  incident  ties drawn at random; needs --rate
+  walk      the steps of a random walk, in order; needs a degree column in --nodes
+  whole     a complete network`
 
 // sourceFlags are the flags that name a sample.
 type sourceFlags struct {
@@ -77,8 +86,18 @@ func (a *app) load(ctx context.Context, f *sourceFlags) (*sample.Sample, error) 
 
 func describe(s *sample.Sample) string {
 	ties, nodes := count(s.Graph.Ties())+" ties", count(s.Population)+" nodes"
-	if s.Design == sample.Whole {
+	switch sampled := count(len(s.Sampled)); s.Design {
+	case sample.Whole:
 		return "a whole network of " + nodes + " and " + ties
+	case sample.Snowball:
+		return ties + " around " + sampled + " seeds among " + nodes
+	case sample.Induced:
+		return ties + " among " + sampled + " of " + nodes
+	case sample.Incident:
+		return fmt.Sprintf("%s drawn at rate %v among %s", ties, s.Rate(), nodes)
+	case sample.Walk:
+		return "a walk of " + count(len(s.Steps)) + " steps among " + nodes
+	default:
+		return ties + " of " + sampled + " egos among " + nodes
 	}
-	return ties + " of " + count(len(s.Sampled)) + " egos among " + nodes
 }

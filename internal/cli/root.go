@@ -54,7 +54,7 @@ standard error. The same input and --seed give the same bytes for any --workers.
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Analyse a sample:", []*cobra.Command{a.predictCommand()}},
+		{"Analyse a sample:", []*cobra.Command{a.predictCommand(), a.degreesCommand()}},
 		{"Study methods:", []*cobra.Command{a.evaluateCommand(), a.sampleCommand(), a.generateCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
@@ -119,6 +119,16 @@ func checkPositive(command *cobra.Command, names ...string) error {
 	for _, name := range names {
 		if value, err := command.Flags().GetInt(name); err == nil && command.Flags().Changed(name) && value < 1 {
 			return usagef("--%s is %d; give 1 or more", name, value)
+		}
+	}
+	return nil
+}
+
+// refuseFlags refuses the first of some flags that was given, with the reason.
+func refuseFlags(command *cobra.Command, reason string, names ...string) error {
+	for _, name := range names {
+		if command.Flags().Changed(name) {
+			return usagef("--%s %s", name, reason)
 		}
 	}
 	return nil

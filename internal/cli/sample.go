@@ -23,7 +23,10 @@ func (a *app) sampleCommand() *cobra.Command {
 ties.csv, sampled.csv, nodes.csv and design.json.
 
 NETWORK is a file of ties, or a folder made by "unsample generate". A file of ties
-leaves out isolated nodes; give --nodes to keep them and any attributes.`,
+leaves out isolated nodes; give --nodes to keep them and any attributes.
+
+--rate is the share of the nodes (ego, snowball, induced) or of the ties (incident). A
+walk takes as many steps as that share of the ties, in the largest component.`,
 		Example: `  unsample sample network.csv.gz --nodes roster.csv --design ego --rate 0.2 -o sample-dir`,
 		Args:    needsOne("the whole network"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {

@@ -31,7 +31,7 @@ const Default = "se"
 func Table() []Entry {
 	return []Entry{
 		{"se", "subspace estimation; suits dense networks of low rank; time linear in the ties", true,
-			func(o Options) link.Method { return SE{Rank: o.Rank} }},
+			func(o Options) link.Method { return SE(o) }},
 	}
 }
 

@@ -1,0 +1,148 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/interval"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+// DegreeStudy samples a whole network under several designs. It compares degree
+// estimators, and shows how far off statistics are if the sampling is ignored.
+type DegreeStudy struct {
+	Methods []degree.Method
+	Designs []sample.Design
+	// Rate is the share to sample; 0 means 0.2.
+	Rate float64
+	// Repeats is the number of samples of each design; 0 means 10.
+	Repeats int
+}
+
+// Measure is one quantity over the repeats of one design.
+type Measure struct {
+	Design sample.Design `json:"design"`
+	// Name is that of a method or a statistic.
+	Name string `json:"name"`
+	// Median and Mean leave out repeats in which the quantity is undefined.
+	Median interval.Number   `json:"median"`
+	Mean   interval.Number   `json:"mean"`
+	Runs   []interval.Number `json:"runs"`
+}
+
+// DegreeResults are what a DegreeStudy found.
+type DegreeResults struct {
+	// KS holds each method's Kolmogorov-Smirnov distance from the true distribution.
+	KS []Measure `json:"ks"`
+	// Bias holds the errors of statistics of the observed network: relative to the
+	// truth, except for assortativity, whose truth may be 0.
+	Bias []Measure `json:"naive_bias"`
+}
+
+var naiveStatistics = []string{"mean_degree", "second_moment", "clustering", "assortativity", "largest_eigenvalue"}
+
+// naiveValues takes a graph for the whole network, with the given number of nodes.
+func naiveValues(ctx context.Context, g *graph.Graph, nodes, workers int) ([]float64, error) {
+	stats, err := g.Stats(ctx, workers)
+	ends, n := 2*stats.Ties, float64(nodes)
+	return []float64{ends / n, (2*g.Wedges() + ends) / n, stats.Clustering, stats.Assortativity, stats.LargestEigenvalue}, err
+}
+
+// Run runs the study.
+func (study DegreeStudy) Run(ctx context.Context, whole *sample.Sample, env run.Env) (*DegreeResults, error) {
+	study.Rate, study.Repeats = cmp.Or(study.Rate, 0.2), cmp.Or(study.Repeats, 10)
+	if whole.Design != sample.Whole || study.Repeats < 0 {
+		return nil, errors.New("degree estimators are evaluated on a whole network, whose true distribution is known, with one repeat or more")
+	}
+	bytesEach := 3*whole.Bytes() + 200*int64(whole.Population)
+	if err := env.Afford("evaluating", whole.Bytes()+bytesEach, ""); err != nil {
+		return nil, err
+	}
+	whole = whole.Padded()
+	truth, err := naiveValues(ctx, whole.Graph, whole.Population, env.Cores())
+	if err != nil {
+		return nil, err
+	}
+	results := &DegreeResults{}
+	for _, design := range study.Designs {
+		for _, method := range study.Methods {
+			results.KS = append(results.KS, Measure{Design: design, Name: method.Name(), Runs: make([]interval.Number, study.Repeats)})
+		}
+		for _, name := range naiveStatistics {
+			results.Bias = append(results.Bias, Measure{Design: design, Name: name, Runs: make([]interval.Number, study.Repeats)})
+		}
+	}
+	tasks, counts := len(study.Designs)*study.Repeats, degree.Histogram(whole.Graph)
+	atOnce, each := env.Split(tasks, whole.Bytes(), bytesEach)
+	progress := env.Start("evaluating", tasks)
+	defer progress.Done()
+	err = par.Try(ctx, atOnce, tasks, func(_, task int) error {
+		defer progress.Add(1)
+		d, repeat := task/study.Repeats, task%study.Repeats
+		env := each.Child("sample", repeat)
+		s, err := sample.Draw(whole.Network, study.Designs[d], study.Rate, env)
+		if err != nil {
+			return err
+		}
+		o, err := degree.Observe(s)
+		if err != nil {
+			return err
+		}
+		for m, method := range study.Methods {
+			distance := math.NaN()
+			if fit, err := method.Fit(ctx, o, 0, env); err == nil {
+				distance = fit.KS(counts)
+			} else if !errors.Is(err, degree.ErrNoEstimate) {
+				return err
+			}
+			results.KS[d*len(study.Methods)+m].Runs[repeat] = interval.Number(distance)
+		}
+		values, err := naiveValues(ctx, s.Graph, seenNodes(s), env.Cores())
+		for i, value := range values {
+			if value -= truth[i]; naiveStatistics[i] != "assortativity" {
+				value /= truth[i]
+			}
+			results.Bias[d*len(values)+i].Runs[repeat] = interval.Number(value)
+		}
+		return err
+	})
+	for _, measures := range [][]Measure{results.KS, results.Bias} {
+		for i := range measures {
+			measures[i].summarize()
+		}
+	}
+	return results, err
+}
+
+// seenNodes counts the nodes that were sampled or have an observed tie.
+func seenNodes(s *sample.Sample) (count int) {
+	for v := range graph.Node(s.Graph.Nodes()) {
+		if s.IsSampled(v) || s.Graph.Degree(v) > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+func (m *Measure) summarize() {
+	var values []float64
+	for _, value := range m.Runs {
+		if x := float64(value); !math.IsNaN(x) && !math.IsInf(x, 0) {
+			values = append(values, x)
+		}
+	}
+	slices.Sort(values)
+	m.Mean, m.Median = interval.Number(math.NaN()), interval.Number(math.NaN())
+	if n := len(values); n > 0 {
+		m.Mean, m.Median = interval.Number(stat.Mean(values, nil)), interval.Number((values[(n-1)/2]+values[n/2])/2)
+	}
+}

@@ -1,0 +1,165 @@
+package graph
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/unsample/unsample/internal/lowrank"
+	"github.com/unsample/unsample/internal/par"
+)
+
+// Multiply sets dst to the adjacency matrix times x. Cost: O(n + m).
+func (g *Graph) Multiply(workers int, dst, x []float64) {
+	par.Sweep(workers, g.Nodes(), 1<<13, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			sum := 0.0
+			for _, w := range g.neighbors[g.offsets[v]:g.offsets[v+1]] {
+				sum += x[w]
+			}
+			dst[v] = sum
+		}
+	})
+}
+
+// Degrees returns the degree of every node.
+func (g *Graph) Degrees() []float64 {
+	degrees := make([]float64, g.Nodes())
+	for v := range degrees {
+		degrees[v] = float64(g.Degree(Node(v)))
+	}
+	return degrees
+}
+
+// Leading returns the largest eigenvalue of the adjacency matrix and its unit
+// eigenvector, which is not negative. Without ties both are zero.
+func (g *Graph) Leading(ctx context.Context, workers int) (value float64, vector []float64, err error) {
+	vector = g.Degrees()
+	value, err = lowrank.Top(ctx, func(dst, x []float64) { g.Multiply(workers, dst, x) }, vector, 1e-7)
+	for v, x := range vector {
+		vector[v] = max(x, 0)
+	}
+	return value, vector, err
+}
+
+// Wedges returns the number of paths of two ties.
+func (g *Graph) Wedges() (wedges float64) {
+	for v := range Node(g.Nodes()) {
+		wedges += float64(g.Degree(v)) * float64(g.Degree(v)-1) / 2
+	}
+	return wedges
+}
+
+// EachTriangle calls visit once for every triangle, from several workers at once.
+// It points each tie at its end of higher degree, so hubs stay cheap: O(m^1.5)
+// at worst (Chiba and Nishizeki 1985).
+func (g *Graph) EachTriangle(ctx context.Context, workers int, visit func(worker int, a, b, c Node)) error {
+	upward := g.Filter(func(u, v Node) bool { return g.Degree(u) < g.Degree(v) || g.Degree(u) == g.Degree(v) && u < v })
+	marks := par.NewLocal(workers, func() *[]bool {
+		marked := make([]bool, g.Nodes())
+		return &marked
+	})
+	return par.Spans(ctx, workers, g.Nodes(), 64, func(worker, lo, hi int) {
+		marked := *marks.Get(worker)
+		for a := Node(lo); a < Node(hi); a++ {
+			above := upward.Neighbors(a)
+			for _, c := range above {
+				marked[c] = true
+			}
+			for _, b := range above {
+				for _, c := range upward.Neighbors(b) {
+					if marked[c] {
+						visit(worker, a, b, c)
+					}
+				}
+			}
+			for _, c := range above {
+				marked[c] = false
+			}
+		}
+	})
+}
+
+// Triangles returns the number of triangles at each node.
+func (g *Graph) Triangles(ctx context.Context, workers int) ([]int64, error) {
+	counts := par.NewLocal(workers, func() *[]int64 {
+		count := make([]int64, g.Nodes())
+		return &count
+	})
+	err := g.EachTriangle(ctx, workers, func(worker int, a, b, c Node) {
+		count := *counts.Get(worker)
+		count[a]++
+		count[b]++
+		count[c]++
+	})
+	total := make([]int64, g.Nodes())
+	counts.Each(func(count *[]int64) {
+		for v, triangles := range *count {
+			total[v] += triangles
+		}
+	})
+	return total, err
+}
+
+// Assortativity returns the correlation of the degrees at the two ends of a tie
+// (Newman 2002). It is NaN if they do not vary.
+func (g *Graph) Assortativity() float64 {
+	var ends, sum, squares, products float64
+	degrees, around := g.Degrees(), make([]float64, g.Nodes())
+	g.Multiply(1, around, degrees)
+	for v, d := range degrees {
+		ends, sum, squares, products = ends+d, sum+d*d, squares+d*d*d, products+d*around[v]
+	}
+	return Correlation(ends, sum, squares, products)
+}
+
+// Correlation returns the correlation of a value across ties, given the number
+// of tie ends and the sums over them of the value, its square and its product
+// with the other end's. It is NaN if the value does not vary.
+func Correlation(ends, sum, squares, products float64) float64 {
+	mean := sum / ends
+	if variance := squares/ends - mean*mean; variance > 1e-12*mean*mean {
+		return min(1, max(-1, (products/ends-mean*mean)/variance))
+	}
+	return math.NaN()
+}
+
+// Centralization returns Freeman's centralization of a unit eigenvector in a
+// network of n nodes: Σ(max w − wᵢ) over (n − 2)/√2, its value for a single tie.
+// Nodes beyond the vector have centrality 0. It is NaN without ties or below three nodes.
+func Centralization(vector []float64, n int) float64 {
+	if n < 3 || len(vector) == 0 || slices.Max(vector) == 0 {
+		return math.NaN()
+	}
+	gaps := float64(n) * slices.Max(vector)
+	for _, w := range vector {
+		gaps -= w
+	}
+	return max(0, gaps) / (float64(n-2) / math.Sqrt2)
+}
+
+// Stats are the exact statistics of a graph. One that is undefined is NaN.
+type Stats struct {
+	Ties, Density, Triangles float64
+	// Clustering is the share of wedges that are closed.
+	Clustering                                            float64
+	LargestEigenvalue, Eigencentralization, Assortativity float64
+}
+
+// Stats computes the graph's statistics.
+func (g *Graph) Stats(ctx context.Context, workers int) (Stats, error) {
+	n := float64(g.Nodes())
+	s := Stats{Ties: float64(g.Ties()), Density: float64(g.Ties()) / (n * (n - 1) / 2), Assortativity: g.Assortativity()}
+	triangles, err := g.Triangles(ctx, workers)
+	if err != nil {
+		return s, err
+	}
+	for _, count := range triangles {
+		s.Triangles += float64(count)
+	}
+	s.Clustering, s.Triangles = s.Triangles/g.Wedges(), s.Triangles/3
+	var vector []float64
+	s.LargestEigenvalue, vector, err = g.Leading(ctx, workers)
+	s.Eigencentralization = Centralization(vector, g.Nodes())
+	return s, err
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/eval"
+	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/sample"
+)
+
+func (a *app) evaluateDegrees(ctx context.Context, command *cobra.Command, f *evaluateFlags) error {
+	if err := refuseFlags(command, "applies to --task links", "rank", "k", "max-pairs", "curves"); err != nil {
+		return err
+	}
+	study := eval.DegreeStudy{Methods: degree.Methods(), Rate: f.source.Rate, Repeats: f.study.Repeats}
+	if command.Flags().Changed("method") {
+		study.Methods = nil
+		for _, name := range f.methods {
+			method, err := degree.Find(name)
+			if err != nil {
+				return asUsage(err)
+			}
+			study.Methods = append(study.Methods, method)
+		}
+	}
+	for _, name := range sample.Designs() {
+		if design := sample.Design(name); design != sample.Whole && slices.Contains([]sample.Design{"", sample.Whole, design}, f.source.Design) {
+			study.Designs = append(study.Designs, design)
+		}
+	}
+	f.source.Design = sample.Whole
+	whole, err := a.load(ctx, &f.source)
+	if err != nil {
+		return err
+	}
+	results, err := study.Run(ctx, whole, a.env)
+	if err != nil {
+		return err
+	}
+	return a.writeResult(ctx, func(out io.Writer) error {
+		switch a.resultFormat(netio.CSV) {
+		case netio.JSON:
+			return netio.WriteJSON(out, results)
+		case netio.Aligned:
+			if err := writeMedians(out, "Median K-S distance from the true degree distribution", results.KS, "%.3g", 1); err != nil {
+				return err
+			}
+			return writeMedians(out, "\nMedian error of the observed network's statistics, in percent (for assortativity, in hundredths)", results.Bias, "%+.0f", 100)
+		}
+		var rows [][]any
+		for i, measures := range [][]eval.Measure{results.KS, results.Bias} {
+			for _, m := range measures {
+				for repeat, value := range m.Runs {
+					rows = append(rows, []any{m.Design, []string{"ks", "naive_bias"}[i], m.Name, repeat + 1, float64(value)})
+				}
+			}
+		}
+		return netio.WriteTable(out, netio.CSV, netio.Table{Columns: []string{"design", "measure", "name", "repeat", "value"}}, rows)
+	})
+}
+
+// writeMedians prints a row for each design, and a column for each name.
+func writeMedians(out io.Writer, title string, measures []eval.Measure, format string, scale float64) error {
+	columns, rows := []string{"design"}, [][]any{}
+	for i, m := range measures {
+		if i == 0 || m.Design != measures[i-1].Design {
+			rows = append(rows, []any{m.Design})
+		}
+		if len(rows) == 1 {
+			columns = append(columns, m.Name)
+		}
+		cell := "undefined"
+		if value := float64(m.Median); !math.IsNaN(value) {
+			cell = fmt.Sprintf(format, scale*value)
+		}
+		rows[len(rows)-1] = append(rows[len(rows)-1], cell)
+	}
+	if _, err := fmt.Fprintln(out, title); err != nil {
+		return err
+	}
+	return netio.WriteTable(out, netio.Aligned, netio.Table{Columns: columns}, rows)
+}

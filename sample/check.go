@@ -1,0 +1,72 @@
+package sample
+
+import (
+	"fmt"
+
+	"github.com/unsample/unsample/graph"
+)
+
+// Contradiction is a tie or a step that the design could not have seen.
+type Contradiction struct {
+	// Tie has its lower node first.
+	Tie graph.Pair
+	// Step is the place of a walk's step, or -1.
+	Step    int
+	message string
+}
+
+func (c *Contradiction) Error() string { return c.message }
+
+// Reached reports, for each node of a snowball sample, whether all its ties are
+// known: whether it is a seed or a seed's neighbour.
+func (s *Sample) Reached() []bool {
+	reached := mask(s.Graph.Nodes(), s.Sampled)
+	for _, seed := range s.Sampled {
+		for _, v := range s.Graph.Neighbors(seed) {
+			reached[v] = true
+		}
+	}
+	return reached
+}
+
+// sees returns the test of whether a design that draws nodes observes a pair.
+func (s *Sample) sees() func(u, v graph.Node) bool {
+	switch s.Design {
+	case Induced:
+		return func(u, v graph.Node) bool { return s.isSampled[u] && s.isSampled[v] }
+	case Snowball:
+		reached := s.Reached()
+		return func(u, v graph.Node) bool { return reached[u] || reached[v] }
+	}
+	return s.Observed
+}
+
+var whyUnseen = map[Design]string{
+	Ego:      "neither is an ego",
+	Snowball: "neither is a seed or a seed's neighbour",
+	Induced:  "they are not both sampled",
+}
+
+func (s *Sample) check() error {
+	if _, err := ParseDesign(string(s.Design)); err != nil {
+		return err
+	}
+	switch {
+	case s.Design == Incident:
+		return CheckRate(s.tieRate)
+	case s.Design == Walk:
+		return s.checkWalk()
+	case s.Design == Whole:
+		return nil
+	case len(s.Sampled) == 0:
+		return fmt.Errorf("the %s sample has no sampled nodes; list them", s.Design)
+	}
+	sees := s.sees()
+	for tie := range s.Graph.All() {
+		if !sees(tie.U, tie.V) {
+			return &Contradiction{tie, -1, fmt.Sprintf("%q and %q are tied but %s, which the %s design rules out; complete the list of sampled nodes, or give the right --design",
+				s.IDs.Name(tie.U), s.IDs.Name(tie.V), whyUnseen[s.Design], s.Design)}
+		}
+	}
+	return nil
+}
