@@ -1,13 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -57,4 +62,54 @@ func (l *lab) holdoutPeer(name string, whole graph.Network, repeat int) eval.Acc
 		}
 		return ranking.Accuracy(100)
 	})
+}
+
+func init() {
+	studies["z"] = study{"", func(l *lab) {
+		var t tally
+		names := l.names(strings.Fields(cmp.Or(os.Getenv("SETS"), "small"))...)
+		names = append(names, strings.Fields(os.Getenv("GEN"))...)
+		rate := must(strconv.ParseFloat(cmp.Or(os.Getenv("RATE"), "0.2"), 64))
+		reps := l.repeatsOr(3)
+		for _, name := range names {
+			whole := l.network(name)
+			if os.Getenv("ATTR") != "" && len(whole.Attributes) == 0 {
+				continue
+			}
+			check(par.For(l.ctx, 2, reps, func(_, r int) {
+				one := func(m link.Method) (eval.Accuracy, float64, float64) {
+					s := draw(whole, sample.Ego, rate, r)
+					var model *link.Model
+					sec := timed(func() { model = must(link.Fit(l.ctx, m, s, run.Env{Workers: 1})) })
+					h := s.Against(whole.Graph)
+					rk, _, err := eval.Rank(l.ctx, model.Scorer, h, 2000000, run.Env{Workers: 1})
+					check(err)
+					ties, _ := rk.Totals()
+					return rk.Accuracy(100), rk.Sum / ties, sec
+				}
+				a, sum, sec := one(method.Auto{IgnoreAttributes: os.Getenv("ATTR") == ""})
+				var b eval.Accuracy
+				if os.Getenv("ATTR") != "" {
+					b = remember(l, fmt.Sprint("zplain", name, r, rate), func() eval.Accuracy { x, _, _ := one(method.Auto{IgnoreAttributes: true}); return x })
+				} else if os.Getenv("SETS") == "" && rate == 0.2 {
+					b = l.holdoutPeer(name, plain(whole), r)
+				} else {
+					b = remember(l, fmt.Sprint("zse", name, r, rate), func() eval.Accuracy { x, _, _ := one(method.SE{}); return x })
+				}
+				for _, k := range []string{name, "all"} {
+					t.add(a.AveragePrecision/b.AveragePrecision, k, "ap")
+					t.add(a.AUC-b.AUC, k, "auc")
+					t.add(sum, k, "sum")
+					t.add(sec, k, "s")
+					t.add(a.AUC, k, "a")
+				}
+			}))
+		}
+		if os.Getenv("EACH") == "" {
+			names = nil
+		}
+		for _, k := range append(names, "all") {
+			fmt.Printf("%-26s ap %.4f auc %+.4f (%.3f) sum %.3f  %.3fs\n", k, t.geomean(k, "ap"), t.mean(k, "auc"), t.mean(k, "a"), t.mean(k, "sum"), t.geomean(k, "s"))
+		}
+	}}
 }

@@ -171,7 +171,7 @@ func (m *measured) thinnedEigenvalue(ctx context.Context, o *Observed, vector []
 		}
 	}
 	squares := floats.MulTo(scaled, vector, vector)
-	further := floats.Dot(squares, degrees) - 1
+	further := max(1e-9, floats.Dot(squares, degrees)-1)
 	if r <= 1.05 { // too few cycles: take the branching ratio of the degrees
 		r = (moment(o.Counts, 2) - moment(o.Counts, 1)) / moment(o.Counts, 1)
 	}

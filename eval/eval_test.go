@@ -1,4 +1,4 @@
-package eval
+package eval_test
 
 import (
 	"math"
@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/link"
@@ -14,8 +15,8 @@ import (
 	"github.com/unsample/unsample/sample"
 )
 
-func rankingOf(ties, nonTies []float64) *Ranking {
-	r := NewRanking(ties, 1)
+func rankingOf(ties, nonTies []float64) *eval.Ranking {
+	r := eval.NewRanking(ties, 1)
 	for _, score := range nonTies {
 		r.AddNonTie(score, 1)
 	}
@@ -54,7 +55,7 @@ func TestMeasuresMatchTheirDefinitions(t *testing.T) {
 }
 
 func TestCurveThroughEqualScores(t *testing.T) {
-	want := []CurvePoint{{0.25, 0, 1}, {0.5, 0.4, 0.5}, {0.75, 0.6, 0.5}, {1, 0.8, 0.5}}
+	want := []eval.CurvePoint{{0.25, 0, 1}, {0.5, 0.4, 0.5}, {0.75, 0.6, 0.5}, {1, 0.8, 0.5}}
 	got := rankingOf([]float64{9, 5, 5, 5}, []float64{7, 5, 5, 5, 1}).Curve(4)
 	for i, point := range want {
 		fixture.Near(t, "recall", got[i].Recall, point.Recall, 1e-12)
@@ -81,11 +82,11 @@ func TestRankInFullAndFromASubsample(t *testing.T) {
 			t.Fatal(err)
 		}
 		want := rankingOf(scores[0], scores[1]).Accuracy(100)
-		full, exact, err := Rank(t.Context(), model.Scorer, h, 0, run.Env{})
+		full, exact, err := eval.Rank(t.Context(), model.Scorer, h, 0, run.Env{})
 		if err != nil || !exact || full.Accuracy(100) != want {
 			t.Fatalf("got %+v (error %v), want %+v", full.Accuracy(100), err, want)
 		}
-		drawn, exact, err := Rank(t.Context(), model.Scorer, h, int(h.Pairs()-1), run.Env{})
+		drawn, exact, err := eval.Rank(t.Context(), model.Scorer, h, int(h.Pairs()-1), run.Env{})
 		if err != nil || exact {
 			t.Fatalf("exact is %v, error %v", exact, err)
 		}
@@ -100,7 +101,7 @@ func TestStudyFindsNoSignalInNoise(t *testing.T) {
 	network := fixture.Generate(t, "er", 600, 30).Network
 	whole := fixture.Draw(t, network, sample.Whole, 1, 0)
 	for _, s := range []*sample.Sample{whole, sample.Egos(network, []graph.Node{}), fixture.Draw(t, network, sample.Ego, 0.5, 1)} {
-		results, err := LinkStudy{Methods: []link.Method{method.SE{Rank: 4}}}.Run(t.Context(), s, run.Env{})
+		results, err := eval.LinkStudy{Methods: []link.Method{method.SE{Rank: 4}}}.Run(t.Context(), s, run.Env{})
 		if s.Graph.Ties() == 0 {
 			if err == nil {
 				t.Error("a sample without egos was evaluated")

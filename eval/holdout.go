@@ -57,16 +57,18 @@ func Rank(ctx context.Context, scorer link.Scorer, h *sample.Holdout, maxPairs i
 // tallied is a batch of non-ties, located in parallel and then added in a fixed order.
 type tallied struct {
 	slots   []int32
+	scores  []float64
 	weights []float64 // nil when all are 1
 }
 
 func (r *Ranking) add(batch tallied) error {
 	for i, slot := range batch.slots {
-		if batch.weights == nil {
-			r.nonTies[slot]++
-		} else {
-			r.nonTies[slot] += batch.weights[i]
+		weight := 1.0
+		if batch.weights != nil {
+			weight = batch.weights[i]
 		}
+		r.nonTies[slot] += weight
+		r.note(batch.scores[i], weight, 0)
 	}
 	return nil
 }
@@ -87,11 +89,12 @@ func (r *Ranking) addAllNonTies(ctx context.Context, scorer link.Scorer, h *samp
 					ties = ties[1:]
 				}
 				if h.Counts(u, v) && (len(ties) == 0 || ties[0] != v) {
-					slots = append(slots, int32(r.slot(scores[i*len(cols)+j])))
+					scores[len(slots)] = scores[i*len(cols)+j]
+					slots = append(slots, int32(r.slot(scores[len(slots)])))
 				}
 			}
 		}
-		return tallied{slots: slots}
+		return tallied{slots: slots, scores: scores}
 	}, r.add)
 }
 
@@ -103,9 +106,9 @@ func (r *Ranking) addDrawnNonTies(ctx context.Context, scorer link.Scorer, h *sa
 		nonTies.Draw(env.Rand("non-ties", task), min(span, draws-task*span), draws, func(p graph.Pair, weight float64) {
 			pairs, batch.weights = append(pairs, p), append(batch.weights, weight)
 		})
-		scores := make([]float64, len(pairs))
-		scorer.Pairs(scores, pairs)
-		for _, score := range scores {
+		batch.scores = make([]float64, len(pairs))
+		scorer.Pairs(batch.scores, pairs)
+		for _, score := range batch.scores {
 			batch.slots = append(batch.slots, int32(r.slot(score)))
 		}
 		return batch

@@ -14,6 +14,9 @@ type Ranking struct {
 	ties   []float64 // the weight of ties at each level
 	// nonTies[2i] is the weight of non-ties between levels i-1 and i, and nonTies[2i+1] that at level i.
 	nonTies []float64
+	// Sum is the weighted sum of all scores, which for probabilities is the number of ties expected.
+	Sum         float64
+	reliability reliability
 }
 
 // NewRanking starts a tally from the scores of the ties, each of the given weight.
@@ -24,6 +27,7 @@ func NewRanking(tieScores []float64, weight float64) *Ranking {
 			r.levels, r.ties = append(r.levels, score), append(r.ties, 0)
 		}
 		r.ties[len(r.ties)-1] += weight
+		r.note(score, weight, weight)
 	}
 	r.nonTies = make([]float64, 2*len(r.levels)+1)
 	return r
@@ -51,7 +55,10 @@ func (r *Ranking) slot(score float64) int {
 }
 
 // AddNonTie counts a non-tie.
-func (r *Ranking) AddNonTie(score, weight float64) { r.nonTies[r.slot(score)] += weight }
+func (r *Ranking) AddNonTie(score, weight float64) {
+	r.nonTies[r.slot(score)] += weight
+	r.note(score, weight, 0)
+}
 
 // threshold is the state after accepting every pair down to one score.
 type threshold struct {

@@ -3,6 +3,7 @@ package link
 import (
 	"math"
 	"slices"
+	"sync"
 )
 
 // best keeps the k best links offered to it, in a heap with the worst on top.
@@ -44,6 +45,24 @@ func (b *best) offer(l Link) {
 		b.heap[at] = b.heap[child]
 	}
 	b.heap[at] = l
+}
+
+// sharedBest is a best that several workers fill.
+type sharedBest struct {
+	sync.Mutex
+	best
+}
+
+func newSharedBest(k int) *sharedBest { return &sharedBest{best: best{k: k, heap: make([]Link, 0, k)}} }
+
+// merge offers links, and returns the floor after them.
+func (b *sharedBest) merge(links []Link) Link {
+	b.Lock()
+	defer b.Unlock()
+	for _, l := range links {
+		b.offer(l)
+	}
+	return b.floor()
 }
 
 // ranked sorts links from the best down and drops repeats, in place.

@@ -48,6 +48,29 @@ type Screener interface {
 	Peaks(dst []float64, rows, cols []graph.Node)
 }
 
+// Shortlister is a Scorer that can name the pairs worth scoring, for when there are too many to score them all.
+type Shortlister interface {
+	// Shortlist prepares a search for the k best pairs, overall or of each node.
+	Shortlist(ctx context.Context, k int, perNode bool, env run.Env) (Shortlist, error)
+	// Complete reports whether no pair left off a shortlist can outscore one on it.
+	Complete() bool
+}
+
+// Shortlist names pairs of non-egos that have ids.
+type Shortlist struct {
+	// NewPartners returns, for one worker, a function that lists a node's partners,
+	// each once. In an overall search, each pair is listed from one of its nodes only.
+	NewPartners func() func(graph.Node) []graph.Node
+	// Core lists all of those nodes, starting with the likeliest to pair well with anyone.
+	Core []graph.Node
+}
+
+// Explainer is a Scorer that can say why a pair scores as it does.
+type Explainer interface {
+	// Explain returns a short phrase for each pair.
+	Explain(pairs []graph.Pair) []string
+}
+
 // Embedder is a Scorer whose score is a signed dot product of node coordinates.
 type Embedder interface {
 	// Signature counts the coordinates whose products are added, which come

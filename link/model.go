@@ -20,6 +20,8 @@ type Model struct {
 	Sample *sample.Sample
 	Scorer Scorer
 	Info   Info
+	// Exhaustive makes Top and PerNode score every pair, however many there are.
+	Exhaustive bool
 
 	env  run.Env
 	held int64 // bytes that the sample and the fit may still hold

@@ -22,10 +22,10 @@ func reachOf(scorer Scorer) func(graph.Node) float64 {
 	return func(graph.Node) float64 { return math.Inf(1) }
 }
 
-// tiles groups the candidates by falling Reach, so that a search can stop at
+// tiles groups nodes by falling Reach, so that a search can stop at
 // the first tile that cannot matter (as in LEMP; Teflioudi, Gemulla and Mykytiuk 2015).
-func (m *Model) tiles() []tile {
-	nodes, reach, size := m.candidates(), reachOf(m.Scorer), 128
+func (m *Model) tiles(nodes []graph.Node) []tile {
+	reach, size := reachOf(m.Scorer), 128
 	if _, ok := m.Scorer.(Screener); ok {
 		size = 512
 		nodes = byFallingReach(m.env.Cores(), nodes, reach)

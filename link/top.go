@@ -3,7 +3,6 @@ package link
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
@@ -20,30 +19,28 @@ func (m *Model) affordList(k int, count int64) error {
 		"ask for fewer, or stream every pair with --all")
 }
 
-// Top returns exactly the k best unobserved pairs, the best first and the lower
-// node of each first. Equal scores go by node order. Cost: O(nodes²) scores at
-// worst, and usually far fewer for a Screener; memory O(nodes + k).
+// Top returns the k best unobserved pairs, the best first and the lower node of
+// each first. Equal scores go by node order. See Exact. Cost: O(nodes²) scores at
+// worst, and far fewer for a Screener or a Shortlister; memory O(nodes + k).
 func (m *Model) Top(ctx context.Context, k int) ([]Link, error) {
 	k = int(min(int64(k), m.Listable()))
 	if err := m.affordList(k, int64(k)); err != nil || k == 0 {
 		return nil, err
 	}
-	var mu sync.Mutex
-	top := best{k: k, heap: make([]Link, 0, k)}
-	merge := func(links []Link) Link {
-		mu.Lock()
-		defer mu.Unlock()
-		for _, l := range links {
-			top.offer(l)
-		}
-		return top.floor()
+	if shortlister := m.shortlister(); shortlister != nil {
+		return m.topOfShortlist(ctx, shortlister, k)
 	}
+	return m.topAmong(ctx, m.candidates(), k)
+}
 
-	tiles, sieves := m.tiles(), m.sieves()
+// topAmong returns exactly the k best pairs of the given nodes, which rise.
+func (m *Model) topAmong(ctx context.Context, nodes []graph.Node, k int) ([]Link, error) {
+	top := newSharedBest(k)
+	tiles, sieves := m.tiles(nodes), m.sieves()
 	progress := m.env.Start("ranking", len(tiles)*(len(tiles)+1)/2)
 	defer progress.Done()
 	err := par.For(ctx, m.env.Cores(), len(tiles), func(worker, i int) {
-		rows, floor := tiles[i], merge(nil)
+		rows, floor := tiles[i], top.merge(nil)
 		var found []Link
 		for j, cols := range tiles[:i+1] {
 			bound := rows.reach * cols.reach
@@ -58,10 +55,10 @@ func (m *Model) Top(ctx context.Context, k int) ([]Link, error) {
 					return // a tile against itself meets each pair twice
 				}
 				if found = append(found, l); len(found) == 256 {
-					floor, found = merge(found), found[:0]
+					floor, found = top.merge(found), found[:0]
 				}
 			})
-			floor, found = merge(found), found[:0]
+			floor, found = top.merge(found), found[:0]
 		}
 		progress.Add(int64(i + 1))
 	})
@@ -79,8 +76,11 @@ func (m *Model) PerNode(ctx context.Context, k int) ([]Link, error) {
 	if err := m.affordList(k, int64(k)*int64(nodes)); err != nil || k == 0 {
 		return nil, err
 	}
+	if shortlister := m.shortlister(); shortlister != nil {
+		return m.perNodeOfShortlist(ctx, shortlister, k)
+	}
 	links := make([]Link, k*nodes)
-	tiles, sieves, reach := m.tiles(), m.sieves(), reachOf(m.Scorer)
+	tiles, sieves, reach := m.tiles(m.candidates()), m.sieves(), reachOf(m.Scorer)
 	progress := m.env.Start("ranking", len(tiles))
 	defer progress.Done()
 	err := par.For(ctx, m.env.Cores(), len(tiles), func(worker, i int) {

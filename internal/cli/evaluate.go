@@ -65,7 +65,7 @@ biased the statistics of the observed network are.
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.task, "task", "links", "what to compare: links or degrees")
-	flags.StringSliceVar(&f.methods, "method", []string{method.Default}, "methods to compare, split by commas")
+	flags.StringSliceVar(&f.methods, "method", []string{method.Default, "se", "ra"}, "methods to compare, split by commas")
 	f.settings.addFlags(command)
 	flags.IntVar(&f.study.Repeats, "repeats", 10, "samples to draw, or tenths of the egos to hide")
 	flags.IntVar(&f.study.K, "k", 100, "the k of precision at k")

@@ -24,6 +24,7 @@ type methodFlags struct{ method.Options }
 
 func (f *methodFlags) addFlags(command *cobra.Command) {
 	command.Flags().IntVar(&f.Rank, "rank", 0, "rank of a low-rank method (default: by cross-validation)")
+	command.Flags().BoolVar(&f.IgnoreAttributes, "no-attributes", false, "do not use the roster's attributes")
 }
 
 // methods returns the named methods, and refuses settings that none of them uses.

@@ -14,12 +14,12 @@ import (
 )
 
 type predictFlags struct {
-	source           sourceFlags
-	settings         methodFlags
-	method           string
-	top, perNode     int
-	pairs, embedding string
-	all              bool
+	source              sourceFlags
+	settings            methodFlags
+	method              string
+	top, perNode        int
+	pairs, embedding    string
+	all, explain, exact bool
 }
 
 func (a *app) predictCommand() *cobra.Command {
@@ -41,6 +41,8 @@ func (a *app) predictCommand() *cobra.Command {
 	flags.StringVar(&f.pairs, "pairs", "", "score the pairs in this `file`")
 	flags.BoolVar(&f.all, "all", false, "score every unobserved pair")
 	command.MarkFlagsMutuallyExclusive("top", "per-node", "pairs", "all")
+	flags.BoolVar(&f.explain, "explain", false, "add a column that says why each pair scores as it does")
+	flags.BoolVar(&f.exact, "exact", false, "score every pair to find the best, even in a very large network")
 	flags.StringVar(&f.method, "method", method.Default, "one of the methods above")
 	f.settings.addFlags(command)
 	flags.StringVar(&f.embedding, "embedding", "", "also write each node's coordinates under a low-rank method to this `file`")
@@ -95,6 +97,13 @@ func (a *app) predict(ctx context.Context, command *cobra.Command, path string, 
 		a.console.sayf("%s nodes that nobody named have no id, so their pairs cannot be listed; a roster (--nodes) would add them.", count(nameless))
 	}
 
+	if model.Exhaustive = f.exact; !f.all && f.pairs == "" && !model.Exact() {
+		a.console.sayf("The ranking is not exact: of %s pairs, only the promising ones were scored (--exact scores all).", count(model.Listable()))
+	}
+	columns := []string{"source", "target", model.Info.Scale.Column()}
+	if f.explain {
+		columns = append(columns, "reason")
+	}
 	var links []link.Link
 	switch {
 	case f.all:
@@ -111,11 +120,11 @@ func (a *app) predict(ctx context.Context, command *cobra.Command, path string, 
 	}
 	return a.writeResultWith(ctx, func(out io.Writer) error {
 		w := netio.NewTableWriter(out, a.resultFormat(netio.CSV), netio.Table{
-			Columns: []string{"source", "target", model.Info.Scale.Column()},
+			Columns: columns,
 			Name:    "pairs",
-			About:   predictAbout{chosen.Name(), s.Population, len(s.Sampled), s.Graph.Ties(), model.Info.Details},
+			About:   predictAbout{chosen.Name(), s.Population, len(s.Sampled), s.Graph.Ties(), f.all || f.pairs != "" || model.Exact(), model.Info.Details},
 		})
-		write := func(links []link.Link) error { return writeLinks(w, s.IDs, links) }
+		write := func(links []link.Link) error { return writeLinks(w, model, links, f.explain) }
 		if f.all {
 			err = model.All(ctx, write)
 		} else {
@@ -136,6 +145,7 @@ type predictAbout struct {
 	Population int    `json:"population"`
 	Sampled    int    `json:"sampled"`
 	Ties       int    `json:"observed_ties"`
+	Exact      bool   `json:"exact"`
 	Fit        any    `json:"fit,omitempty"`
 }
 
@@ -151,11 +161,19 @@ func (a *app) noteObserved(model *link.Model, pairs []graph.Pair) {
 	}
 }
 
-func writeLinks(w *netio.TableWriter, ids *graph.IDs, links []link.Link) error {
-	for _, l := range links {
-		w.ID(ids, l.U)
-		w.ID(ids, l.V)
+func writeLinks(w *netio.TableWriter, model *link.Model, links []link.Link, explain bool) error {
+	var reasons []string
+	for i, l := range links {
+		w.ID(model.Sample.IDs, l.U)
+		w.ID(model.Sample.IDs, l.V)
 		w.Float32(l.Score)
+		if explain {
+			const batch = 1 << 14
+			if i%batch == 0 {
+				reasons = model.Explain(links[i:min(len(links), i+batch)])
+			}
+			w.Text(reasons[i%batch])
+		}
 		if err := w.EndRow(); err != nil {
 			return err
 		}

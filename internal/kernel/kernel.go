@@ -1,5 +1,5 @@
 // Package kernel holds the hot float32 loops: sparse times block, tall-skinny
-// products and pair scoring. Each has a portable twin and, on amd64, AVX2 and
+// products, pair scoring and tree inference. Each has a portable twin and, on amd64, AVX2 and
 // AVX-512 versions chosen at start-up. Results never depend on the number of workers.
 package kernel
 
@@ -24,6 +24,9 @@ type instructionSet struct {
 	gather    func(dst []float32, dstStride int, src []float32, srcStride int, offsets []int, index []int32, ahead, mode int)
 	tile      func(c []float32, cStride int, a []float32, aRow, aStep int, b []float32, bStride, depth, lines, mode int)
 	combine   func(dst, x, y []float32, keep, ofX, ofY float32)
+	scatter   func(dst, src []float32, index []int32)
+	addRamp   func(dst []float32, column []uint8, floor, slope float32)
+	addTrees  func(dst []float32, columns []uint8, trees []SmallTree)
 	signedDot func(x, y []float32, positive int) float32
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -150,4 +151,50 @@ func BenchmarkKernels(b *testing.B) {
 			})
 		}
 	}
+}
+
+func TestScatter(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		dst, source := random(rng, 9, Line), random(rng, 1+rng.IntN(40), Line)
+		want, index := dst.Dense(), make([]int32, source.Rows)
+		for i := range index {
+			index[i] = rng.Int32N(9)
+			floats.Add(want.RawRowView(int(index[i])), source.Dense().RawRowView(i))
+		}
+		Scatter(dst, source, index)
+		same(t, "Scatter", dst.Dense(), want)
+	})
+}
+
+func TestTreesAndRamps(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		block, trees := make([]uint8, 5*BlockRows), make([]SmallTree, 7)
+		for i := range block {
+			block[i] = uint8(rng.Uint32())
+		}
+		var got, want [BlockRows]float32
+		for i := range trees {
+			tree := &trees[i]
+			copy(tree.Values[:], random(rng, 1, Line).Data)
+			for tree.Count = 0; tree.Count < int64(min(15, 3*i)); tree.Count++ {
+				tree.Splits[tree.Count] = Split{Offset: BlockRows * rng.Int32N(5), Leaf: uint8(rng.Int64N(tree.Count + 1)), Threshold: uint8(rng.Uint32())}
+			}
+			for row := range want {
+				leaf := uint8(0)
+				for s, split := range tree.Splits[:tree.Count] {
+					if leaf == split.Leaf && block[int(split.Offset)+row] > split.Threshold {
+						leaf = uint8(s + 1)
+					}
+				}
+				want[row] += tree.Values[leaf]
+			}
+		}
+		AddTrees(&got, block, trees)
+		AddRamp(&got, block, 100, 0.25)
+		for row := range want {
+			if want[row] += float32(max(0, int(block[row])-100)) / 4; got[row] != want[row] {
+				t.Fatalf("row %d is %v, want %v", row, got[row], want[row])
+			}
+		}
+	})
 }

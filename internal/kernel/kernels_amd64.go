@@ -14,6 +14,15 @@ func tileAVX2(c []float32, cStride int, a []float32, aRow int, aStep int, b []fl
 func combineAVX2(dst []float32, x []float32, y []float32, keep float32, ofX float32, ofY float32)
 
 //go:noescape
+func scatterAVX2(dst []float32, src []float32, index []int32)
+
+//go:noescape
+func addRampAVX2(dst []float32, column []uint8, floor float32, slope float32)
+
+//go:noescape
+func addTreesAVX2(dst []float32, columns []uint8, trees []uint8, count int)
+
+//go:noescape
 func gatherAVX512(dst []float32, dstStride int, src []float32, srcStride int, offsets []int, index []int32, ahead int, mode int)
 
 //go:noescape
@@ -21,6 +30,15 @@ func tileAVX512(c []float32, cStride int, a []float32, aRow int, aStep int, b []
 
 //go:noescape
 func combineAVX512(dst []float32, x []float32, y []float32, keep float32, ofX float32, ofY float32)
+
+//go:noescape
+func scatterAVX512(dst []float32, src []float32, index []int32)
+
+//go:noescape
+func addRampAVX512(dst []float32, column []uint8, floor float32, slope float32)
+
+//go:noescape
+func addTreesAVX512(dst []float32, columns []uint8, trees []uint8, count int)
 
 //go:noescape
 func signedDotFMA(x []float32, y []float32, positive int) float32

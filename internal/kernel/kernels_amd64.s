@@ -314,6 +314,415 @@ line_done:
 	VZEROUPPER
 	RET
 
+// func scatterAVX2(dst []float32, src []float32, index []int32)
+// Requires: AVX
+TEXT ·scatterAVX2(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  src_base+24(FP), CX
+	MOVQ  index_base+48(FP), DX
+	MOVQ  index_len+56(FP), BX
+	TESTQ BX, BX
+	JZ    line_done
+
+line:
+	MOVLQZX (DX), SI
+	SHLQ    $0x06, SI
+	VMOVUPS (CX), Y0
+	VADDPS  (AX)(SI*1), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*1)
+	VMOVUPS 32(CX), Y0
+	VADDPS  32(AX)(SI*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*1)
+	ADDQ    $0x40, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     line
+
+line_done:
+	VZEROUPPER
+	RET
+
+// func addRampAVX2(dst []float32, column []uint8, floor float32, slope float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·addRampAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         column_base+24(FP), CX
+	MOVQ         dst_len+8(FP), DX
+	MOVSS        floor+48(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVSS        slope+52(FP), X1
+	VBROADCASTSS X1, Y1
+	VXORPS       Y2, Y2, Y2
+	SHRQ         $0x04, DX
+	TESTQ        DX, DX
+	JZ           line_done
+
+line:
+	VPMOVZXBD   (CX), Y3
+	VCVTDQ2PS   Y3, Y3
+	VSUBPS      Y0, Y3, Y3
+	VMAXPS      Y2, Y3, Y3
+	VFMADD213PS (AX), Y1, Y3
+	VMOVUPS     Y3, (AX)
+	VPMOVZXBD   8(CX), Y3
+	VCVTDQ2PS   Y3, Y3
+	VSUBPS      Y0, Y3, Y3
+	VMAXPS      Y2, Y3, Y3
+	VFMADD213PS 32(AX), Y1, Y3
+	VMOVUPS     Y3, 32(AX)
+	ADDQ        $0x40, AX
+	ADDQ        $0x10, CX
+	DECQ        DX
+	JNZ         line
+
+line_done:
+	VZEROUPPER
+	RET
+
+// func addTreesAVX2(dst []float32, columns []uint8, trees []uint8, count int)
+// Requires: AVX, AVX2
+TEXT ·addTreesAVX2(SB), NOSPLIT, $256-80
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         columns_base+24(FP), CX
+	MOVQ         trees_base+48(FP), DX
+	MOVL         $0x00000001, BX
+	VMOVD        BX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         count+72(FP), BX
+	TESTQ        BX, BX
+	JZ           tree_done
+
+tree:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	LEAQ   64(DX), SI
+	MOVQ   184(DX), DI
+	TESTQ  DI, DI
+	JZ     split0_done
+
+split0:
+	MOVLQZX      (SI), R8
+	VPBROADCASTB 4(SI), Y6
+	VPBROADCASTB 5(SI), Y7
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      (CX)(R8*1), Y7, Y8
+	VPCMPEQB     Y7, Y8, Y8
+	VPCMPEQB     Y6, Y1, Y9
+	VPANDN       Y9, Y8, Y9
+	VPAND        Y5, Y9, Y9
+	VPMAXUB      Y9, Y1, Y1
+	VPMAXUB      32(CX)(R8*1), Y7, Y8
+	VPCMPEQB     Y7, Y8, Y8
+	VPCMPEQB     Y6, Y2, Y9
+	VPANDN       Y9, Y8, Y9
+	VPAND        Y5, Y9, Y9
+	VPMAXUB      Y9, Y2, Y2
+	VPMAXUB      64(CX)(R8*1), Y7, Y8
+	VPCMPEQB     Y7, Y8, Y8
+	VPCMPEQB     Y6, Y3, Y9
+	VPANDN       Y9, Y8, Y9
+	VPAND        Y5, Y9, Y9
+	VPMAXUB      Y9, Y3, Y3
+	VPMAXUB      96(CX)(R8*1), Y7, Y8
+	VPCMPEQB     Y7, Y8, Y8
+	VPCMPEQB     Y6, Y4, Y6
+	VPANDN       Y6, Y8, Y6
+	VPAND        Y5, Y6, Y6
+	VPMAXUB      Y6, Y4, Y4
+	ADDQ         $0x08, SI
+	DECQ         DI
+	JNZ          split0
+
+split0_done:
+	VMOVUPS Y1, (SP)
+	VMOVUPS Y2, 32(SP)
+	VMOVUPS Y3, 64(SP)
+	VMOVUPS Y4, 96(SP)
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	LEAQ    64(DX), SI
+	MOVQ    184(DX), DI
+	TESTQ   DI, DI
+	JZ      split128_done
+
+split128:
+	MOVLQZX      (SI), R8
+	VPBROADCASTB 4(SI), Y6
+	VPBROADCASTB 5(SI), Y7
+	VPADDB       Y0, Y5, Y5
+	VPMAXUB      128(CX)(R8*1), Y7, Y8
+	VPCMPEQB     Y7, Y8, Y8
+	VPCMPEQB     Y6, Y1, Y9
+	VPANDN       Y9, Y8, Y9
+	VPAND        Y5, Y9, Y9
+	VPMAXUB      Y9, Y1, Y1
+	VPMAXUB      160(CX)(R8*1), Y7, Y8
+	VPCMPEQB     Y7, Y8, Y8
+	VPCMPEQB     Y6, Y2, Y9
+	VPANDN       Y9, Y8, Y9
+	VPAND        Y5, Y9, Y9
+	VPMAXUB      Y9, Y2, Y2
+	VPMAXUB      192(CX)(R8*1), Y7, Y8
+	VPCMPEQB     Y7, Y8, Y8
+	VPCMPEQB     Y6, Y3, Y9
+	VPANDN       Y9, Y8, Y9
+	VPAND        Y5, Y9, Y9
+	VPMAXUB      Y9, Y3, Y3
+	VPMAXUB      224(CX)(R8*1), Y7, Y8
+	VPCMPEQB     Y7, Y8, Y8
+	VPCMPEQB     Y6, Y4, Y6
+	VPANDN       Y6, Y8, Y6
+	VPAND        Y5, Y6, Y6
+	VPMAXUB      Y6, Y4, Y4
+	ADDQ         $0x08, SI
+	DECQ         DI
+	JNZ          split128
+
+split128_done:
+	VMOVUPS   Y1, 128(SP)
+	VMOVUPS   Y2, 160(SP)
+	VMOVUPS   Y3, 192(SP)
+	VMOVUPS   Y4, 224(SP)
+	VMOVUPS   (DX), Y1
+	VMOVUPS   32(DX), Y2
+	VPMOVZXBD (SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    (AX), Y4, Y4
+	VMOVUPS   Y4, (AX)
+	VPMOVZXBD 8(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    32(AX), Y4, Y4
+	VMOVUPS   Y4, 32(AX)
+	VPMOVZXBD 16(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    64(AX), Y4, Y4
+	VMOVUPS   Y4, 64(AX)
+	VPMOVZXBD 24(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    96(AX), Y4, Y4
+	VMOVUPS   Y4, 96(AX)
+	VPMOVZXBD 32(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    128(AX), Y4, Y4
+	VMOVUPS   Y4, 128(AX)
+	VPMOVZXBD 40(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    160(AX), Y4, Y4
+	VMOVUPS   Y4, 160(AX)
+	VPMOVZXBD 48(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    192(AX), Y4, Y4
+	VMOVUPS   Y4, 192(AX)
+	VPMOVZXBD 56(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    224(AX), Y4, Y4
+	VMOVUPS   Y4, 224(AX)
+	VPMOVZXBD 64(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    256(AX), Y4, Y4
+	VMOVUPS   Y4, 256(AX)
+	VPMOVZXBD 72(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    288(AX), Y4, Y4
+	VMOVUPS   Y4, 288(AX)
+	VPMOVZXBD 80(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    320(AX), Y4, Y4
+	VMOVUPS   Y4, 320(AX)
+	VPMOVZXBD 88(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    352(AX), Y4, Y4
+	VMOVUPS   Y4, 352(AX)
+	VPMOVZXBD 96(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    384(AX), Y4, Y4
+	VMOVUPS   Y4, 384(AX)
+	VPMOVZXBD 104(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    416(AX), Y4, Y4
+	VMOVUPS   Y4, 416(AX)
+	VPMOVZXBD 112(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    448(AX), Y4, Y4
+	VMOVUPS   Y4, 448(AX)
+	VPMOVZXBD 120(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    480(AX), Y4, Y4
+	VMOVUPS   Y4, 480(AX)
+	VPMOVZXBD 128(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    512(AX), Y4, Y4
+	VMOVUPS   Y4, 512(AX)
+	VPMOVZXBD 136(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    544(AX), Y4, Y4
+	VMOVUPS   Y4, 544(AX)
+	VPMOVZXBD 144(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    576(AX), Y4, Y4
+	VMOVUPS   Y4, 576(AX)
+	VPMOVZXBD 152(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    608(AX), Y4, Y4
+	VMOVUPS   Y4, 608(AX)
+	VPMOVZXBD 160(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    640(AX), Y4, Y4
+	VMOVUPS   Y4, 640(AX)
+	VPMOVZXBD 168(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    672(AX), Y4, Y4
+	VMOVUPS   Y4, 672(AX)
+	VPMOVZXBD 176(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    704(AX), Y4, Y4
+	VMOVUPS   Y4, 704(AX)
+	VPMOVZXBD 184(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    736(AX), Y4, Y4
+	VMOVUPS   Y4, 736(AX)
+	VPMOVZXBD 192(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    768(AX), Y4, Y4
+	VMOVUPS   Y4, 768(AX)
+	VPMOVZXBD 200(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    800(AX), Y4, Y4
+	VMOVUPS   Y4, 800(AX)
+	VPMOVZXBD 208(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    832(AX), Y4, Y4
+	VMOVUPS   Y4, 832(AX)
+	VPMOVZXBD 216(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    864(AX), Y4, Y4
+	VMOVUPS   Y4, 864(AX)
+	VPMOVZXBD 224(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    896(AX), Y4, Y4
+	VMOVUPS   Y4, 896(AX)
+	VPMOVZXBD 232(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    928(AX), Y4, Y4
+	VMOVUPS   Y4, 928(AX)
+	VPMOVZXBD 240(SP), Y3
+	VPERMPS   Y1, Y3, Y4
+	VPERMPS   Y2, Y3, Y5
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y5, Y4, Y4
+	VADDPS    960(AX), Y4, Y4
+	VMOVUPS   Y4, 960(AX)
+	VPMOVZXBD 248(SP), Y3
+	VPERMPS   Y1, Y3, Y1
+	VPERMPS   Y2, Y3, Y2
+	VPSLLD    $0x1c, Y3, Y3
+	VBLENDVPS Y3, Y2, Y1, Y1
+	VADDPS    992(AX), Y1, Y1
+	VMOVUPS   Y1, 992(AX)
+	ADDQ      $0x000000c0, DX
+	DECQ      BX
+	JNZ       tree
+
+tree_done:
+	VZEROUPPER
+	RET
+
 // func gatherAVX512(dst []float32, dstStride int, src []float32, srcStride int, offsets []int, index []int32, ahead int, mode int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·gatherAVX512(SB), NOSPLIT, $0-128
@@ -541,6 +950,185 @@ line:
 	JNZ         line
 
 line_done:
+	VZEROUPPER
+	RET
+
+// func scatterAVX512(dst []float32, src []float32, index []int32)
+// Requires: AVX, AVX512F
+TEXT ·scatterAVX512(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  src_base+24(FP), CX
+	MOVQ  index_base+48(FP), DX
+	MOVQ  index_len+56(FP), BX
+	TESTQ BX, BX
+	JZ    line_done
+
+line:
+	MOVLQZX (DX), SI
+	SHLQ    $0x06, SI
+	VMOVUPS (CX), Z0
+	VADDPS  (AX)(SI*1), Z0, Z0
+	VMOVUPS Z0, (AX)(SI*1)
+	ADDQ    $0x40, CX
+	ADDQ    $0x04, DX
+	DECQ    BX
+	JNZ     line
+
+line_done:
+	VZEROUPPER
+	RET
+
+// func addRampAVX512(dst []float32, column []uint8, floor float32, slope float32)
+// Requires: AVX, AVX512DQ, AVX512F, SSE
+TEXT ·addRampAVX512(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         column_base+24(FP), CX
+	MOVQ         dst_len+8(FP), DX
+	MOVSS        floor+48(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVSS        slope+52(FP), X1
+	VBROADCASTSS X1, Z1
+	VXORPS       Z2, Z2, Z2
+	SHRQ         $0x04, DX
+	TESTQ        DX, DX
+	JZ           line_done
+
+line:
+	VPMOVZXBD   (CX), Z3
+	VCVTDQ2PS   Z3, Z3
+	VSUBPS      Z0, Z3, Z3
+	VMAXPS      Z2, Z3, Z3
+	VFMADD213PS (AX), Z1, Z3
+	VMOVUPS     Z3, (AX)
+	ADDQ        $0x40, AX
+	ADDQ        $0x10, CX
+	DECQ        DX
+	JNZ         line
+
+line_done:
+	VZEROUPPER
+	RET
+
+// func addTreesAVX512(dst []float32, columns []uint8, trees []uint8, count int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·addTreesAVX512(SB), NOSPLIT, $256-80
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         columns_base+24(FP), CX
+	MOVQ         trees_base+48(FP), DX
+	MOVL         $0x00000001, BX
+	VMOVD        BX, X0
+	VPBROADCASTB X0, Z0
+	MOVQ         count+72(FP), BX
+	TESTQ        BX, BX
+	JZ           tree_done
+
+tree:
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	LEAQ   64(DX), SI
+	MOVQ   184(DX), DI
+	TESTQ  DI, DI
+	JZ     split0_done
+
+split0:
+	MOVLQZX      (SI), R8
+	VPBROADCASTB 4(SI), Z6
+	VPBROADCASTB 5(SI), Z7
+	VPADDB       Z0, Z5, Z5
+	VPCMPEQB     Z6, Z1, K1
+	VPCMPUB      $0x01, (CX)(R8*1), Z7, K1, K1
+	VPBLENDMB    Z5, Z1, K1, Z1
+	VPCMPEQB     Z6, Z2, K1
+	VPCMPUB      $0x01, 64(CX)(R8*1), Z7, K1, K1
+	VPBLENDMB    Z5, Z2, K1, Z2
+	VPCMPEQB     Z6, Z3, K1
+	VPCMPUB      $0x01, 128(CX)(R8*1), Z7, K1, K1
+	VPBLENDMB    Z5, Z3, K1, Z3
+	VPCMPEQB     Z6, Z4, K1
+	VPCMPUB      $0x01, 192(CX)(R8*1), Z7, K1, K1
+	VPBLENDMB    Z5, Z4, K1, Z4
+	ADDQ         $0x08, SI
+	DECQ         DI
+	JNZ          split0
+
+split0_done:
+	VMOVUPS   Z1, (SP)
+	VMOVUPS   Z2, 64(SP)
+	VMOVUPS   Z3, 128(SP)
+	VMOVUPS   Z4, 192(SP)
+	VMOVUPS   (DX), Z1
+	VPMOVZXBD (SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    (AX), Z2, Z2
+	VMOVUPS   Z2, (AX)
+	VPMOVZXBD 16(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    64(AX), Z2, Z2
+	VMOVUPS   Z2, 64(AX)
+	VPMOVZXBD 32(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    128(AX), Z2, Z2
+	VMOVUPS   Z2, 128(AX)
+	VPMOVZXBD 48(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    192(AX), Z2, Z2
+	VMOVUPS   Z2, 192(AX)
+	VPMOVZXBD 64(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    256(AX), Z2, Z2
+	VMOVUPS   Z2, 256(AX)
+	VPMOVZXBD 80(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    320(AX), Z2, Z2
+	VMOVUPS   Z2, 320(AX)
+	VPMOVZXBD 96(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    384(AX), Z2, Z2
+	VMOVUPS   Z2, 384(AX)
+	VPMOVZXBD 112(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    448(AX), Z2, Z2
+	VMOVUPS   Z2, 448(AX)
+	VPMOVZXBD 128(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    512(AX), Z2, Z2
+	VMOVUPS   Z2, 512(AX)
+	VPMOVZXBD 144(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    576(AX), Z2, Z2
+	VMOVUPS   Z2, 576(AX)
+	VPMOVZXBD 160(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    640(AX), Z2, Z2
+	VMOVUPS   Z2, 640(AX)
+	VPMOVZXBD 176(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    704(AX), Z2, Z2
+	VMOVUPS   Z2, 704(AX)
+	VPMOVZXBD 192(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    768(AX), Z2, Z2
+	VMOVUPS   Z2, 768(AX)
+	VPMOVZXBD 208(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    832(AX), Z2, Z2
+	VMOVUPS   Z2, 832(AX)
+	VPMOVZXBD 224(SP), Z2
+	VPERMPS   Z1, Z2, Z2
+	VADDPS    896(AX), Z2, Z2
+	VMOVUPS   Z2, 896(AX)
+	VPMOVZXBD 240(SP), Z2
+	VPERMPS   Z1, Z2, Z1
+	VADDPS    960(AX), Z1, Z1
+	VMOVUPS   Z1, 960(AX)
+	ADDQ      $0x000000c0, DX
+	DECQ      BX
+	JNZ       tree
+
+tree_done:
 	VZEROUPPER
 	RET
 

@@ -1,6 +1,8 @@
 package kernel
 
-var portable = instructionSet{"portable", gatherGo, tileGo, combineGo, signedDotGo}
+import "encoding/binary"
+
+var portable = instructionSet{"portable", gatherGo, tileGo, combineGo, scatterGo, addRampGo, addTreesGo, signedDotGo}
 
 // gatherGo sets each line of dst to the sum of the lines of src that its row
 // of the index names. The vector versions prefetch the entry ahead places on,
@@ -66,4 +68,44 @@ func signedDotGo(x, y []float32, positive int) (sum float32) {
 		sum -= x[k] * y[k]
 	}
 	return sum
+}
+
+// scatterGo adds line i of src to line index[i] of dst.
+func scatterGo(dst, src []float32, index []int32) {
+	for i, to := range index {
+		sum, line := (*[Line]float32)(dst[int(to)*Line:]), (*[Line]float32)(src[i*Line:])
+		for j := range sum {
+			sum[j] += line[j]
+		}
+	}
+}
+
+// addRampGo adds slope times the amount by which each byte exceeds floor to dst, a whole number of lines.
+func addRampGo(dst []float32, column []uint8, floor, slope float32) {
+	for i, x := range column[:len(dst)] {
+		dst[i] += slope * max(0, float32(x)-floor)
+	}
+}
+
+// addTreesGo adds each tree's value for the BlockRows rows of one block to dst.
+func addTreesGo(dst []float32, columns []uint8, trees []SmallTree) {
+	for t := range trees {
+		tree := &trees[t]
+		var leaves [BlockRows]uint8
+		for step, split := range tree.Splits[:tree.Count] {
+			// Eight rows a word: bit 7 of each byte carries the comparisons.
+			const ones, high = 0x0101010101010101, 0x8080808080808080
+			column := columns[split.Offset:][:BlockRows]
+			leaf, room, next := ones*uint64(split.Leaf), ones*uint64(255-split.Threshold), ones*uint64(step+1)
+			for i := 0; i < BlockRows; i += 8 {
+				x, at := binary.LittleEndian.Uint64(column[i:]), binary.LittleEndian.Uint64(leaves[i:])
+				above := x&room | (x|room)&(x&^high+room&^high) // x + room carries out of its byte
+				moves := (above & (high - (at ^ leaf)) & high >> 7) * 0xff
+				binary.LittleEndian.PutUint64(leaves[i:], at&^moves|next&moves)
+			}
+		}
+		for i, leaf := range leaves {
+			dst[i] += tree.Values[leaf%SmallTreeLeaves]
+		}
+	}
 }

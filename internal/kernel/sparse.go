@@ -104,3 +104,12 @@ func (p Pattern) Pick(workers int, rows []int32) Pattern {
 		func(i int) int { return len(p.Row(int(rows[i]))) },
 		func(dst []int32, i int) { copy(dst, p.Row(int(rows[i]))) })
 }
+
+// Scatter adds each row i of source to row index[i] of dst. Both are one line
+// wide, and every index must be below dst.Rows.
+func Scatter(dst, source Matrix, index []int32) {
+	if dst.Stride != Line || source.Stride != Line || source.Rows != len(index) {
+		panic("kernel: shapes do not match")
+	}
+	active.scatter(dst.Data, source.Data, index)
+}

@@ -3,6 +3,7 @@
 package lowrank
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -33,6 +34,8 @@ type Options struct {
 	// Rand fills the other columns.
 	Rand    *rand.Rand
 	Workers int
+	// MaxCycles, if set, stops the search early, for callers that need only a rough subspace.
+	MaxCycles int
 }
 
 // Eigen is a partial eigendecomposition.
@@ -104,7 +107,7 @@ func Leading(ctx context.Context, op Operator, opts Options) (Eigen, error) {
 		for settled < found && s.excess(settled) <= 1 {
 			settled++
 		}
-		if done := settled == found; done || width == n || cycle == maxCycles {
+		if done := settled == found; done || width == n || cycle == cmp.Or(s.MaxCycles, maxCycles) {
 			result := Eigen{Values: s.values[:found], Block: s.x, Converged: done || width == n}
 			for j, value := range result.Values {
 				result.Residual = max(result.Residual, s.residuals[j]/value)

@@ -4,11 +4,8 @@ import (
 	"math"
 	"sync"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/kernel"
-	"github.com/unsample/unsample/internal/lowrank"
 	"github.com/unsample/unsample/internal/par"
 )
 
@@ -38,22 +35,6 @@ func newEmbedding(workers int, coordinates kernel.Matrix, positive int) *embeddi
 		}
 	})
 	return e
-}
-
-// signedRoot writes the symmetric part of z as F·S·Fᵀ, where S is diagonal and
-// holds positive ones followed by minus ones.
-func signedRoot(z mat.Matrix) (f *mat.Dense, positive int, err error) {
-	values, f, err := lowrank.SymmetricEigen(z)
-	if err != nil {
-		return nil, 0, err
-	}
-	for _, value := range values {
-		if value >= 0 {
-			positive++
-		}
-	}
-	f.Apply(func(_, j int, x float64) float64 { return x * math.Sqrt(math.Abs(values[j])) }, f)
-	return f, positive, nil
 }
 
 func (e *embedding) Signature() (positive, negative int) {

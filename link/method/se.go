@@ -10,6 +10,7 @@ import (
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/lowrank"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/internal/egos"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
@@ -71,13 +72,13 @@ func checkRank(rank int, s *sample.Sample) error {
 }
 
 func seBytes(s *sample.Sample, rank int) int64 {
-	return egoRowsBytes(s, rank) + kernel.MatrixBytes(s.Population, rank)
+	return egos.Bytes(s, rank) + kernel.MatrixBytes(s.Population, rank)
 }
 
 // Fit implements link.Method.
 func (m SE) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
-	rows := newEgoRows(env.Cores(), s)
-	gram := lowrank.NewGram(env.Cores(), rows.namers)
+	rows := egos.NewRows(env.Cores(), s)
+	gram := lowrank.NewGram(env.Cores(), rows.Namers)
 	options := lowrank.Options{Rank: m.Rank, Rand: env.Rand("decompose", 0), Workers: env.Cores()}
 	var details SEDetails
 	if m.Rank == 0 {
@@ -96,7 +97,7 @@ func (m SE) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer
 	}
 
 	details.Rank, details.Residual = len(eigen.Values), eigen.Residual
-	details.StableRank = float64(len(rows.namers.Index)) / eigen.Values[0]
+	details.StableRank = float64(len(rows.Namers.Index)) / eigen.Values[0]
 	for _, square := range eigen.Values {
 		details.SingularValues = append(details.SingularValues, math.Sqrt(square))
 	}
@@ -122,7 +123,7 @@ func (d SEDetails) describe(asked int, s *sample.Sample, env run.Env) []string {
 }
 
 // subspaceEstimate returns the embedding of V Z Vᵀ, and the decomposition behind it.
-func subspaceEstimate(ctx context.Context, rows egoRows, gram *lowrank.Gram, options lowrank.Options) (*embedding, lowrank.Eigen, error) {
+func subspaceEstimate(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, options lowrank.Options) (*embedding, lowrank.Eigen, error) {
 	options.Tolerance = fineTolerance
 	if rows.Graph.Ties() > roughAboveTies {
 		options.Tolerance = roughTolerance
@@ -136,7 +137,7 @@ func subspaceEstimate(ctx context.Context, rows egoRows, gram *lowrank.Gram, opt
 			return nil, eigen, fmt.Errorf("the singular vectors of rank %d did not converge (relative residual %.2g); try another --rank", options.Rank, eigen.Residual)
 		}
 		u := eigen.Vectors()
-		v1 := rows.rightVectors(options.Workers, rows.Sampled, u, eigen.Values)
+		v1 := rows.RightVectors(options.Workers, rows.Sampled, u, eigen.Values)
 		z, leastSeen, err := subspaceCore(kernel.Cross(options.Workers, u, v1), kernel.Cross(options.Workers, v1, v1), eigen.Values)
 		if err != nil {
 			return nil, eigen, err
@@ -150,9 +151,9 @@ func subspaceEstimate(ctx context.Context, rows egoRows, gram *lowrank.Gram, opt
 }
 
 // embedCore returns the embedding of V Z Vᵀ. It overwrites weights, which is shaped like U.
-func embedCore(workers int, rows egoRows, eigen lowrank.Eigen, z mat.Matrix, weights kernel.Matrix) (*embedding, error) {
+func embedCore(workers int, rows egos.Rows, eigen lowrank.Eigen, z mat.Matrix, weights kernel.Matrix) (*embedding, error) {
 	u, squares := eigen.Vectors(), eigen.Values
-	root, positive, err := signedRoot(z)
+	root, positive, err := lowrank.SignedRoot(z)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +161,7 @@ func embedCore(workers int, rows egoRows, eigen lowrank.Eigen, z mat.Matrix, wei
 	root.Apply(func(k, _ int, x float64) float64 { return x / math.Sqrt(squares[k]) }, root)
 	kernel.Mul(workers, weights, u, kernel.FromDense(root))
 	coordinates := kernel.NewMatrix(rows.Population, u.Cols)
-	rows.namers.Mul(workers, coordinates, weights)
+	rows.Namers.Mul(workers, coordinates, weights)
 	return newEmbedding(workers, coordinates, positive), nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/lowrank"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/internal/egos"
 	"github.com/unsample/unsample/link/linktest"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -88,12 +89,12 @@ func TestSERecoversNoiselessMatrix(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			whole := fixture.Rule(300, func(u, v int) bool { return part(u) != part(v) })
-			var egos []graph.Node
+			var sampled []graph.Node
 			for v := graph.Node(0); v < 300; v += 3 {
-				egos = append(egos, v)
+				sampled = append(sampled, v)
 			}
 			for _, rank := range []int{5, 12, 0} {
-				model := checkAgainst(t, SE{Rank: rank}, sample.Egos(whole, egos), fixture.Adjacency(whole.Graph), 1e-4)
+				model := checkAgainst(t, SE{Rank: rank}, sample.Egos(whole, sampled), fixture.Adjacency(whole.Graph), 1e-4)
 				if got := model.Info.Details.(SEDetails).Rank; got != 5 {
 					t.Errorf("asked for rank %d and got %d, want 5", rank, got)
 				}
@@ -106,11 +107,11 @@ func TestSERecoversNoiselessMatrix(t *testing.T) {
 func TestSEOnDisconnectedGraph(t *testing.T) {
 	core := fixture.Generate(t, "block", 200, 20).Graph
 	whole := fixture.Rule(400, func(u, v int) bool { return u == 200 || v < 200 && core.Has(graph.Node(u), graph.Node(v)) })
-	egos := []graph.Node{200}
+	sampled := []graph.Node{200}
 	for v := graph.Node(0); v < 200; v += 2 {
-		egos = append(egos, v)
+		sampled = append(sampled, v)
 	}
-	s := sample.Egos(whole, egos)
+	s := sample.Egos(whole, sampled)
 	checkAgainst(t, SE{Rank: 6}, s, denseSE(s, 6), 3e-4)
 }
 
@@ -121,14 +122,14 @@ func TestSEListsAcrossManyTiles(t *testing.T) {
 
 func TestEveryRankFromOneDecomposition(t *testing.T) {
 	s := fixture.Draw(t, fixture.Generate(t, "dcsbm", 300, 20).Network, sample.Ego, 0.3, 1)
-	rows := newEgoRows(1, s)
-	eigen := fixture.Must(lowrank.Leading(t.Context(), lowrank.NewGram(1, rows.namers),
+	rows := egos.NewRows(1, s)
+	eigen := fixture.Must(lowrank.Leading(t.Context(), lowrank.NewGram(1, rows.Namers),
 		lowrank.Options{Rank: 12, Tolerance: 1e-6, Rand: run.Env{}.Rand("test", 0), Workers: 1}))(t)
 	u, unsampled := eigen.Vectors(), s.Unsampled(s.Population)
-	v1 := rows.rightVectors(1, s.Sampled, u, eigen.Values)
+	v1 := rows.RightVectors(1, s.Sampled, u, eigen.Values)
 	steps := rankSteps(kernel.Cross(1, u, v1), kernel.Cross(1, v1, v1), eigen.Values)
 	pairs := []graph.Pair{{U: 0, V: 1}, {U: 7, V: 90}, {U: 150, V: 3}}
-	for rank, scores := range scoresByRank(1, pairs, rows.rightVectors(1, unsampled, u, eigen.Values), steps) {
+	for rank, scores := range scoresByRank(1, pairs, rows.RightVectors(1, unsampled, u, eigen.Values), steps) {
 		want := denseSE(s, rank+1)
 		for i, p := range pairs {
 			fixture.Near(t, "score", float64(scores[i])/2, want.At(int(unsampled[p.U]), int(unsampled[p.V])), 1e-4)

@@ -14,6 +14,7 @@ import (
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/lowrank"
 	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/link/internal/egos"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
@@ -51,14 +52,14 @@ func (t *RankTuning) describe() string {
 
 // tuningBytes returns about how much memory one repeat holds.
 func tuningBytes(s *sample.Sample, rank int) int64 {
-	return egoRowsBytes(s, rank) + 5*kernel.MatrixBytes(min(s.Population, 4*tuningPairs), rank) + 8*tuningPairs*int64(rank)
+	return egos.Bytes(s, rank) + 5*kernel.MatrixBytes(min(s.Population, 4*tuningPairs), rank) + 8*tuningPairs*int64(rank)
 }
 
 // tuneRank is the cross-validation of Li et al., Section 2.3: hide a tenth of
 // the egos, take the rank with the best AUC on their rows, repeat, and keep the
 // 80% quantile. It also returns the singular vectors of all egos, which start
 // every repeat and can start the final fit.
-func tuneRank(ctx context.Context, rows egoRows, gram *lowrank.Gram, env run.Env) (*RankTuning, kernel.Matrix, error) {
+func tuneRank(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, env run.Env) (*RankTuning, kernel.Matrix, error) {
 	progress := env.Start("choosing the rank", tuningRepeats+1)
 	defer progress.Done()
 	n := len(rows.Sampled)
@@ -67,7 +68,7 @@ func tuneRank(ctx context.Context, rows egoRows, gram *lowrank.Gram, env run.Env
 	if err != nil {
 		return nil, kernel.Matrix{}, err
 	}
-	wanted := min(int(float64(len(rows.namers.Index))/all.Values[0])+10, max(1, 4*n/5))
+	wanted := min(int(float64(len(rows.Namers.Index))/all.Values[0])+10, max(1, 4*n/5))
 	tuning := &RankTuning{Rank: min(2, wanted), Highest: min(wanted, maxTunedRank), Capped: wanted > maxTunedRank}
 	options.Rank, options.Start = tuning.Highest, all.Block
 	if all, err = lowrank.Leading(ctx, gram, options); err != nil || tuning.Highest <= 2 {
@@ -92,7 +93,7 @@ func tuneRank(ctx context.Context, rows egoRows, gram *lowrank.Gram, env run.Env
 }
 
 // bestRank runs one repeat. It returns 0 if the hidden egos cannot tell ranks apart.
-func bestRank(ctx context.Context, rows egoRows, gram *lowrank.Gram, options lowrank.Options) (int, error) {
+func bestRank(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, options lowrank.Options) (int, error) {
 	n := len(rows.Sampled)
 	isKept := make([]bool, rows.Population)
 	for _, place := range options.Rand.Perm(n)[max(1, n/10):] {
@@ -121,10 +122,10 @@ func bestRank(ctx context.Context, rows egoRows, gram *lowrank.Gram, options low
 	}
 	u := kernel.NewMatrix(n, len(eigen.Values))
 	u.Place(eigen.Vectors(), places)
-	v1 := rows.rightVectors(options.Workers, kept, u, eigen.Values)
+	v1 := rows.RightVectors(options.Workers, kept, u, eigen.Values)
 	steps := rankSteps(kernel.Cross(options.Workers, eigen.Vectors(), v1), kernel.Cross(options.Workers, v1, v1), eigen.Values)
 
-	v := rows.rightVectors(options.Workers, renumber(pairs, rows.Population), u, eigen.Values)
+	v := rows.RightVectors(options.Workers, renumber(pairs, rows.Population), u, eigen.Values)
 	scores := scoresByRank(options.Workers, pairs, v, steps)
 	aucs := make([]float64, len(scores))
 	var counter aucCounter

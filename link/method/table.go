@@ -12,6 +12,8 @@ import (
 type Options struct {
 	// Rank fixes the rank of a method that has one; 0 has it chosen.
 	Rank int
+	// IgnoreAttributes keeps the default method from using the roster's attributes.
+	IgnoreAttributes bool
 }
 
 // Entry describes one method.
@@ -25,21 +27,38 @@ type Entry struct {
 }
 
 // Default names the method used when none is chosen.
-const Default = "se"
+const Default = "auto"
 
 // Table lists every method.
 func Table() []Entry {
 	return []Entry{
+		{"auto", "boosted trees trained by hiding egos; calibrated, uses attributes; time about linear in the ties", false,
+			func(o Options) link.Method { return Auto{IgnoreAttributes: o.IgnoreAttributes} }},
 		{"se", "subspace estimation; suits dense networks of low rank; time linear in the ties", true,
-			func(o Options) link.Method { return SE(o) }},
+			func(o Options) link.Method { return SE{Rank: o.Rank} }},
+		{"ra", "resource allocation: shared egos weighted by 1/degree; the best simple index; instant", false, fixed(ResourceAllocation)},
+		{"cn", "common neighbours: the number of shared egos; instant", false, fixed(CommonNeighbours)},
+		{"aa", "Adamic-Adar: shared egos weighted by 1/log degree; instant", false, fixed(AdamicAdar)},
+		{"jaccard", "shared egos over the egos that named either node; instant", false, fixed(Jaccard)},
+		{"dp", "degree product: suits networks ruled by hubs; instant", false, fixed(DegreeProduct{})},
 	}
+}
+
+func fixed(method link.Method) func(Options) link.Method {
+	return func(Options) link.Method { return method }
+}
+
+// longNames are other names that people use.
+var longNames = map[string]string{
+	"resource-allocation": "ra", "common-neighbours": "cn", "common-neighbors": "cn",
+	"adamic-adar": "aa", "degree-product": "dp", "preferential-attachment": "dp",
 }
 
 // Find returns the entry with the given name, in any letter case.
 func Find(name string) (Entry, error) {
 	var names []string
 	for _, entry := range Table() {
-		if strings.EqualFold(entry.Name, name) {
+		if strings.EqualFold(entry.Name, name) || entry.Name == longNames[strings.ToLower(name)] {
 			return entry, nil
 		}
 		names = append(names, entry.Name)

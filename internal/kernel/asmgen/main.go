@@ -76,6 +76,9 @@ func main() {
 		gather(set)
 		tile(set)
 		combine(set)
+		scatter(set)
+		addRamp(set)
+		addTrees(set)
 	}
 	signedDot()
 	Generate()

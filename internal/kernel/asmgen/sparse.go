@@ -63,3 +63,22 @@ func gather(set isa) {
 	})
 	end()
 }
+
+func scatter(set isa) {
+	set.begin("scatter", "func(dst, src []float32, index []int32)")
+	dst, src, index := base("dst"), base("src"), base("index")
+	repeat("line", length("index"), func() {
+		offset := GP64()
+		MOVLQZX(Mem{Base: index}, offset)
+		SHLQ(Imm(6), offset)
+		for v := range set.vectors {
+			sum, to := set.vector(), Mem{Base: dst, Index: offset, Scale: 1, Disp: v * set.vectorBytes()}
+			VMOVUPS(Mem{Base: src, Disp: v * set.vectorBytes()}, sum)
+			VADDPS(to, sum, sum)
+			VMOVUPS(sum, to)
+		}
+		ADDQ(Imm(64), src)
+		ADDQ(Imm(4), index)
+	})
+	end()
+}

@@ -1,4 +1,5 @@
-package method
+// Package egos holds the views of an ego sample that link methods share.
+package egos
 
 import (
 	"math"
@@ -9,11 +10,11 @@ import (
 	"github.com/unsample/unsample/sample"
 )
 
-// egoRows is the observed n × N matrix A_in of Li et al.: the egos' rows of the adjacency matrix.
-type egoRows struct {
+// Rows is the observed n × N matrix A_in of Li et al.: the egos' rows of the adjacency matrix.
+type Rows struct {
 	*sample.Sample
-	// namers is the transpose: for each node, the places in Sampled of the egos tied to it.
-	namers kernel.Pattern
+	// Namers is the transpose: for each node, the places in Sampled of the egos tied to it.
+	Namers kernel.Pattern
 }
 
 // ones counts the entries of A_in.
@@ -24,12 +25,13 @@ func ones(s *sample.Sample) (count int) {
 	return count
 }
 
-func newEgoRows(workers int, s *sample.Sample) egoRows {
+// NewRows lays a padded sample out. Cost: O(nodes + ties).
+func NewRows(workers int, s *sample.Sample) Rows {
 	places := make([]int32, s.Population)
 	for place, ego := range s.Sampled {
 		places[ego] = int32(place)
 	}
-	return egoRows{s, kernel.NewPattern(workers, s.Population, len(s.Sampled), func(v int) (count int) {
+	return Rows{s, kernel.NewPattern(workers, s.Population, len(s.Sampled), func(v int) (count int) {
 		if !s.IsSampled(graph.Node(v)) {
 			return s.Graph.Degree(graph.Node(v))
 		}
@@ -56,10 +58,10 @@ func newEgoRows(workers int, s *sample.Sample) egoRows {
 	})}
 }
 
-// rightVectors returns the given nodes' rows of V = A_inᵀ U D⁻¹, where u has a row for every ego.
-func (a egoRows) rightVectors(workers int, nodes []graph.Node, u kernel.Matrix, squares []float64) kernel.Matrix {
+// RightVectors returns the given nodes' rows of V = A_inᵀ U D⁻¹, where u has a row for every ego.
+func (a Rows) RightVectors(workers int, nodes []graph.Node, u kernel.Matrix, squares []float64) kernel.Matrix {
 	v := kernel.NewMatrix(len(nodes), u.Cols)
-	a.namers.Pick(workers, nodes).Mul(workers, v, u)
+	a.Namers.Pick(workers, nodes).Mul(workers, v, u)
 	scales := make([]float32, len(squares))
 	for k, square := range squares {
 		scales[k] = float32(1 / math.Sqrt(square))
@@ -73,8 +75,8 @@ func (a egoRows) rightVectors(workers int, nodes []graph.Node, u kernel.Matrix, 
 	return v
 }
 
-// egoRowsBytes returns about how much memory egoRows and a decomposition of the given rank take.
-func egoRowsBytes(s *sample.Sample, rank int) int64 {
+// Bytes returns about how much memory Rows and a decomposition of the given rank take.
+func Bytes(s *sample.Sample, rank int) int64 {
 	n, count := len(s.Sampled), ones(s)
 	return 12*int64(s.Population) + 4*int64(count) + lowrank.GramBytes(n, s.Population, count) + lowrank.Bytes(n, rank)
 }

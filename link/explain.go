@@ -1,0 +1,53 @@
+package link
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/sample"
+)
+
+// Explain says, for each link, what speaks for it. A method that cannot say more gives the egos that the pair shares.
+func (m *Model) Explain(links []Link) []string {
+	reasons := make([]string, len(links))
+	par.Sweep(m.env.Cores(), len(links), 256, func(_, lo, hi int) {
+		var pairs []graph.Pair
+		var places []int
+		for i := lo; i < hi; i++ {
+			if p := links[i].Pair; m.Sample.Observed(p.U, p.V) {
+				reasons[i] = "observed"
+			} else {
+				pairs, places, reasons[i] = append(pairs, p), append(places, i), cmp.Or(SharedEgos(m.Sample, p), "no shared ego")
+			}
+		}
+		if explainer, ok := m.Scorer.(Explainer); ok {
+			for i, reason := range explainer.Explain(pairs) {
+				reasons[places[i]] = reason
+			}
+		}
+	})
+	return reasons
+}
+
+// SharedEgos names the egos that named both nodes, the most selective first. It is "" if there are none.
+func SharedEgos(s *sample.Sample, p graph.Pair) string {
+	const mostNamed = 3
+	shared := graph.Common(nil, s.Graph.Neighbors(p.U), s.Graph.Neighbors(p.V))
+	if len(shared) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(shared, func(a, b graph.Node) int { return s.Graph.Degree(a) - s.Graph.Degree(b) })
+	var names []string
+	for _, ego := range shared[:min(len(shared), mostNamed)] {
+		names = append(names, s.IDs.Name(ego))
+	}
+	text := "both named by " + strings.Join(names, ", ")
+	if len(shared) > mostNamed {
+		text += fmt.Sprintf(" and %d more", len(shared)-mostNamed)
+	}
+	return text
+}

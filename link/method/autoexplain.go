@@ -1,0 +1,146 @@
+package method
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/trees"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/internal/features"
+)
+
+// typicalFeatures returns each feature's median over all pairs.
+func typicalFeatures(e *examples) []uint8 {
+	typical := make([]uint8, len(e.Columns))
+	for f, column := range e.Columns {
+		var weights [256]float32
+		var total float32
+		for row, x := range column {
+			weights[x], total = weights[x]+e.Weights[row], total+e.Weights[row]
+		}
+		for below := weights[0]; below < total/2 && typical[f] < 255; below += weights[typical[f]] {
+			typical[f]++
+		}
+	}
+	return typical
+}
+
+// lift is how much a group of features raises the logit above what typical values of them would give.
+type lift struct {
+	group   features.Group
+	amounts [trees.BlockRows]float32
+}
+
+// lifts returns every group's lift for the rows of a block.
+func (s *autoScorer) lifts(block trees.Block) (all []lift) {
+	var actual [trees.BlockRows]float32
+	s.model.Predict(&actual, block)
+	changed := slices.Clone(block)
+	for _, feature := range s.list {
+		if feature.Group.Name == "" || slices.ContainsFunc(all, func(l lift) bool { return l.group == feature.Group }) {
+			continue
+		}
+		copy(changed, block)
+		features.Neutralize(changed, s.list, feature.Group, s.typical)
+		l := lift{group: feature.Group}
+		s.model.Predict(&l.amounts, changed)
+		for row := range l.amounts {
+			l.amounts[row] = actual[row] - l.amounts[row]
+		}
+		all = append(all, l)
+	}
+	return all
+}
+
+// Importance is one group of features' share in what raises the scores of true ties.
+type Importance struct {
+	Feature string  `json:"feature"`
+	Share   float64 `json:"share"`
+}
+
+// importance averages the lifts over up to a few thousand hidden ties.
+func (s *autoScorer) importance() (shares []Importance) {
+	e, seen := s.examples, 0
+	ties := e.Select(func(row int) bool {
+		seen += int(indicator(e.Labels[row]))
+		return e.Labels[row] && seen%(1+e.ties/2048) == 0
+	})
+	block, total := trees.NewBlock(len(s.list)), 0.0
+	for lo := 0; lo < ties.Rows(); lo += trees.BlockRows {
+		ties.Load(block, lo)
+		for g, l := range s.lifts(block) {
+			if lo == 0 {
+				shares = append(shares, Importance{Feature: l.group.Name})
+			}
+			for _, amount := range l.amounts[:min(trees.BlockRows, ties.Rows()-lo)] {
+				shares[g].Share += math.Abs(float64(amount))
+				total += math.Abs(float64(amount))
+			}
+		}
+	}
+	for g := range shares {
+		shares[g].Share /= cmp.Or(total, 1)
+	}
+	slices.SortStableFunc(shares, func(a, b Importance) int { return cmp.Compare(b.Share, a.Share) })
+	return shares
+}
+
+// Explain names up to three groups of features that raise a pair's odds by a fifth or more, the strongest first.
+func (s *autoScorer) Explain(pairs []graph.Pair) (reasons []string) {
+	const mostReasons, leastLift = 3, 0.18
+	d := s.desks.Get().(*desk)
+	defer s.desks.Put(d)
+	for some := range slices.Chunk(slices.Clone(pairs), trees.BlockRows) {
+		for i, p := range some {
+			if !s.leads(p.U, p.V) {
+				some[i] = graph.Pair{U: p.V, V: p.U}
+			}
+		}
+		d.filler.Fill(d.block, some)
+		lifts := s.lifts(d.block)
+		order := make([]*lift, len(lifts))
+		for row, p := range some {
+			for g := range lifts {
+				order[g] = &lifts[g]
+			}
+			slices.SortStableFunc(order, func(a, b *lift) int { return cmp.Compare(b.amounts[row], a.amounts[row]) })
+			var phrases []string
+			for _, l := range order {
+				// Shared egos are always worth naming: they are what a reader can check.
+				if phrase := s.phrase(l.group, p); phrase != "" && (l.group == features.SharedEgos || l.amounts[row] > leastLift && len(phrases) < mostReasons) {
+					phrases = append(phrases, phrase)
+				}
+			}
+			reasons = append(reasons, cmp.Or(strings.Join(phrases, "; "), "nothing stands out"))
+		}
+	}
+	return reasons
+}
+
+func (s *autoScorer) phrase(group features.Group, p graph.Pair) string {
+	if a := group.Attribute; a != nil {
+		switch u, v := a.Level(p.U), a.Level(p.V); {
+		case min(u, v) == graph.Missing:
+			return "a match in " + a.Name + " is likely"
+		case u == v:
+			return fmt.Sprintf("same %s (%s)", a.Name, a.Levels[u])
+		default:
+			return fmt.Sprintf("their %s (%s and %s)", a.Name, a.Levels[min(u, v)], a.Levels[max(u, v)])
+		}
+	}
+	switch du, dv := s.view.Graph.Degree(p.U), s.view.Graph.Degree(p.V); group {
+	case features.SharedEgos:
+		return link.SharedEgos(s.view.Sample, p)
+	case features.RelatedEgos:
+		return "named by egos in the same circle"
+	case features.Position:
+		return "close in the network's overall structure"
+	case features.Degrees:
+		return fmt.Sprintf("often named (%d and %d times)", max(du, dv), min(du, dv))
+	}
+	return "named by the kind of ego whose contacts are often tied"
+}

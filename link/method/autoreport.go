@@ -1,0 +1,78 @@
+package method
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/unsample/unsample/eval"
+	"github.com/unsample/unsample/sample"
+)
+
+// AutoDetails are the link.Info details of an Auto fit.
+type AutoDetails struct {
+	// TrainingTies counts the examples of ties.
+	TrainingTies int `json:"training_ties"`
+	// Attributes names those that were used.
+	Attributes []string `json:"attributes"`
+	// Expected is nil if the sample is too small to measure it.
+	Expected   *Expected    `json:"expected"`
+	Importance []Importance `json:"importance"`
+}
+
+// Expected is the accuracy on hidden egos, each scored by a model that did not learn from it.
+type Expected struct {
+	AUC              float64                 `json:"auc"`
+	AveragePrecision float64                 `json:"average_precision"`
+	BaseRate         float64                 `json:"base_rate"`
+	Reliability      []eval.ReliabilityPoint `json:"reliability"`
+	// Ranking gives the curves.
+	Ranking *eval.Ranking `json:"-"`
+}
+
+func expect(e *examples, trained *ensemble) *Expected {
+	const leastTies = 5
+	var tieScores []float64
+	var tieWeight float64
+	for row, tied := range e.Labels {
+		if tied {
+			tieScores, tieWeight = append(tieScores, probability(trained.unseen[row])), tieWeight+float64(e.Weights[row])
+		}
+	}
+	if float64(e.ties) < leastTies*max(1, e.rounds) || e.ties == e.Rows() {
+		return nil
+	}
+	ranking := eval.NewRanking(tieScores, tieWeight/float64(e.ties))
+	for row, tied := range e.Labels {
+		if !tied {
+			ranking.AddNonTie(probability(trained.unseen[row]), float64(e.Weights[row]))
+		}
+	}
+	accuracy := ranking.Accuracy(1)
+	return &Expected{accuracy.AUC, accuracy.AveragePrecision, accuracy.BaseRate, ranking.Reliability(20 * max(1, e.rounds)), ranking}
+}
+
+func (d AutoDetails) describe(s *sample.Sample, ignoredAttributes bool) (lines []string) {
+	if x := d.Expected; x == nil {
+		lines = append(lines, "There are too few ties to measure accuracy; the probabilities rest mostly on degrees and shared egos.")
+	} else {
+		lines = append(lines, fmt.Sprintf("Expect ROC AUC %.2f and average precision %.2g, against a base rate of %.2g (measured on hidden egos).", x.AUC, x.AveragePrecision, x.BaseRate))
+		var shares []string
+		for _, i := range d.Importance {
+			if i.Share >= 0.005 {
+				shares = append(shares, fmt.Sprintf("%s %.0f%%", i.Feature, 100*i.Share))
+			}
+		}
+		lines = append(lines, "Feature importance: "+strings.Join(shares, ", ")+".")
+	}
+	var unused []string
+	for _, a := range s.Attributes {
+		if !slices.Contains(d.Attributes, a.Name) && !ignoredAttributes {
+			unused = append(unused, a.Name)
+		}
+	}
+	if unused != nil {
+		lines = append(lines, "Attributes left out for showing little relation to the ties: "+strings.Join(unused, ", ")+".")
+	}
+	return lines
+}

@@ -1,0 +1,116 @@
+package method
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/trees"
+	"github.com/unsample/unsample/link/internal/egos"
+	"github.com/unsample/unsample/link/internal/features"
+)
+
+// autoScorer turns features into probabilities, a block of pairs at a time.
+type autoScorer struct {
+	view     *features.View
+	list     []features.Feature
+	model    *trees.Boosted
+	examples *examples
+	trained  *ensemble
+	// typical holds each feature's median over all pairs.
+	typical []uint8
+	paths   func() *egos.Paths
+	// desks holds the scratch space of workers.
+	desks *sync.Pool
+}
+
+// desk gathers pairs until they fill a block.
+type desk struct {
+	filler *features.Filler
+	block  trees.Block
+	logits [trees.BlockRows]float32
+	pairs  []graph.Pair
+	places []int
+}
+
+func newAutoScorer(view *features.View, list []features.Feature, model *trees.Boosted) *autoScorer {
+	return &autoScorer{view: view, list: list, model: model,
+		paths: sync.OnceValue(func() *egos.Paths { return egos.NewPaths(1, view.Rows) }),
+		desks: &sync.Pool{New: func() any {
+			return &desk{filler: view.NewFiller(), block: trees.NewBlock(len(list))}
+		}}}
+}
+
+// leads reports whether u comes first in its pair with v. A fixed order makes
+// scores exactly symmetric. A hub leads, so that its many egos are summed once.
+func (s *autoScorer) leads(u, v graph.Node) bool {
+	const hub = 256
+	if du, dv := s.view.Graph.Degree(u), s.view.Graph.Degree(v); max(du, dv) > hub && du != dv {
+		return du > dv
+	}
+	return u < v
+}
+
+func (s *autoScorer) queue(d *desk, dst []float64, place int, first, second graph.Node) {
+	d.pairs, d.places = append(d.pairs, graph.Pair{U: first, V: second}), append(d.places, place)
+	if len(d.pairs) == trees.BlockRows {
+		s.flush(d, dst)
+	}
+}
+
+func (s *autoScorer) flush(d *desk, dst []float64) {
+	if len(d.pairs) == 0 {
+		return
+	}
+	d.filler.Fill(d.block, d.pairs)
+	s.model.Predict(&d.logits, d.block)
+	for i, place := range d.places {
+		dst[place] = probability(d.logits[i])
+	}
+	d.pairs, d.places = d.pairs[:0], d.places[:0]
+}
+
+// probability is never quite 0 or 1, even as a float32.
+func probability(logit float32) float64 { return trees.Sigmoid(float64(min(max(logit, -40), 12))) }
+
+func (s *autoScorer) Pairs(dst []float64, pairs []graph.Pair) {
+	d := s.desks.Get().(*desk)
+	defer s.desks.Put(d)
+	// Sorting by the leading node spares summing its egos again.
+	order := make([]uint64, len(pairs))
+	for i, p := range pairs {
+		if order[i] = uint64(p.V)<<32 | uint64(i); s.leads(p.U, p.V) {
+			order[i] = uint64(p.U)<<32 | uint64(i)
+		}
+	}
+	slices.Sort(order)
+	for _, key := range order {
+		first, i := graph.Node(key>>32), int(uint32(key))
+		s.queue(d, dst, i, first, pairs[i].U^pairs[i].V^first)
+	}
+	s.flush(d, dst)
+}
+
+func (s *autoScorer) Block(dst []float64, rows, cols []graph.Node) {
+	d := s.desks.Get().(*desk)
+	defer s.desks.Put(d)
+	left := 0
+	for i, u := range rows {
+		for j, v := range cols {
+			if s.leads(u, v) {
+				s.queue(d, dst, i*len(cols)+j, u, v)
+			} else {
+				left++
+			}
+		}
+	}
+	for j := 0; left > 0; j++ {
+		for i, u := range rows {
+			if !s.leads(u, cols[j]) {
+				s.queue(d, dst, i*len(cols)+j, cols[j], u)
+				left--
+			}
+		}
+	}
+	s.flush(d, dst)
+}

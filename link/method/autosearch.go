@@ -1,0 +1,76 @@
+package method
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/trees"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/internal/features"
+	"github.com/unsample/unsample/run"
+)
+
+// shortlistPairs is about how many pairs that share an ego are scored in full in a search for the top few thousand.
+const shortlistPairs = 3_000_000
+
+func (s *autoScorer) Complete() bool { return false }
+
+// Shortlist sifts the pairs that share an ego with a logit on the few features
+// that one walk from a node gives for all its partners.
+func (s *autoScorer) Shortlist(ctx context.Context, k int, perNode bool, env run.Env) (link.Shortlist, error) {
+	e := s.examples
+	regression := trees.Regression{Prior: priorLogit(s.view.Sample, e.Floors()), Ridge: 10, Use: features.Quick(len(s.list))}
+	logit, err := regression.Fit(ctx, e.Select(func(row int) bool { return e.Columns[features.Allocation][row] > 0 }), env.Cores())
+	if err != nil {
+		return link.Shortlist{}, err
+	}
+	quick, shares := s.view.NewQuickScorer(logit), make([]float64, len(s.view.Sampled))
+	for a, ego := range s.view.Sampled {
+		shares[a] = 1 / float64(s.view.Graph.Degree(ego))
+	}
+	nodes := s.view.Unsampled(s.view.IDs.Len())
+
+	least := float32(math.Inf(-1))
+	if !perNode {
+		// Every 64th node shows how high the bar must be.
+		const stride = 64
+		walker, bar := s.paths().NewWalker(shares), newBar(max(int(T("short", shortlistPairs)), 50*k)/stride)
+		var scores []float32
+		for i := 0; i < len(nodes) && ctx.Err() == nil; i += stride {
+			scores = quick.Score(scores, nodes[i], walker.From(nodes[i], true))
+			for _, score := range scores {
+				bar.offer(score)
+			}
+		}
+		bar.settle()
+		least = bar.height
+	}
+
+	slices.SortStableFunc(nodes, func(u, v graph.Node) int { return cmp.Compare(s.view.Graph.Degree(v), s.view.Graph.Degree(u)) })
+	return link.Shortlist{Core: nodes, NewPartners: func() func(graph.Node) []graph.Node {
+		walker, bar, least := s.paths().NewWalker(shares), newBar(4*k+20), least
+		var scores []float32
+		var partners []graph.Node
+		return func(u graph.Node) []graph.Node {
+			found := walker.From(u, !perNode)
+			scores, partners = quick.Score(scores, u, found), partners[:0]
+			if perNode {
+				bar.reset()
+				for _, score := range scores {
+					bar.offer(score)
+				}
+				bar.settle()
+				least = bar.height
+			}
+			for i, score := range scores {
+				if score >= least {
+					partners = append(partners, found[i].Node)
+				}
+			}
+			return partners
+		}
+	}}, ctx.Err()
+}

@@ -1,0 +1,254 @@
+package method
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/internal/trees"
+	"github.com/unsample/unsample/link/internal/features"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+var T = features.T
+
+// examples are labelled pairs, each described without its hidden ego's row.
+type examples struct {
+	*trees.Table
+	// pairs have the hidden ego first.
+	pairs []graph.Pair
+	ties  int
+	// rounds is how many times each ego was hidden; it is below 1 if only some were.
+	rounds float64
+	// gauge holds unobserved pairs, weighted to stand for all, as the folds describe them. See level.
+	gauge *examples
+}
+
+const (
+	// enoughTies is the most hidden ties to learn from; more add little.
+	enoughTies = 30000
+	// fewTies is the number below which every ego is hidden twice, in different company.
+	fewTies = 1000
+)
+
+// planFolds returns the groups of egos to hide in turn.
+func planFolds(s *sample.Sample, env run.Env) (folds [][]graph.Node) {
+	if len(s.Sampled) < 2 {
+		return nil
+	}
+	ends := 0
+	for _, ego := range s.Sampled {
+		ends += s.Graph.Degree(ego)
+	}
+	// Hiding a tenth of the egos should not change the task much, even when nearly everyone is one.
+	count := int(T("folds", 10))
+	ties := float64(ends) * (1 - s.Rate()*(1-0.5/float64(count)))
+	count = max(count, int(ties/enoughTies))
+	folds = s.Folds(count, env.Rand("folds", 0))
+	if ties < T("few", fewTies) && len(s.Sampled) > count {
+		for round := 1; round < int(T("rounds", 2)); round++ {
+			folds = append(folds, s.Folds(count, env.Rand("folds", round))...)
+		}
+		return folds
+	}
+	return folds[:min(len(folds), int(math.Ceil(enoughTies/ties*float64(len(folds))-0.25)))]
+}
+
+func collectExamples(ctx context.Context, s *sample.Sample, attributes []*features.Attribute, env run.Env) (*examples, error) {
+	folds, columns := planFolds(s, env), len(features.List(attributes))
+	progress := env.Start("hiding egos", len(folds))
+	defer progress.Done()
+	parts, gauges := make([]*examples, len(folds)), make([]*examples, len(folds))
+	unobserved, draws := s.Against(s.Graph).NonTies(), min(20000, 2000+2*s.Graph.Ties())/max(1, len(folds))+1
+	atOnce, each := env.Split(len(folds), s.Bytes()+trainingBytes, 2*s.Bytes()+features.Bytes(s))
+	if err := par.Try(ctx, atOnce, len(folds), func(_, fold int) error {
+		defer progress.Add(1)
+		h, env := s.Hide(folds[fold]), each.Child("fold", fold)
+		view, err := features.NewView(ctx, h.Train, attributes, s.Rate(), env)
+		if err != nil {
+			return err
+		}
+		var gauge drawn
+		unobserved.Draw(env.Rand("gauge", 0), draws, draws, gauge.addNonTie)
+		parts[fold], gauges[fold] = label(h, env).examples(columns), gauge.examples(columns)
+		return cmp.Or(parts[fold].describe(ctx, view, env.Cores()), gauges[fold].describe(ctx, view, env.Cores()))
+	}); err != nil {
+		return nil, err
+	}
+	all := join(parts, columns)
+	all.gauge = join(gauges, columns)
+	for _, fold := range folds {
+		all.rounds += float64(len(fold)) / float64(len(s.Sampled))
+	}
+	return all, nil
+}
+
+func join(parts []*examples, columns int) *examples {
+	all := &examples{Table: trees.NewTable(columns)}
+	for _, part := range parts {
+		all.Append(part.Table)
+		all.pairs, all.ties = append(all.pairs, part.pairs...), all.ties+part.ties
+	}
+	return all
+}
+
+// drawn gathers weighted pairs.
+type drawn []drawnPair
+
+type drawnPair struct {
+	graph.Pair
+	tied   bool
+	weight float32
+}
+
+func (d *drawn) addNonTie(p graph.Pair, weight float64) {
+	*d = append(*d, drawnPair{p, false, float32(weight)})
+}
+
+// label takes a holdout's ties and a weighted sample of its non-ties.
+func label(h *sample.Holdout, env run.Env) (d drawn) {
+	const nonTiesPerTie = 8
+	ties := slices.Collect(h.Ties())
+	// A hub among the hidden egos must not swell the table.
+	keep, rng := min(1, 2*enoughTies/float64(len(ties))), env.Rand("examples", 0)
+	for _, tie := range ties {
+		if keep == 1 || rng.Float64() < keep {
+			d = append(d, drawnPair{tie, true, float32(1 / keep)})
+		}
+	}
+	draws := nonTiesPerTie*len(d) + 50
+	h.NonTies().Draw(rng, draws, draws, d.addNonTie)
+	return d
+}
+
+// examples sorts the pairs, so that those of one node are described together, and merges repeats.
+func (d drawn) examples(columns int) *examples {
+	e := &examples{Table: trees.NewTable(columns)}
+	slices.SortFunc(d, func(a, b drawnPair) int { return a.Compare(b.Pair) })
+	for i, x := range d {
+		if i > 0 && x.Pair == d[i-1].Pair {
+			e.Weights[len(e.Weights)-1] += x.weight
+			continue
+		}
+		e.pairs, e.Labels, e.Weights = append(e.pairs, x.Pair), append(e.Labels, x.tied), append(e.Weights, x.weight)
+		e.ties += int(indicator(x.tied))
+	}
+	return e
+}
+
+// describe fills in the features of the pairs.
+func (e *examples) describe(ctx context.Context, view *features.View, workers int) error {
+	for f := range e.Columns {
+		e.Columns[f] = make([]uint8, len(e.pairs))
+	}
+	fillers := par.NewLocal(workers, view.NewFiller)
+	return par.Spans(ctx, workers, len(e.pairs), 8*trees.BlockRows, func(worker, lo, hi int) {
+		block := trees.NewBlock(len(e.Columns))
+		for ; lo < hi; lo += trees.BlockRows {
+			end := min(hi, lo+trees.BlockRows)
+			fillers.Get(worker).Fill(block, e.pairs[lo:end])
+			for f, column := range e.Columns {
+				copy(column[lo:end], block.Column(f))
+			}
+		}
+	})
+}
+
+// members is the number of models in the ensemble. Each leaves out the labels of one group of egos.
+const members = 4
+
+// ensemble is the trained predictor.
+type ensemble struct {
+	members []*trees.Boosted
+	// group gives the member that did not learn from each example.
+	group []uint8
+	// unseen holds that member's logit for each example.
+	unseen []float32
+}
+
+// priorLogit is the model before any label: ties go with the degrees and with
+// shared egos, and are as common as among the observed pairs.
+func priorLogit(s *sample.Sample, floors []float32) trees.Linear {
+	const perByte = math.Ln2 / 8
+	prior := trees.Linear{Floors: floors, Slopes: make([]float32, len(floors))}
+	n, population := float64(len(s.Sampled)), float64(s.Population)
+	density := (float64(s.Graph.Ties()) + 0.5) / (n*(population-n) + n*(n-1)/2 + 1)
+	prior.Floors[features.DegreeProduct], prior.Slopes[features.DegreeProduct] = 0, perByte
+	prior.Floors[features.Allocation] = min(prior.Floors[features.Allocation], float32(features.Byte(0.25)))
+	prior.Slopes[features.Allocation] = 0.3 * perByte
+	typical := float64(features.Byte(density*population + 0.5/s.Rate()))
+	prior.Intercept = float32(math.Log(density/(1-density)) - perByte*typical - 0.3)
+	return prior
+}
+
+func train(ctx context.Context, s *sample.Sample, e *examples, list []features.Feature, env run.Env) (*ensemble, error) {
+	progress := env.Start("training", members)
+	defer progress.Done()
+	groups := make([]uint8, s.Population)
+	for g, fold := range s.Folds(members, env.Rand("groups", 0)) {
+		for _, ego := range fold {
+			groups[ego] = uint8(g)
+		}
+	}
+	result := &ensemble{members: make([]*trees.Boosted, members), group: make([]uint8, e.Rows()), unseen: make([]float32, e.Rows())}
+	for row, p := range e.pairs {
+		result.group[row] = groups[p.U]
+	}
+	// Rows repeat from round to round, so the penalties grow with the rounds.
+	rounds := max(1, e.rounds)
+	ties := float64(e.ties) / rounds
+	regression := trees.Regression{Prior: priorLogit(s, e.Floors()), Ridge: T("lr", 100) * rounds}
+	boosting := trees.Boosting{
+		Trees: int(min(T("tmax", 200), T("trees", 60)*min(1, ties/T("full", 200))+ties/T("per", 60))), Leaves: int(min(16, max(T("l0", 4), math.Sqrt(ties)/T("lv", 5)))), Rate: T("rate", 0.1),
+		Ridge: T("tr", 10) * rounds, LeastCurvature: T("lc", 2) * rounds, Features: int(T("nf", 12)), RandomThresholds: T("rt", 1) > 0,
+	}
+	for _, feature := range list {
+		boosting.Rising = append(boosting.Rising, feature.Rising)
+	}
+	regression.Rising = boosting.Rising
+	atOnce, each := env.Split(members, 0, 0)
+	return result, par.Try(ctx, atOnce, members, func(_, m int) error {
+		defer progress.Add(1)
+		table := e.Select(func(row int) bool { return int(result.group[row]) != m })
+		base, err := regression.Fit(ctx, table, each.Cores())
+		if err != nil {
+			return err
+		}
+		if result.members[m], err = boosting.Fit(ctx, table, base, env.Rand("boosting", m)); err != nil {
+			return err
+		}
+		for row, logit := range e.Apply(result.members[m]) {
+			if int(result.group[row]) == m {
+				result.unseen[row] = logit
+			}
+		}
+		return nil
+	})
+}
+
+// level returns the change of intercept that suits a model to the whole sample.
+// The model learnt from folds, whose counts are a little lower. More egos move
+// probability between pairs, but should leave its total as it was.
+func level(ctx context.Context, model *trees.Boosted, gauge *examples, view *features.View, workers int) (float32, error) {
+	total := func(logits []float32, shift float32) (sum, slope float64) {
+		for row, logit := range logits {
+			p := probability(logit + shift)
+			sum, slope = sum+float64(gauge.Weights[row])*p, slope+float64(gauge.Weights[row])*p*(1-p)
+		}
+		return sum, slope
+	}
+	want, _ := total(gauge.Apply(model), 0)
+	if err := gauge.describe(ctx, view, workers); err != nil || want == 0 {
+		return 0, err
+	}
+	logits, shift := gauge.Apply(model), 0.0
+	for range 3 {
+		got, slope := total(logits, float32(shift))
+		shift = min(max(shift+math.Log(want/got)*got/slope, -0.5), 0.5)
+	}
+	return float32(shift), nil
+}

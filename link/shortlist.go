@@ -1,0 +1,133 @@
+package link
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+)
+
+const (
+	// mostExhaustive is the most pairs that are all scored when a Shortlister could spare that.
+	mostExhaustive = 12_000_000
+	// coreNodes and leadingNodes are how many nodes of the core, and of the best
+	// pairs so far, then have all their pairs scored.
+	coreNodes, leadingNodes = 800, 1200
+)
+
+func (m *Model) shortlister() Shortlister {
+	if shortlister, ok := m.Scorer.(Shortlister); ok && !m.Exhaustive && m.Listable() > mostExhaustive {
+		return shortlister
+	}
+	return nil
+}
+
+// Exact reports whether Top and PerNode are sure to find the best scores. They
+// are not when there are so many pairs that only a shortlist is scored.
+func (m *Model) Exact() bool { return m.shortlister() == nil || m.shortlister().Complete() }
+
+// scorePartners scores every node against the partners that a list gives it, and passes each node's links to found.
+func (m *Model) scorePartners(ctx context.Context, newPartners func() func(graph.Node) []graph.Node, found func(worker, place int, links []Link)) error {
+	type scratch struct {
+		partners func(graph.Node) []graph.Node
+		pairs    []graph.Pair
+		ends     []int
+		scores   []float64
+		links    []Link
+	}
+	nodes := m.candidates()
+	local := par.NewLocal(m.env.Cores(), func() *scratch { return &scratch{partners: newPartners()} })
+	progress := m.env.Start("ranking", len(nodes))
+	defer progress.Done()
+	return par.Spans(ctx, m.env.Cores(), len(nodes), 256, func(worker, lo, hi int) {
+		s := local.Get(worker)
+		for next := lo; next < hi && ctx.Err() == nil; {
+			first := next
+			for s.pairs, s.ends = s.pairs[:0], s.ends[:0]; next < hi && len(s.pairs) < 1<<14; next++ {
+				for _, v := range s.partners(nodes[next]) {
+					s.pairs = append(s.pairs, graph.Pair{U: nodes[next], V: v}.Sorted())
+				}
+				s.ends = append(s.ends, len(s.pairs))
+			}
+			s.scores = resize(s.scores, len(s.pairs))
+			m.Scorer.Pairs(s.scores, s.pairs)
+			at := 0
+			for i, end := range s.ends {
+				for s.links = s.links[:0]; at < end; at++ {
+					s.links = append(s.links, Link{s.pairs[at], s.scores[at]})
+				}
+				found(worker, first+i, s.links)
+			}
+		}
+		progress.Add(int64(hi - lo))
+	})
+}
+
+// topOfShortlist scores the shortlist, and then all pairs of the core and of the
+// nodes that did best, since good pairs cluster.
+func (m *Model) topOfShortlist(ctx context.Context, shortlister Shortlister, k int) ([]Link, error) {
+	list, err := shortlister.Shortlist(ctx, k, false, m.env)
+	if err != nil {
+		return nil, err
+	}
+	top := newSharedBest(k)
+	floors := par.NewLocal(m.env.Cores(), func() *Link { return &Link{Score: math.Inf(-1)} })
+	if err := m.scorePartners(ctx, list.NewPartners, func(worker, _ int, links []Link) {
+		floor := floors.Get(worker)
+		if links = slices.DeleteFunc(links, func(l Link) bool { return l.Score < floor.Score }); len(links) > 0 {
+			*floor = top.merge(links)
+		}
+	}); err != nil {
+		return nil, err
+	}
+	links := ranked(top.heap)
+
+	// Enough core nodes to fill the list, if the shortlist has not.
+	core := coreNodes
+	if len(links) < k {
+		core = max(coreNodes, int(math.Sqrt(2*float64(k)))+2)
+	}
+	chosen := map[graph.Node]bool{}
+	for _, l := range links {
+		if len(chosen) < leadingNodes {
+			chosen[l.U], chosen[l.V] = true, true
+		}
+	}
+	nodes := slices.AppendSeq(slices.Clone(list.Core[:min(core, len(list.Core))]), maps.Keys(chosen))
+	slices.Sort(nodes)
+	more, err := m.topAmong(ctx, slices.Compact(nodes), k)
+	if err != nil {
+		return nil, err
+	}
+	return ranked(append(links, more...))[:k], nil
+}
+
+// perNodeOfShortlist scores each node against its partners and the head of the core.
+func (m *Model) perNodeOfShortlist(ctx context.Context, shortlister Shortlister, k int) ([]Link, error) {
+	list, err := shortlister.Shortlist(ctx, k, true, m.env)
+	if err != nil {
+		return nil, err
+	}
+	core := slices.Sorted(slices.Values(list.Core[:min(len(list.Core), k+8)]))
+	links := make([]Link, k*len(m.candidates()))
+	if err := m.scorePartners(ctx, func() func(graph.Node) []graph.Node {
+		partners := list.NewPartners()
+		var all []graph.Node
+		return func(u graph.Node) []graph.Node {
+			all = append(append(all[:0], core...), partners(u)...)
+			slices.Sort(all)
+			return slices.DeleteFunc(slices.Compact(all), func(v graph.Node) bool { return v == u })
+		}
+	}, func(_, place int, found []Link) {
+		top := best{k: k, heap: links[place*k : place*k : (place+1)*k]}
+		for _, l := range found {
+			top.offer(l)
+		}
+	}); err != nil {
+		return nil, err
+	}
+	return ranked(links), nil
+}
