@@ -2,13 +2,14 @@
 //
 // It holds the few calls that most programs need. The packages beside it give
 // full control: netio reads and writes files, sample and gen make samples and
-// networks, link and link/method predict ties, degree estimates degrees, and eval compares methods.
+// networks, link and link/method predict ties, degree estimates degrees, estimate gives statistics and completed networks, and eval compares methods.
 package unsample
 
 import (
 	"context"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
@@ -39,11 +40,21 @@ func Degrees(ctx context.Context, s *Sample, env Env) (*degree.Result, error) {
 	return degree.Estimate(ctx, observed, degree.Options{}, env)
 }
 
-// Predict fits the default link method to an ego sample. The model lists the likely ties.
-func Predict(ctx context.Context, s *Sample, env Env) (*link.Model, error) {
-	entry, err := method.Find(method.Default)
+// Stats estimates statistics of the whole network, with 95% intervals.
+func Stats(ctx context.Context, s *Sample, env Env) (*estimate.Stats, error) {
+	return estimate.Statistics(ctx, s, method.Auto{}, 0, env)
+}
+
+// Impute prepares to draw completed networks from an ego sample.
+func Impute(ctx context.Context, s *Sample, env Env) (*estimate.Imputer, error) {
+	model, err := Predict(ctx, s, env)
 	if err != nil {
 		return nil, err
 	}
-	return link.Fit(ctx, entry.New(method.Options{}), s, env)
+	return estimate.NewImputer(ctx, model, env)
+}
+
+// Predict fits the default link method to an ego sample. The model lists the likely ties.
+func Predict(ctx context.Context, s *Sample, env Env) (*link.Model, error) {
+	return link.Fit(ctx, method.Auto{}, s, env)
 }

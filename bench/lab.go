@@ -26,10 +26,18 @@ type lab struct {
 	shared, work string
 	repeats      int
 	only         string
+	rate         float64
 	binary       string
 }
 
 func (l *lab) repeatsOr(usual int) int { return cmp.Or(l.repeats, usual) }
+
+func (l *lab) ratesOr(usual ...float64) []float64 {
+	if l.rate > 0 {
+		return []float64{l.rate}
+	}
+	return usual
+}
 
 func (l *lab) wants(name string) bool { return must(regexp.MatchString(l.only, name)) }
 

@@ -1,16 +1,18 @@
 package main
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
@@ -19,14 +21,10 @@ import (
 )
 
 func init() {
-	studies["zpeer"] = study{"", func(l *lab) {
-		for repeat := range 5 {
-			for _, name := range l.names("small") {
-				whole := l.network(name)
-				l.holdoutPeer(name, plain(whole), repeat)
-			}
-		}
-	}}
+	studies["links"] = study{"the default predictor against SE, resource allocation and holdout.py; its calibration", linkAccuracy}
+	studies["links-attributes"] = study{"what attributes add to the default predictor", linkAttributes}
+	studies["links-speed"] = study{"the default predictor against holdout.py, and on a million nodes", linkSpeed}
+	studies["links-search"] = study{"how much of the exact top 1,000 the default's shortlist finds", linkSearch}
 }
 
 // plain returns a network without its attributes.
@@ -64,52 +62,167 @@ func (l *lab) holdoutPeer(name string, whole graph.Network, repeat int) eval.Acc
 	})
 }
 
-func init() {
-	studies["z"] = study{"", func(l *lab) {
-		var t tally
-		names := l.names(strings.Fields(cmp.Or(os.Getenv("SETS"), "small"))...)
-		names = append(names, strings.Fields(os.Getenv("GEN"))...)
-		rate := must(strconv.ParseFloat(cmp.Or(os.Getenv("RATE"), "0.2"), 64))
-		reps := l.repeatsOr(3)
-		for _, name := range names {
-			whole := l.network(name)
-			if os.Getenv("ATTR") != "" && len(whole.Attributes) == 0 {
-				continue
+// rank fits a method on one core, and tallies it on every hidden pair, or on a weighted subsample above two million.
+func (l *lab) rank(m link.Method, s *sample.Sample, whole *graph.Graph) (*link.Model, *eval.Ranking) {
+	model := must(link.Fit(l.ctx, m, s, oneCore))
+	ranking, _, err := eval.Rank(l.ctx, model.Scorer, s.Against(whole), 2_000_000, oneCore)
+	if errors.Is(err, eval.ErrOneKind) {
+		return model, nil
+	}
+	check(err)
+	return model, ranking
+}
+
+func linkAccuracy(l *lab) {
+	var t tally
+	sets, rates, repeats := []string{"small", "medium", "corpus"}, l.ratesOr(0.1, 0.2, 0.5, 0.9), l.repeatsOr(5)
+	for _, set := range sets {
+		for _, name := range l.names(set) {
+			whole := plain(l.network(name))
+			l.inParallel(repeats*len(rates), func(task int) {
+				rate, repeat := rates[task/repeats], task%repeats
+				s := draw(whole, sample.Ego, rate, repeat)
+				model, ranking := l.rank(method.Auto{}, s, whole.Graph)
+				if ranking == nil {
+					return
+				}
+				ours := ranking.Accuracy(100)
+				rivals := map[string]eval.Accuracy{"auto": ours}
+				for _, m := range []link.Method{method.SE{}, method.ResourceAllocation} {
+					_, ranking := l.rank(m, s, whole.Graph)
+					rivals[m.Name()] = ranking.Accuracy(100)
+				}
+				if set == "small" && rate == 0.2 {
+					rivals["holdout.py"] = l.holdoutPeer(name, whole, repeat)
+				}
+				for rival, accuracy := range rivals {
+					t.add(accuracy.AveragePrecision, "ap", name, rate, rival)
+					t.add(accuracy.AUC, "auc", set, rate, rival)
+				}
+				ties, _ := ranking.Totals()
+				t.add(ranking.Sum, "sum", name, rate)
+				t.add(ties, "ties", name, rate)
+				if expected := model.Info.Details.(method.AutoDetails).Expected; expected != nil {
+					t.add(expected.AUC-ours.AUC, "reported", set, rate)
+					t.add(math.Abs(expected.AUC-ours.AUC), "reported error", set, rate)
+				}
+				for _, point := range ranking.Reliability(0) {
+					band := sort.SearchFloat64s(reliabilityEdges, point.Predicted)
+					t.add(point.Pairs*point.Predicted/ties, "predicted", band)
+					t.add(point.Pairs*point.Observed/ties, "observed", band)
+					t.add(point.Pairs/ties, "pairs", band)
+				}
+			})
+			for _, rate := range rates {
+				t.add(t.mean("sum", name, rate)/t.mean("ties", name, rate), "sum", set, rate)
+				for _, rival := range []string{"se", "ra", "holdout.py"} {
+					t.add(t.mean("ap", name, rate, "auto")/t.mean("ap", name, rate, rival), "over", set, rate, rival)
+				}
 			}
-			check(par.For(l.ctx, 2, reps, func(_, r int) {
-				one := func(m link.Method) (eval.Accuracy, float64, float64) {
-					s := draw(whole, sample.Ego, rate, r)
-					var model *link.Model
-					sec := timed(func() { model = must(link.Fit(l.ctx, m, s, run.Env{Workers: 1})) })
-					h := s.Against(whole.Graph)
-					rk, _, err := eval.Rank(l.ctx, model.Scorer, h, 2000000, run.Env{Workers: 1})
-					check(err)
-					ties, _ := rk.Totals()
-					return rk.Accuracy(100), rk.Sum / ties, sec
-				}
-				a, sum, sec := one(method.Auto{IgnoreAttributes: os.Getenv("ATTR") == ""})
-				var b eval.Accuracy
-				if os.Getenv("ATTR") != "" {
-					b = remember(l, fmt.Sprint("zplain", name, r, rate), func() eval.Accuracy { x, _, _ := one(method.Auto{IgnoreAttributes: true}); return x })
-				} else if os.Getenv("SETS") == "" && rate == 0.2 {
-					b = l.holdoutPeer(name, plain(whole), r)
-				} else {
-					b = remember(l, fmt.Sprint("zse", name, r, rate), func() eval.Accuracy { x, _, _ := one(method.SE{}); return x })
-				}
-				for _, k := range []string{name, "all"} {
-					t.add(a.AveragePrecision/b.AveragePrecision, k, "ap")
-					t.add(a.AUC-b.AUC, k, "auc")
-					t.add(sum, k, "sum")
-					t.add(sec, k, "s")
-					t.add(a.AUC, k, "a")
-				}
-			}))
 		}
-		if os.Getenv("EACH") == "" {
-			names = nil
+	}
+	heading("Set", "Rate", "AUC", "SE's AUC", "AP over SE's", "Worst network", "AP over RA's", "Sum over true count", "Reported AUC's bias", "Its mean error")
+	for _, set := range sets {
+		for _, rate := range rates {
+			row(set, rate, t.mean("auc", set, rate, "auto"), t.mean("auc", set, rate, "se"), t.geomean("over", set, rate, "se"), t.get("over", set, rate, "se")[0],
+				t.geomean("over", set, rate, "ra"), t.mean("sum", set, rate), fmt.Sprintf("%+.3f", t.mean("reported", set, rate)), t.mean("reported error", set, rate))
 		}
-		for _, k := range append(names, "all") {
-			fmt.Printf("%-26s ap %.4f auc %+.4f (%.3f) sum %.3f  %.3fs\n", k, t.geomean(k, "ap"), t.mean(k, "auc"), t.mean(k, "a"), t.mean(k, "sum"), t.geomean(k, "s"))
+	}
+	fmt.Printf("\nAgainst holdout.py on the small set at 0.2: AP ratio %.3f, AUC %.4f against %.4f\n",
+		t.geomean("over", "small", 0.2, "holdout.py"), t.mean("auc", "small", 0.2, "auto"), t.mean("auc", "small", 0.2, "holdout.py"))
+	heading("Mean probability", "Share that are ties")
+	for band := range len(reliabilityEdges) + 1 {
+		row(t.mean("predicted", band)/t.mean("pairs", band), t.mean("observed", band)/t.mean("pairs", band))
+	}
+}
+
+var reliabilityEdges = []float64{0.003, 0.025, 0.1, 0.3, 0.5, 0.7, 0.9}
+
+func linkAttributes(l *lab) {
+	var t tally
+	heading("Network", "AP with attributes over AP without", "With them shuffled")
+	for _, name := range l.names("small", "medium") {
+		whole := l.network(name)
+		if len(whole.Attributes) == 0 {
+			continue
 		}
-	}}
+		l.inParallel(l.repeatsOr(4), func(repeat int) {
+			shuffled := whole
+			shuffled.Attributes = slices.Clone(whole.Attributes)
+			for i := range shuffled.Attributes {
+				codes := slices.Clone(shuffled.Attributes[i].Codes)
+				run.Env{}.Rand(name, repeat*100+i).Shuffle(len(codes), func(a, b int) { codes[a], codes[b] = codes[b], codes[a] })
+				shuffled.Attributes[i].Codes = codes
+			}
+			for kind, network := range []graph.Network{plain(whole), whole, shuffled} {
+				_, ranking := l.rank(method.Auto{}, draw(network, sample.Ego, 0.2, repeat), whole.Graph)
+				t.add(ranking.AveragePrecision(), name, kind)
+			}
+		})
+		gain, noise := t.mean(name, 1)/t.mean(name, 0), t.mean(name, 2)/t.mean(name, 0)
+		t.add(gain, strings.HasPrefix(name, "sp_") || strings.HasPrefix(name, "fb100"))
+		t.add(noise, "noise")
+		row(name, gain, noise)
+	}
+	fmt.Printf("\nGeometric means: schools and universities %.3f, others %.3f, shuffled %.3f\n", t.geomean(true), t.geomean(false), t.geomean("noise"))
+}
+
+func linkSpeed(l *lab) {
+	var t tally
+	heading("Network", "`predict --all`, s", "holdout.py, s", "Ratio")
+	for _, name := range l.names("small") {
+		dir := l.folder(name+"-plain", func() *sample.Sample { return draw(plain(l.network(name)), sample.Ego, 0.2, 0) })
+		args := append(holdoutArgs(dir), "-o", filepath.Join(l.work, "all.csv"))
+		ours, peer := sideBySide(l.repeatsOr(1),
+			func() outcome { return l.unsample(append([]string{"predict", "--all"}, args...)...) },
+			func() outcome { return l.python(append([]string{l.sharedPath("peers", "holdout.py")}, args...)...) })
+		t.add(peer.seconds / ours.seconds)
+		row(name, ours.seconds, peer.seconds, peer.seconds/ours.seconds)
+	}
+	fmt.Printf("\nGeometric mean of the ratios: %.3g\n", t.geomean())
+
+	heading("Network", "Command", "s", "MB", "Over one read and fit of se.py")
+	for _, name := range []string{"dcsbm-1000000-25", "dcsbm-1000000-25+hubs"} {
+		if !l.wants(name) {
+			continue
+		}
+		dir, population := l.egoFolder("dcsbm-1000000-25")
+		peer, commands := l.sePeer(append(sampleArgs(dir, population), "--rank", "16", "--top", "0")...), []string{"predict", "stats"}
+		if strings.HasSuffix(name, "hubs") {
+			dir, commands = l.folder(name, func() *sample.Sample { return withHubs(l.network("dcsbm-1000000-25")) }), commands[:1]
+		}
+		for _, command := range commands {
+			ours := l.unsample(command, dir)
+			row(name, command, ours.seconds, ours.megabytes, ours.seconds/peer.seconds)
+		}
+	}
+}
+
+// withHubs samples a network after giving one ego and one non-ego 100,000 more ties each.
+func withHubs(whole graph.Network) *sample.Sample {
+	s, ties := draw(whole, sample.Ego, 0.2, 0), slices.Collect(whole.Graph.All())
+	for _, hub := range []graph.Node{s.Sampled[0], s.Unsampled(s.Population)[0]} {
+		for _, v := range sample.Choose(run.Env{}.Rand("hub", int(hub)), s.Population, 100_000) {
+			ties = append(ties, graph.Pair{U: hub, V: v})
+		}
+	}
+	whole.Graph = graph.New(s.Population, ties)
+	return sample.Egos(whole, s.Sampled)
+}
+
+func linkSearch(l *lab) {
+	heading("Network", "Pairs", "Found of 1,000", "Shortlist, s", "Every pair, s")
+	for _, name := range []string{"lastfm_asia", "twitch_engb", "ca_hepth", "as_20000102", "india_villages_all", "fb100_cornell5", "ca_astroph",
+		"facebook_pages", "deezer_europe", "email_enron", "github_musae", "dcsbm-15000-25", "distance-15000-25", "ba-15000-10"} {
+		if !l.wants(name) {
+			continue
+		}
+		model := must(link.Fit(l.ctx, method.Auto{}, draw(l.network(name), sample.Ego, 0.2, 0), run.Env{}))
+		var quick, exact []link.Link
+		quickSeconds := timed(func() { quick = must(model.Top(l.ctx, 1000)) })
+		model.Exhaustive = true
+		exactSeconds := timed(func() { exact = must(model.Top(l.ctx, 1000)) })
+		found := slices.DeleteFunc(quick, func(x link.Link) bool { return !slices.Contains(exact, x) })
+		row(name, model.Listable(), len(found), quickSeconds, exactSeconds)
+	}
 }

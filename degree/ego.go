@@ -35,10 +35,6 @@ func addCentred(spread *interval.Spread, influences []float64, rate float64) {
 }
 
 // egoMoments estimates the moments from the egos' degrees and how often the others were named.
-//
-// For the mean, each tie is credited mostly to the end that was named less,
-// leaving the tie itself out, so that it matters little whether a hub was drawn.
-// The two credits sum to 1, which keeps the estimate unbiased.
 func egoMoments(s *sample.Sample, named []float64) (m moments) {
 	n, population := float64(len(s.Sampled)), float64(s.Population)
 	p := n / (population - 1) // the chance that a given neighbour of a non-ego is an ego
@@ -47,13 +43,13 @@ func egoMoments(s *sample.Sample, named []float64) (m moments) {
 		d := float64(s.Graph.Degree(ego))
 		squares[i] = d*d - unbiasedSquare(named[ego], p)
 		for _, v := range s.Graph.Neighbors(ego) {
-			own, other := named[ego]+0.5, named[v]-0.5
+			own, other := named[ego], named[v]-1
 			if s.IsSampled(v) {
 				own--
 			} else {
 				squares[i] += 2*(named[v]-1)/(p*p) + 1/p
 			}
-			credits[i] += 2 * other / (own + other) / n
+			credits[i] += 2 * sample.Credit(own, other) / n
 		}
 		squares[i] /= population
 	}

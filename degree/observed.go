@@ -56,8 +56,8 @@ func Observe(s *sample.Sample) (*Observed, error) {
 		o.Counts = Histogram(s.Graph)
 		o.Counts[0] = 0
 	case sample.Snowball:
-		for v, reached := range s.Reached() {
-			if reached {
+		for v, seeds := range s.SeedsNear() {
+			if seeds > 0 {
 				o.Counts = tally(o.Counts, s.Graph.Degree(graph.Node(v)), 1)
 			}
 		}

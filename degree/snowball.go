@@ -22,13 +22,7 @@ type standIn struct {
 
 // standIns finds them all, in the order of their seeds. Cost: O(nodes + ties log degree).
 func standIns(s *sample.Sample) (all []standIn) {
-	g, seedsNear := s.Graph, make([]int32, s.Graph.Nodes())
-	for _, seed := range s.Sampled {
-		seedsNear[seed]++
-		for _, v := range g.Neighbors(seed) {
-			seedsNear[v]++
-		}
-	}
+	g, seedsNear := s.Graph, s.SeedsNear()
 	odds := (1 - s.Rate()) / s.Rate()
 	for _, seed := range s.Sampled {
 		for _, v := range append(g.Neighbors(seed), seed) {
@@ -53,8 +47,8 @@ func standIns(s *sample.Sample) (all []standIn) {
 func fitSnowball(o *Observed, level float64) *Distribution {
 	s := o.sample
 	unreached := []float64{float64(s.Population - s.Graph.Nodes())}
-	for v, reached := range s.Reached() {
-		if !reached {
+	for v, seeds := range s.SeedsNear() {
+		if seeds == 0 {
 			unreached = tally(unreached, s.Graph.Degree(graph.Node(v)), 1)
 		}
 	}

@@ -14,6 +14,8 @@ import (
 type IDs struct {
 	numbers []int32 // ids that are small whole numbers cost four bytes
 	texts   []string
+	// prefix, if set, names the nodes from Len() on.
+	prefix string
 }
 
 // NumberedIDs returns the ids "0" to n-1.
@@ -23,6 +25,15 @@ func NumberedIDs(n int) *IDs {
 		ids.numbers[v] = int32(v)
 	}
 	return ids
+}
+
+// WithUnnamed returns ids that call the later nodes unnamed-1, unnamed-2 and so on, or the like if such ids are taken.
+func (ids *IDs) WithUnnamed() *IDs {
+	all := &IDs{ids.numbers, ids.texts, "unnamed-"}
+	for slices.ContainsFunc(ids.texts, func(id string) bool { return strings.HasPrefix(id, all.prefix) }) {
+		all.prefix += "-"
+	}
+	return all
 }
 
 // Len returns the number of ids.
@@ -35,6 +46,9 @@ func (ids *IDs) Bytes() int64 { return int64(4*len(ids.numbers) + 32*len(ids.tex
 func (ids *IDs) Append(dst []byte, v Node) []byte {
 	if int(v) < len(ids.numbers) {
 		return strconv.AppendInt(dst, int64(ids.numbers[v]), 10)
+	}
+	if int(v) >= ids.Len() {
+		return strconv.AppendInt(append(dst, ids.prefix...), int64(int(v)-ids.Len()+1), 10)
 	}
 	return append(dst, ids.texts[int(v)-len(ids.numbers)]...)
 }

@@ -34,8 +34,13 @@ func (g *Graph) Degrees() []float64 {
 // Leading returns the largest eigenvalue of the adjacency matrix and its unit
 // eigenvector, which is not negative. Without ties both are zero.
 func (g *Graph) Leading(ctx context.Context, workers int) (value float64, vector []float64, err error) {
+	return g.LeadingWithin(ctx, workers, 1e-7)
+}
+
+// LeadingWithin is Leading that stops at the given relative residual.
+func (g *Graph) LeadingWithin(ctx context.Context, workers int, tolerance float64) (value float64, vector []float64, err error) {
 	vector = g.Degrees()
-	value, err = lowrank.Top(ctx, func(dst, x []float64) { g.Multiply(workers, dst, x) }, vector, 1e-7)
+	value, err = lowrank.Top(ctx, func(dst, x []float64) { g.Multiply(workers, dst, x) }, vector, tolerance)
 	for v, x := range vector {
 		vector[v] = max(x, 0)
 	}
@@ -148,7 +153,12 @@ type Stats struct {
 
 // Stats computes the graph's statistics.
 func (g *Graph) Stats(ctx context.Context, workers int) (Stats, error) {
-	n := float64(g.Nodes())
+	return g.StatsAmong(ctx, workers, g.Nodes())
+}
+
+// StatsAmong computes them as if isolated nodes were added to make the given population.
+func (g *Graph) StatsAmong(ctx context.Context, workers, population int) (Stats, error) {
+	n := float64(population)
 	s := Stats{Ties: float64(g.Ties()), Density: float64(g.Ties()) / (n * (n - 1) / 2), Assortativity: g.Assortativity()}
 	triangles, err := g.Triangles(ctx, workers)
 	if err != nil {
@@ -160,6 +170,6 @@ func (g *Graph) Stats(ctx context.Context, workers int) (Stats, error) {
 	s.Clustering, s.Triangles = s.Triangles/g.Wedges(), s.Triangles/3
 	var vector []float64
 	s.LargestEigenvalue, vector, err = g.Leading(ctx, workers)
-	s.Eigencentralization = Centralization(vector, g.Nodes())
+	s.Eigencentralization = Centralization(vector, population)
 	return s, err
 }

@@ -7,6 +7,7 @@ package link
 
 import (
 	"context"
+	"math/rand/v2"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/run"
@@ -63,6 +64,18 @@ type Shortlist struct {
 	NewPartners func() func(graph.Node) []graph.Node
 	// Core lists all of those nodes, starting with the likeliest to pair well with anyone.
 	Core []graph.Node
+}
+
+// Uncertain is a Scorer that knows how far its fit could have come out otherwise.
+type Uncertain interface {
+	// Variant returns another fit that the sample supports as well.
+	Variant(*rand.Rand) Scorer
+}
+
+// Drawer is a Scorer whose ties depend on each other, and which draws them itself.
+type Drawer interface {
+	// Draw returns one set of ties among the non-egos.
+	Draw(context.Context, *rand.Rand) ([]graph.Pair, error)
 }
 
 // Explainer is a Scorer that can say why a pair scores as it does.

@@ -23,8 +23,10 @@ type Model struct {
 	// Exhaustive makes Top and PerNode score every pair, however many there are.
 	Exhaustive bool
 
-	env  run.Env
-	held int64 // bytes that the sample and the fit may still hold
+	env run.Env
+	// listed is the number of nodes whose pairs are listed.
+	listed int
+	held   int64 // bytes that the sample and the fit may still hold
 }
 
 // Errors for samples that leave nothing to learn from or nothing to predict.
@@ -68,15 +70,25 @@ func Fit(ctx context.Context, method Method, s *sample.Sample, env run.Env) (*Mo
 	if err != nil {
 		return nil, err
 	}
-	return &Model{Sample: s, Scorer: scorer, Info: info, env: env, held: cost.Bytes}, nil
+	return &Model{Sample: s, Scorer: scorer, Info: info, env: env, held: cost.Bytes, listed: s.IDs.Len()}, nil
 }
 
+// Everyone returns the model with the nodes that have no id in its lists too, as estimates for the whole network need.
+func (m *Model) Everyone() *Model {
+	all := *m
+	all.listed = m.Sample.Population
+	return &all
+}
+
+// Bytes returns about how much memory the sample and the fit may hold.
+func (m *Model) Bytes() int64 { return m.held }
+
 // candidates returns the non-egos that have ids, in rising order.
-func (m *Model) candidates() []graph.Node { return m.Sample.Unsampled(m.Sample.IDs.Len()) }
+func (m *Model) candidates() []graph.Node { return m.Sample.Unsampled(m.listed) }
 
 // Listable returns the number of unobserved pairs of nodes that have ids.
 func (m *Model) Listable() int64 {
-	n := int64(m.Sample.IDs.Len() - len(m.Sample.Sampled))
+	n := int64(m.listed - len(m.Sample.Sampled))
 	return n * (n - 1) / 2
 }
 

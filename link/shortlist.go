@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -15,7 +16,9 @@ const (
 	mostExhaustive = 12_000_000
 	// coreNodes and leadingNodes are how many nodes of the core, and of the best
 	// pairs so far, then have all their pairs scored.
-	coreNodes, leadingNodes = 800, 1200
+	coreNodes, leadingNodes = 1600, 1200
+	// starPairs is how many pairs go to scoring the very best nodes against everyone.
+	starPairs = 2_000_000
 )
 
 func (m *Model) shortlister() Shortlister {
@@ -102,7 +105,37 @@ func (m *Model) topOfShortlist(ctx context.Context, shortlister Shortlister, k i
 	if err != nil {
 		return nil, err
 	}
-	return ranked(append(links, more...))[:k], nil
+	links = ranked(append(links, more...))[:k]
+	more, err = m.topOfStars(ctx, links)
+	return ranked(append(links, more...))[:k], err
+}
+
+// topOfStars scores against everyone the nodes that stand most often in the
+// list, since a hub pairs well even with nodes that share no ego with it. It
+// returns the pairs that beat the last of the list.
+func (m *Model) topOfStars(ctx context.Context, links []Link) ([]Link, error) {
+	times := map[graph.Node]int{}
+	for _, l := range links {
+		times[l.U]++
+		times[l.V]++
+	}
+	stars := slices.SortedFunc(maps.Keys(times), func(u, v graph.Node) int { return cmp.Or(times[v]-times[u], int(u-v)) })
+	nodes := m.candidates()
+	stars = stars[:min(len(stars), max(2, starPairs/len(nodes)))]
+	top, sieves := newSharedBest(len(links)), m.sieves()
+	top.merge(links)
+	err := par.Spans(ctx, m.env.Cores(), len(nodes), 2048, func(worker, lo, hi int) {
+		var found []Link
+		floor := links[len(links)-1]
+		sieves.Get(worker).sift(stars, tile{nodes[lo:hi], math.Inf(1), nodes[lo]}, func(int) Link { return floor }, func(row int, v graph.Node, l Link) {
+			_, known := slices.BinarySearchFunc(links, l, Link.Compare)
+			if !known && (stars[row] < v || !slices.Contains(stars, v)) {
+				found = append(found, l)
+			}
+		})
+		top.merge(found)
+	})
+	return top.heap, err
 }
 
 // perNodeOfShortlist scores each node against its partners and the head of the core.
@@ -130,4 +163,19 @@ func (m *Model) perNodeOfShortlist(ctx context.Context, shortlister Shortlister,
 		return nil, err
 	}
 	return ranked(links), nil
+}
+
+// Promising passes emit the pairs on the shortlist of a search for the top k, if
+// the model has so many pairs that it uses one. emit may be called from several
+// workers at once, in any order, and must not keep its argument.
+func (m *Model) Promising(ctx context.Context, k int, emit func(worker int, links []Link)) (used bool, err error) {
+	shortlister := m.shortlister()
+	if shortlister == nil {
+		return false, nil
+	}
+	list, err := shortlister.Shortlist(ctx, k, false, m.env)
+	if err != nil {
+		return true, err
+	}
+	return true, m.scorePartners(ctx, list.NewPartners, func(worker, _ int, links []Link) { emit(worker, links) })
 }

@@ -71,7 +71,7 @@ func (m *Model) topAmong(ctx context.Context, nodes []graph.Node, k int) ([]Link
 // PerNode returns every pair that is among the k best unobserved pairs of one
 // of its nodes, once, in the order of Top. Cost: as Top; memory O(nodes · k).
 func (m *Model) PerNode(ctx context.Context, k int) ([]Link, error) {
-	nodes := m.Sample.IDs.Len() - len(m.Sample.Sampled)
+	nodes := m.listed - len(m.Sample.Sampled)
 	k = min(k, max(0, nodes-1))
 	if err := m.affordList(k, int64(k)*int64(nodes)); err != nil || k == 0 {
 		return nil, err

@@ -17,16 +17,17 @@ type Contradiction struct {
 
 func (c *Contradiction) Error() string { return c.message }
 
-// Reached reports, for each node of a snowball sample, whether all its ties are
-// known: whether it is a seed or a seed's neighbour.
-func (s *Sample) Reached() []bool {
-	reached := mask(s.Graph.Nodes(), s.Sampled)
+// SeedsNear counts, for each node of a snowball sample, the seeds among itself and
+// its neighbours. A node with any is reached: all its ties are known.
+func (s *Sample) SeedsNear() []int32 {
+	near := make([]int32, s.Graph.Nodes())
 	for _, seed := range s.Sampled {
+		near[seed]++
 		for _, v := range s.Graph.Neighbors(seed) {
-			reached[v] = true
+			near[v]++
 		}
 	}
-	return reached
+	return near
 }
 
 // sees returns the test of whether a design that draws nodes observes a pair.
@@ -35,8 +36,8 @@ func (s *Sample) sees() func(u, v graph.Node) bool {
 	case Induced:
 		return func(u, v graph.Node) bool { return s.isSampled[u] && s.isSampled[v] }
 	case Snowball:
-		reached := s.Reached()
-		return func(u, v graph.Node) bool { return reached[u] || reached[v] }
+		near := s.SeedsNear()
+		return func(u, v graph.Node) bool { return near[u] > 0 || near[v] > 0 }
 	}
 	return s.Observed
 }

@@ -39,7 +39,7 @@ func Draw(whole graph.Network, design Design, rate float64, env run.Env) (*Sampl
 	if count == 0 {
 		return nil, fmt.Errorf("a rate of %v samples none of the %d nodes; raise it", rate, g.Nodes())
 	}
-	spec.Sampled = choose(rng, g.Nodes(), count)
+	spec.Sampled = Choose(rng, g.Nodes(), count)
 	s := assemble(whole, spec)
 	s.Graph = g.Filter(s.sees())
 	return s, nil
@@ -52,8 +52,8 @@ func Egos(network graph.Network, egos []graph.Node) *Sample {
 	return s
 }
 
-// choose returns count of the numbers below n, in rising order (Knuth's selection sampling, O(n)).
-func choose(rng *rand.Rand, n, count int) []graph.Node {
+// Choose returns count of the numbers below n, in rising order (Knuth's selection sampling, O(n)).
+func Choose(rng *rand.Rand, n, count int) []graph.Node {
 	chosen := make([]graph.Node, 0, count)
 	for v := 0; len(chosen) < count; v++ {
 		if rng.IntN(n-v) < count-len(chosen) {

@@ -119,3 +119,9 @@ func (s *Sample) Padded() *Sample {
 func (s *Sample) Bytes() int64 {
 	return s.Network.Bytes() + 9*int64(s.Population-s.Graph.Nodes()) + int64(s.Graph.Nodes()+4*len(s.Sampled))
 }
+
+// Credit returns the share of a tie that counts for its first end, given how often
+// each end was named by egos other than the two. It favours the end named less, so
+// that it matters little whether a hub was drawn. The two shares sum to 1, which
+// keeps the egos' total unbiased.
+func Credit(named, otherNamed float64) float64 { return (otherNamed + 0.5) / (named + otherNamed + 1) }

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
+	"github.com/unsample/unsample/sample"
 )
 
 func methodsHelp() string {
@@ -48,4 +51,45 @@ func (f *methodFlags) methods(command *cobra.Command, names ...string) ([]link.M
 		return nil, usagef("method %s has no rank; leave --rank out, or use --method se", strings.Join(names, ","))
 	}
 	return methods, nil
+}
+
+// modelFlags name a sample and one link method.
+type modelFlags struct {
+	source   sourceFlags
+	settings methodFlags
+	method   string
+}
+
+func (f *modelFlags) addFlags(command *cobra.Command) {
+	command.Flags().StringVar(&f.method, "method", method.Default, "link method; \"unsample predict --help\" lists them")
+	f.settings.addFlags(command)
+	f.source.addFlags(command)
+}
+
+func (f *modelFlags) chosen(command *cobra.Command) (link.Method, error) {
+	methods, err := f.settings.methods(command, f.method)
+	if err != nil {
+		return nil, err
+	}
+	return methods[0], nil
+}
+
+// fit fits a method and prints its summary.
+func (a *app) fit(ctx context.Context, chosen link.Method, s *sample.Sample) (*link.Model, error) {
+	model, err := link.Fit(ctx, chosen, s, a.env)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range model.Info.Summary {
+		a.console.sayf("%s", line)
+	}
+	return model, nil
+}
+
+func (a *app) imputer(ctx context.Context, chosen link.Method, s *sample.Sample) (*estimate.Imputer, error) {
+	model, err := a.fit(ctx, chosen, s)
+	if err != nil {
+		return nil, err
+	}
+	return estimate.NewImputer(ctx, model, a.env)
 }

@@ -9,14 +9,11 @@ import (
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
-	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 )
 
 type predictFlags struct {
-	source              sourceFlags
-	settings            methodFlags
-	method              string
+	modelFlags
 	top, perNode        int
 	pairs, embedding    string
 	all, explain, exact bool
@@ -43,15 +40,13 @@ func (a *app) predictCommand() *cobra.Command {
 	command.MarkFlagsMutuallyExclusive("top", "per-node", "pairs", "all")
 	flags.BoolVar(&f.explain, "explain", false, "add a column that says why each pair scores as it does")
 	flags.BoolVar(&f.exact, "exact", false, "score every pair to find the best, even in a very large network")
-	flags.StringVar(&f.method, "method", method.Default, "one of the methods above")
-	f.settings.addFlags(command)
 	flags.StringVar(&f.embedding, "embedding", "", "also write each node's coordinates under a low-rank method to this `file`")
-	f.source.addFlags(command)
+	f.addFlags(command)
 	return command
 }
 
 func (f *predictFlags) settle(command *cobra.Command, path, output string) (link.Method, error) {
-	methods, err := f.settings.methods(command, f.method)
+	chosen, err := f.chosen(command)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +59,7 @@ func (f *predictFlags) settle(command *cobra.Command, path, output string) (link
 	if err := f.source.settle(command, path); err != nil {
 		return nil, err
 	}
-	return methods[0], checkOutputs(append(f.source.paths(), f.pairs), output, f.embedding)
+	return chosen, checkOutputs(append(f.source.paths(), f.pairs), output, f.embedding)
 }
 
 func (a *app) predict(ctx context.Context, command *cobra.Command, path string, f *predictFlags) error {
@@ -82,16 +77,13 @@ func (a *app) predict(ctx context.Context, command *cobra.Command, path string, 
 			return err
 		}
 	}
-	model, err := link.Fit(ctx, chosen, s, a.env)
+	model, err := a.fit(ctx, chosen, s)
 	if err != nil {
 		return err
 	}
 	embedder, embeds := model.Scorer.(link.Embedder)
 	if f.embedding != "" && !embeds {
 		return usagef("method %s has no embedding; use --method se", chosen.Name())
-	}
-	for _, line := range model.Info.Summary {
-		a.console.sayf("%s", line)
 	}
 	if nameless := s.Population - s.IDs.Len(); nameless > 0 {
 		a.console.sayf("%s nodes that nobody named have no id, so their pairs cannot be listed; a roster (--nodes) would add them.", count(nameless))

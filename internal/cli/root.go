@@ -54,8 +54,8 @@ standard error. The same input and --seed give the same bytes for any --workers.
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Analyse a sample:", []*cobra.Command{a.predictCommand(), a.degreesCommand()}},
-		{"Study methods:", []*cobra.Command{a.evaluateCommand(), a.sampleCommand(), a.generateCommand()}},
+		{"Analyse a sample:", []*cobra.Command{a.predictCommand(), a.degreesCommand(), a.statsCommand(), a.nodesCommand(), a.imputeCommand()}},
+		{"Plan surveys and study methods:", []*cobra.Command{a.planCommand(), a.evaluateCommand(), a.sampleCommand(), a.generateCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

@@ -31,6 +31,10 @@ func multiply(c, a, b Matrix, mode int) {
 }
 
 func multiplySpans(workers int, dst, a, b Matrix, mode int) {
+	if workers == 1 {
+		multiply(dst, a, b, mode)
+		return
+	}
 	par.Sweep(workers, a.Rows, spanRows(max(a.Cols, b.Cols)), func(_, lo, hi int) {
 		multiply(dst.Span(lo, hi), a.Span(lo, hi), b, mode)
 	})

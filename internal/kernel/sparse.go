@@ -67,6 +67,10 @@ func (p Pattern) multiply(workers int, dst, x Matrix, mode int) {
 		panic("kernel: shapes do not match")
 	}
 	const taskWork, prefetchAhead = 1 << 15, 32
+	if len(p.Index) <= taskWork && x.Cols <= Line && p.Rows() > 0 {
+		active.gather(dst.Data, dst.Stride, x.Data, x.Stride, p.Offsets, p.Index, 0, mode)
+		return
+	}
 	// Tasks hold equal work, so that hubs do not leave cores idle.
 	firstRow := func(work int) int {
 		return sort.Search(p.Rows(), func(i int) bool { return p.Offsets[i]+i >= work })

@@ -12,7 +12,7 @@ import (
 )
 
 // Auto is the default method: boosted trees over a linear logit, trained on the
-// task itself. It hides a tenth of the egos at a time, describes their pairs
+// task itself. It hides a few of the egos at a time, describes their pairs
 // from the other egos' rows, and learns from what the hidden egos reported.
 // Its scores are calibrated probabilities. Cost: about linear in the ties.
 type Auto struct {
@@ -54,11 +54,10 @@ func (m Auto) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 		return nil, link.Info{}, err
 	}
 	model := trees.Blend(trained.members, slices.Repeat([]float32{1.0 / members}, members))
-	shift, err := level(ctx, model, e.gauge, view, env.Cores())
-	if err != nil {
+	if trained.shift, err = level(ctx, model, e.gauge, view, env.Cores()); err != nil {
 		return nil, link.Info{}, err
 	}
-	model.Linear.Intercept += shift
+	model.Linear.Intercept += trained.shift
 	scorer := newAutoScorer(view, list, model)
 	scorer.examples, scorer.trained, scorer.typical = e, trained, typicalFeatures(e)
 	details := AutoDetails{TrainingTies: e.ties, Expected: expect(e, trained), Importance: scorer.importance()}

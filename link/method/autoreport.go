@@ -39,7 +39,7 @@ func expect(e *examples, trained *ensemble) *Expected {
 			tieScores, tieWeight = append(tieScores, probability(trained.unseen[row])), tieWeight+float64(e.Weights[row])
 		}
 	}
-	if float64(e.ties) < leastTies*max(1, e.rounds) || e.ties == e.Rows() {
+	if e.ties < leastTies || e.ties == e.Rows() {
 		return nil
 	}
 	ranking := eval.NewRanking(tieScores, tieWeight/float64(e.ties))
@@ -49,7 +49,7 @@ func expect(e *examples, trained *ensemble) *Expected {
 		}
 	}
 	accuracy := ranking.Accuracy(1)
-	return &Expected{accuracy.AUC, accuracy.AveragePrecision, accuracy.BaseRate, ranking.Reliability(20 * max(1, e.rounds)), ranking}
+	return &Expected{accuracy.AUC, accuracy.AveragePrecision, accuracy.BaseRate, ranking.Reliability(20), ranking}
 }
 
 func (d AutoDetails) describe(s *sample.Sample, ignoredAttributes bool) (lines []string) {

@@ -1,11 +1,14 @@
 package method
 
 import (
+	"math"
+	"math/rand/v2"
 	"slices"
 	"sync"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/trees"
+	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/egos"
 	"github.com/unsample/unsample/link/internal/features"
 )
@@ -19,6 +22,7 @@ type autoScorer struct {
 	trained  *ensemble
 	// typical holds each feature's median over all pairs.
 	typical []uint8
+	hubs    graph.CodeSet
 	paths   func() *egos.Paths
 	// desks holds the scratch space of workers.
 	desks *sync.Pool
@@ -34,19 +38,29 @@ type desk struct {
 }
 
 func newAutoScorer(view *features.View, list []features.Feature, model *trees.Boosted) *autoScorer {
-	return &autoScorer{view: view, list: list, model: model,
+	var hubs graph.CodeSet
+	for v := range graph.Node(view.Population) {
+		if view.Graph.Degree(v) > hub {
+			hubs.Add(v)
+		}
+	}
+	return &autoScorer{hubs: hubs, view: view, list: list, model: model,
 		paths: sync.OnceValue(func() *egos.Paths { return egos.NewPaths(1, view.Rows) }),
 		desks: &sync.Pool{New: func() any {
 			return &desk{filler: view.NewFiller(), block: trees.NewBlock(len(list))}
 		}}}
 }
 
+// hub is the number of namers above which a node leads its pairs.
+const hub = 512
+
 // leads reports whether u comes first in its pair with v. A fixed order makes
 // scores exactly symmetric. A hub leads, so that its many egos are summed once.
 func (s *autoScorer) leads(u, v graph.Node) bool {
-	const hub = 256
-	if du, dv := s.view.Graph.Degree(u), s.view.Graph.Degree(v); max(du, dv) > hub && du != dv {
-		return du > dv
+	if s.hubs.Has(u) || s.hubs.Has(v) {
+		if du, dv := s.view.Graph.Degree(u), s.view.Graph.Degree(v); du != dv {
+			return du > dv
+		}
 	}
 	return u < v
 }
@@ -113,4 +127,21 @@ func (s *autoScorer) Block(dst []float64, rows, cols []graph.Node) {
 		}
 	}
 	s.flush(d, dst)
+}
+
+// Variant mixes the members with random weights. Each left out a quarter of the
+// labels, so their spread is a jackknife estimate of the fit's error.
+func (s *autoScorer) Variant(rng *rand.Rand) link.Scorer {
+	weights, mean := make([]float32, members), float32(0)
+	for m := range weights {
+		weights[m] = float32(rng.NormFloat64() * math.Sqrt(float64(members-1)/members))
+		mean += weights[m] / members
+	}
+	for m := range weights {
+		weights[m] += 1.0/members - mean
+	}
+	variant := *s
+	variant.model = trees.Blend(s.trained.members, weights)
+	variant.model.Linear.Intercept += s.trained.shift
+	return &variant
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/trees"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/internal/egos"
 	"github.com/unsample/unsample/link/internal/features"
 	"github.com/unsample/unsample/run"
 )
@@ -37,10 +38,10 @@ func (s *autoScorer) Shortlist(ctx context.Context, k int, perNode bool, env run
 	if !perNode {
 		// Every 64th node shows how high the bar must be.
 		const stride = 64
-		walker, bar := s.paths().NewWalker(shares), newBar(max(int(T("short", shortlistPairs)), 50*k)/stride)
+		walker, bar := s.paths().NewWalker(shares), newBar(max(shortlistPairs, 50*k)/stride)
 		var scores []float32
 		for i := 0; i < len(nodes) && ctx.Err() == nil; i += stride {
-			scores = quick.Score(scores, nodes[i], walker.From(nodes[i], true))
+			scores = quick.Score(scores, nodes[i], s.sharing(walker, nodes[i], false))
 			for _, score := range scores {
 				bar.offer(score)
 			}
@@ -55,7 +56,7 @@ func (s *autoScorer) Shortlist(ctx context.Context, k int, perNode bool, env run
 		var scores []float32
 		var partners []graph.Node
 		return func(u graph.Node) []graph.Node {
-			found := walker.From(u, !perNode)
+			found := s.sharing(walker, u, perNode)
 			scores, partners = quick.Score(scores, u, found), partners[:0]
 			if perNode {
 				bar.reset()
@@ -73,4 +74,16 @@ func (s *autoScorer) Shortlist(ctx context.Context, k int, perNode bool, env run
 			return partners
 		}
 	}}, ctx.Err()
+}
+
+// sharing returns all the nodes that share an ego with u, or only those in whose pair u leads.
+func (s *autoScorer) sharing(walker *egos.Walker, u graph.Node, all bool) []egos.Shared {
+	found := walker.From(u, !all && s.view.Graph.Degree(u) <= hub)
+	if all {
+		return found
+	}
+	if s.view.Graph.Degree(u) > hub {
+		return slices.DeleteFunc(found, func(shared egos.Shared) bool { return !s.leads(u, shared.Node) })
+	}
+	return slices.DeleteFunc(found, func(shared egos.Shared) bool { return s.hubs.Has(shared.Node) })
 }

@@ -14,16 +14,14 @@ import (
 	"github.com/unsample/unsample/sample"
 )
 
-var T = features.T
-
 // examples are labelled pairs, each described without its hidden ego's row.
 type examples struct {
 	*trees.Table
 	// pairs have the hidden ego first.
 	pairs []graph.Pair
 	ties  int
-	// rounds is how many times each ego was hidden; it is below 1 if only some were.
-	rounds float64
+	// hidden lists the egos that were hidden, each once. In a large sample they are only some.
+	hidden []graph.Node
 	// gauge holds unobserved pairs, weighted to stand for all, as the folds describe them. See level.
 	gauge *examples
 }
@@ -31,8 +29,7 @@ type examples struct {
 const (
 	// enoughTies is the most hidden ties to learn from; more add little.
 	enoughTies = 30000
-	// fewTies is the number below which every ego is hidden twice, in different company.
-	fewTies = 1000
+	fewEgos    = 250
 )
 
 // planFolds returns the groups of egos to hide in turn.
@@ -44,17 +41,13 @@ func planFolds(s *sample.Sample, env run.Env) (folds [][]graph.Node) {
 	for _, ego := range s.Sampled {
 		ends += s.Graph.Degree(ego)
 	}
-	// Hiding a tenth of the egos should not change the task much, even when nearly everyone is one.
-	count := int(T("folds", 10))
-	ties := float64(ends) * (1 - s.Rate()*(1-0.5/float64(count)))
-	count = max(count, int(ties/enoughTies))
-	folds = s.Folds(count, env.Rand("folds", 0))
-	if ties < T("few", fewTies) && len(s.Sampled) > count {
-		for round := 1; round < int(T("rounds", 2)); round++ {
-			folds = append(folds, s.Folds(count, env.Rand("folds", round))...)
-		}
-		return folds
+	// Smaller folds are more like the whole sample, but each needs its own features.
+	count := 10
+	if len(s.Sampled) <= fewEgos {
+		count = 20
 	}
+	ties := float64(ends) * (1 - s.Rate()*(1-0.5/float64(count)))
+	folds = s.Folds(max(count, int(ties/enoughTies)), env.Rand("folds", 0))
 	return folds[:min(len(folds), int(math.Ceil(enoughTies/ties*float64(len(folds))-0.25)))]
 }
 
@@ -81,9 +74,7 @@ func collectExamples(ctx context.Context, s *sample.Sample, attributes []*featur
 	}
 	all := join(parts, columns)
 	all.gauge = join(gauges, columns)
-	for _, fold := range folds {
-		all.rounds += float64(len(fold)) / float64(len(s.Sampled))
-	}
+	all.hidden = slices.Concat(folds...)
 	return all, nil
 }
 
@@ -111,7 +102,6 @@ func (d *drawn) addNonTie(p graph.Pair, weight float64) {
 
 // label takes a holdout's ties and a weighted sample of its non-ties.
 func label(h *sample.Holdout, env run.Env) (d drawn) {
-	const nonTiesPerTie = 8
 	ties := slices.Collect(h.Ties())
 	// A hub among the hidden egos must not swell the table.
 	keep, rng := min(1, 2*enoughTies/float64(len(ties))), env.Rand("examples", 0)
@@ -120,7 +110,8 @@ func label(h *sample.Holdout, env run.Env) (d drawn) {
 			d = append(d, drawnPair{tie, true, float32(1 / keep)})
 		}
 	}
-	draws := nonTiesPerTie*len(d) + 50
+	const perTie, least = 7, 250
+	draws := perTie*len(d) + least
 	h.NonTies().Draw(rng, draws, draws, d.addNonTie)
 	return d
 }
@@ -168,6 +159,8 @@ type ensemble struct {
 	group []uint8
 	// unseen holds that member's logit for each example.
 	unseen []float32
+	// shift is added to the members' logits for the whole sample.
+	shift float32
 }
 
 // priorLogit is the model before any label: ties go with the degrees and with
@@ -198,13 +191,12 @@ func train(ctx context.Context, s *sample.Sample, e *examples, list []features.F
 	for row, p := range e.pairs {
 		result.group[row] = groups[p.U]
 	}
-	// Rows repeat from round to round, so the penalties grow with the rounds.
-	rounds := max(1, e.rounds)
-	ties := float64(e.ties) / rounds
-	regression := trees.Regression{Prior: priorLogit(s, e.Floors()), Ridge: T("lr", 100) * rounds}
+	// The model grows with the evidence: without ties it is the prior, and with few it is nearly linear.
+	ties := float64(e.ties)
+	regression := trees.Regression{Prior: priorLogit(s, e.Floors()), Ridge: 100}
 	boosting := trees.Boosting{
-		Trees: int(min(T("tmax", 200), T("trees", 60)*min(1, ties/T("full", 200))+ties/T("per", 60))), Leaves: int(min(16, max(T("l0", 4), math.Sqrt(ties)/T("lv", 5)))), Rate: T("rate", 0.1),
-		Ridge: T("tr", 10) * rounds, LeastCurvature: T("lc", 2) * rounds, Features: int(T("nf", 12)), RandomThresholds: T("rt", 1) > 0,
+		Trees: int(min(120, 60*min(1, ties/200)+ties/300)), Leaves: int(min(16, max(4, math.Sqrt(ties)/5))), Rate: 0.1,
+		Ridge: 10, LeastCurvature: 2, Features: 12, RandomThresholds: true,
 	}
 	for _, feature := range list {
 		boosting.Rising = append(boosting.Rising, feature.Rising)

@@ -40,7 +40,7 @@ type Attribute struct {
 func Useful(s *sample.Sample) (useful []*Attribute) {
 	for i := range s.Attributes {
 		if a := newAttribute(s, &s.Attributes[i]); len(a.Levels) > 0 {
-			if a.signal = a.measure(s); a.signal > T("sig", 3.5) {
+			if a.signal = a.measure(s); a.signal > 3.5 {
 				useful = append(useful, a)
 			}
 		}
@@ -124,7 +124,9 @@ func (a *Attribute) measure(s *sample.Sample) float64 {
 	for tie := range s.Graph.All() {
 		u, v := a.class[tie.U], a.class[tie.V]
 		counts[int(min(u, v))*a.classes+int(max(u, v))]++
-		ends[u], ends[v], ties = ends[u]+1, ends[v]+1, ties+1
+		ends[u]++
+		ends[v]++
+		ties++
 		if x, y := a.level[tie.U], a.level[tie.V]; min(x, y) != graph.Missing {
 			levelEnds[x]++
 			levelEnds[y]++
@@ -223,7 +225,7 @@ func (a *Attribute) view(workers int, rows egos.Rows, withProfile bool) attribut
 	for i := range k {
 		for j := range k {
 			prior := 1 - homophily + homophily*indicator(i == j)/shares[i]
-			expected, strength := egoEnds[i]*shares[j]+egoEnds[j]*shares[i], T("ms", 8)*(1+indicator(i == j))
+			expected, strength := egoEnds[i]*shares[j]+egoEnds[j]*shares[i], 8*(1+indicator(i == j))
 			rates[i*k+j] = prior * (counts[i*k+j] + counts[j*k+i] + strength) / (prior*expected + strength)
 			view.mixing[i*k+j] = logRatio(rates[i*k+j])
 		}
@@ -233,7 +235,7 @@ func (a *Attribute) view(workers int, rows egos.Rows, withProfile bool) attribut
 	}
 	view.profile = make([]int8, rows.Population*k)
 	par.Sweep(workers, rows.Population, 1024, func(_, lo, hi int) {
-		strength, named := T("ps", 1.5), make([]float64, k)
+		strength, named := 1.5, make([]float64, k)
 		for v := lo; v < hi; v++ {
 			namers := rows.Namers.Row(v)
 			for _, ego := range namers {

@@ -19,8 +19,11 @@ const (
 	threeStepsCosine
 	threeStepsLift
 	voteLift
-	structural
+	firstDiffusionCosine
+	structural = firstDiffusionCosine + diffusions
 )
+
+const diffusions = diffusion8 - diffusion2 + 1
 
 // liftColumns says where the lift of each lifted channel goes.
 var liftColumns = [len(lifted)]int{threeStepsLift, diffusion2, diffusion4, diffusion8, voteLift}

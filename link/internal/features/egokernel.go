@@ -48,7 +48,7 @@ func relatedEgos(n int) int {
 	if n <= denseEgos {
 		return n
 	}
-	return min(int(T("K", 64)), max(8, 600_000/n))
+	return min(64, max(8, 600_000/n))
 }
 
 // overlaps returns, for each ego, the others that named the same nodes: with the
@@ -138,7 +138,7 @@ func newEgoKernel(ctx context.Context, workers int, rows egos.Rows, scale float3
 		traits.degree[a] = float32(max(1, rows.Graph.Degree(ego)))
 	}
 	shared, step, closed, err := overlaps(ctx, workers, rows, traits.degree)
-	var diffused [3]egoMatrix
+	var diffused [diffusions]egoMatrix
 	for i := 0; i < len(diffused) && err == nil; i++ {
 		diffused[i], err = step.squared(ctx, workers, relatedEgos(n))
 		step = diffused[i]
@@ -205,7 +205,7 @@ func newEgoKernel(ctx context.Context, workers int, rows egos.Rows, scale float3
 			own[closure] = -scale * float32(math.Log1p(-min(float64(traits.clustering[a]), 0.99)))
 			for _, b := range tiedTo(a) {
 				line(b)[threeSteps] = scale * scale * roots[a] * roots[b]
-				vote(b, 0.25)
+				vote(b, 0.1)
 			}
 			for _, e := range shared[a] {
 				vote(e.ego, e.value*roots[a]*roots[e.ego])

@@ -1,6 +1,8 @@
 package features
 
 import (
+	"math"
+
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/trees"
@@ -9,10 +11,15 @@ import (
 // Filler computes features for one worker. It is quickest when successive pairs share their first node.
 type Filler struct {
 	view *View
-	// For the first node, byEgo holds the channels that each ego would add by
-	// naming the second, and byCoordinate what each latent coordinate would.
-	first               graph.Node
+	// For the first node of some pairs, byEgo holds the channels that each ego would
+	// add by naming the second, and byCoordinate what each latent coordinate would.
 	byEgo, byCoordinate kernel.Matrix
+	// loaded is the node for which byEgo has a row for every ego, or -1.
+	loaded graph.Node
+	// Otherwise it has rows only for the egos wanted, at their places.
+	wanted  []uint64
+	places  []int32
+	present []int32
 
 	namers                kernel.Pattern
 	channels, coordinates kernel.Matrix
@@ -22,50 +29,93 @@ type Filler struct {
 // NewFiller returns scratch space of O(egos).
 func (v *View) NewFiller() *Filler {
 	return &Filler{
-		view: v, first: -1, namers: kernel.Pattern{Cols: len(v.Sampled)},
-		byEgo: kernel.NewMatrix(len(v.Sampled), kernel.Line), byCoordinate: kernel.NewMatrix(latentWidth, kernel.Line),
-		channels: kernel.NewMatrix(trees.BlockRows+8, kernel.Line), coordinates: kernel.NewMatrix(trees.BlockRows+8, latentWidth),
+		view: v, loaded: -1, wanted: make([]uint64, len(v.Sampled)/64+1), places: make([]int32, len(v.Sampled)),
+		byCoordinate: kernel.NewMatrix(latentWidth, kernel.Line),
+		channels:     kernel.NewMatrix(trees.BlockRows+8, kernel.Line), coordinates: kernel.NewMatrix(trees.BlockRows+8, latentWidth),
 	}
 }
 
-func (f *Filler) load(u graph.Node) {
-	if u == f.first {
-		return
+func (f *Filler) resetRows(rows int) {
+	f.byEgo.Resize(rows, kernel.Line)
+	clear(f.byEgo.Data)
+}
+
+func (f *Filler) loadAll(u graph.Node) {
+	f.resetRows(len(f.view.Sampled))
+	for _, a := range f.view.Namers.Row(int(u)) {
+		lines, related := f.view.kernel.row(a)
+		kernel.Scatter(f.byEgo, lines, related)
 	}
-	v := f.view
-	if len(v.Sampled) <= denseEgos {
-		clear(f.byEgo.Data)
-	} else if f.first >= 0 {
-		for _, a := range v.Namers.Row(int(f.first)) {
-			for _, b := range v.kernel.related.Row(int(a)) {
-				*(*[kernel.Line]float32)(f.byEgo.Data[int(b)*kernel.Line:]) = [kernel.Line]float32{}
+	f.loaded = u
+}
+
+// loadWanted sums the same lines in the same order as loadAll, but reads only
+// those of the egos in namers, which it renumbers.
+func (f *Filler) loadWanted(u graph.Node) {
+	f.present, f.loaded = f.present[:0], -1
+	for i, b := range f.namers.Index {
+		if bit := uint64(1) << (b & 63); f.wanted[b>>6]&bit == 0 {
+			f.wanted[b>>6] |= bit
+			f.places[b], f.present = int32(len(f.present)), append(f.present, b)
+		}
+		f.namers.Index[i] = f.places[b]
+	}
+	f.resetRows(len(f.present))
+	k, wanted := f.view.kernel, f.wanted
+	for _, a := range f.view.Namers.Row(int(u)) {
+		start := k.related.Offsets[a]
+		for i, b := range k.related.Row(int(a)) {
+			if wanted[b>>6]>>(b&63)&1 != 0 {
+				kernel.Scatter(f.byEgo, k.lines.Span(start+i, start+i+1), f.places[b:b+1])
 			}
 		}
 	}
-	f.first = u
-	for _, a := range v.Namers.Row(int(u)) {
-		lines, related := v.kernel.row(a)
-		kernel.Scatter(f.byEgo, lines, related)
+	for _, b := range f.present {
+		wanted[b>>6] = 0
 	}
-	for k, x := range v.latent.coordinates.Row(int(u)) {
-		f.byCoordinate.Data[k*kernel.Line+v.latent.channels[k]] = x * v.latent.weights[k]
+}
+
+// addEgoChannels adds the sums over egos to dst, for pairs that share their first node.
+func (f *Filler) addEgoChannels(dst kernel.Matrix, pairs []graph.Pair) {
+	f.namers.Offsets, f.namers.Index = append(f.namers.Offsets[:0], 0), f.namers.Index[:0]
+	for _, p := range pairs {
+		f.namers.Index = append(f.namers.Index, f.view.Namers.Row(int(p.V))...)
+		f.namers.Offsets = append(f.namers.Offsets, len(f.namers.Index))
 	}
+	switch u := pairs[0].U; {
+	case u == f.loaded:
+	case 12*len(f.namers.Index) < len(f.view.Sampled):
+		f.loadWanted(u)
+	default:
+		f.loadAll(u)
+	}
+	f.namers.Cols = f.byEgo.Rows
+	f.namers.MulAdd(1, dst, f.byEgo)
+}
+
+// norms returns the roots of a node's diffusion channels with itself.
+func (f *Filler) norms(u graph.Node) (norms [diffusions]uint8) {
+	clear(f.channels.Row(0))
+	f.addEgoChannels(f.channels.Span(0, 1), []graph.Pair{{U: u, V: u}})
+	for power := range norms {
+		norms[power] = logByte(float32(math.Sqrt(float64(f.channels.Data[diffusion2+power]))))
+	}
+	return norms
 }
 
 // sumChannels fills the channels of pairs that share their first node, from the given row on.
 func (f *Filler) sumChannels(row int, pairs []graph.Pair) {
-	v := f.view
-	f.load(pairs[0].U)
-	f.namers.Offsets, f.namers.Index = append(f.namers.Offsets[:0], 0), f.namers.Index[:0]
+	latent := f.view.latent
+	for k, x := range latent.coordinates.Row(int(pairs[0].U)) {
+		f.byCoordinate.Data[k*kernel.Line+latent.channels[k]] = x * latent.weights[k]
+	}
 	for i, p := range pairs {
-		f.namers.Index = append(f.namers.Index, v.Namers.Row(int(p.V))...)
-		f.namers.Offsets = append(f.namers.Offsets, len(f.namers.Index))
-		*(*[latentWidth]float32)(f.coordinates.Row(i)) = *(*[latentWidth]float32)(v.latent.coordinates.Row(int(p.V)))
+		copy(f.coordinates.Row(i), latent.coordinates.Row(int(p.V)))
 	}
 	// Whole tiles are quicker; the next pairs overwrite the spare rows.
 	padded := (len(pairs) + 7) &^ 7
 	kernel.Mul(1, f.channels.Span(row, row+padded), f.coordinates.Span(0, padded), f.byCoordinate)
-	f.namers.MulAdd(1, f.channels.Span(row, row+len(pairs)), f.byEgo)
+	f.addEgoChannels(f.channels.Span(row, row+len(pairs)), pairs)
 }
 
 // Fill writes the features of up to trees.BlockRows pairs to block. Rounding, and
@@ -101,6 +151,9 @@ func (f *Filler) Fill(block trees.Block, pairs []graph.Pair) {
 		set(cosine, over(c[common], degrees))
 		set(overlap, over(c[common], int32(min(u.degree, v.degree))))
 		set(threeStepsCosine, over(c[threeSteps], degrees))
+		for power := range diffusions {
+			set(firstDiffusionCosine+power, over(c[diffusion2+power], int32(u.norms[power])+int32(v.norms[power])-logOne))
+		}
 		for l, channel := range lifted {
 			steadying := f.view.traits.steadying[l]
 			set(liftColumns[l], logByte((line[channel]+steadying)/(u.masses[l]*v.masses[l]+steadying)))

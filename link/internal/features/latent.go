@@ -34,7 +34,7 @@ type latent struct {
 func newLatent(ctx context.Context, rows egos.Rows, env run.Env) (*latent, error) {
 	workers, l := env.Cores(), &latent{coordinates: kernel.NewMatrix(rows.Population, latentWidth)}
 	eigen, err := lowrank.Leading(ctx, lowrank.NewGram(workers, rows.Namers), lowrank.Options{
-		Rank: subspaceRanks[len(subspaceRanks)-1], Tolerance: 0.03, MaxCycles: int(T("cyc", 2)), Rand: env.Rand("latent", 0), Workers: workers,
+		Rank: subspaceRanks[len(subspaceRanks)-1], Tolerance: 0.03, MaxCycles: 2, Rand: env.Rand("latent", 0), Workers: workers,
 	})
 	if err != nil || len(eigen.Values) == 0 {
 		return l, err
@@ -47,7 +47,7 @@ func newLatent(ctx context.Context, rows egos.Rows, env run.Env) (*latent, error
 	mix, column := mat.NewDense(found, latentWidth, nil), 0
 	for i, wanted := range subspaceRanks {
 		r := min(wanted, found)
-		root, positive, err := lowrank.SignedRoot(ridgeCore(uv, vv, eigen.Values[:r], T("rid", 0.1)*rows.Rate()))
+		root, positive, err := lowrank.SignedRoot(ridgeCore(uv, vv, eigen.Values[:r], 0.1*rows.Rate()))
 		if err != nil {
 			return nil, err
 		}

@@ -25,7 +25,7 @@ type egoTraits struct {
 }
 
 func (t *egoTraits) weighChance(k *egoKernel) {
-	const fraction, tiny = 0.15, 1e-12
+	const fraction, tiny = 0.07, 1e-12
 	t.masses = make([][len(lifted)]float32, len(t.degree))
 	var totals, squares, sums [len(lifted)]float64
 	for a := range t.masses {
@@ -56,6 +56,8 @@ func (t *egoTraits) weighChance(k *egoKernel) {
 type nodeTraits struct {
 	masses                                     [len(lifted)]float32
 	degree, namerShare, namerClustering, votes uint8
+	// norms are the roots of the node's diffusion channels with itself.
+	norms [diffusions]uint8
 }
 
 func describeNode(rows egos.Rows, traits *egoTraits, v graph.Node, scale float32) (node nodeTraits) {

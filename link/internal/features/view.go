@@ -26,6 +26,7 @@ func clampByte(x int32) uint8 { return uint8(min(max(x, 0), 255)) }
 // View is what one set of egos shows. It is safe for concurrent use.
 type View struct {
 	egos.Rows
+	// scale turns counts of egos into counts of nodes.
 	scale      float32
 	kernel     *egoKernel
 	traits     egoTraits
@@ -64,9 +65,13 @@ func NewView(ctx context.Context, s *sample.Sample, attributes []*Attribute, ful
 			budget -= size
 		}
 	}
-	return view, par.Spans(ctx, workers, s.Population, 4096, func(_, lo, hi int) {
+	fillers := par.NewLocal(workers, view.NewFiller)
+	return view, par.Spans(ctx, workers, s.Population, 4096, func(worker, lo, hi int) {
 		for v := graph.Node(lo); v < graph.Node(hi); v++ {
-			view.nodes[v] = describeNode(view.Rows, &view.traits, v, view.scale)
+			if !s.IsSampled(v) {
+				view.nodes[v] = describeNode(view.Rows, &view.traits, v, view.scale)
+				view.nodes[v].norms = fillers.Get(worker).norms(v)
+			}
 		}
 	})
 }

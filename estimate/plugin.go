@@ -1,0 +1,136 @@
+package estimate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/lowrank"
+	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+func needsProbabilities(m *link.Model) error {
+	if m.Info.Scale == link.Ranking {
+		return errors.New("this method only ranks pairs, and gives no probabilities; use one that does, such as auto or se")
+	}
+	return nil
+}
+
+// PlugIn returns the estimates of Li et al. (2023, Section 3.2): the statistics of
+// the adjacency matrix with its unobserved pairs set to the model's scores,
+// clipped to [0, 1]. They have no intervals. Every pair is scored. Up to a million
+// pairs the result is exact; above that the unlikely pairs are thinned, without bias.
+func PlugIn(ctx context.Context, m *link.Model, env run.Env) (*Stats, error) {
+	if err := needsProbabilities(m); err != nil {
+		return nil, err
+	}
+	p, err := newPool(ctx, m, func(ties float64) float64 { return max(1e6, 4*ties) }, true, env)
+	if err != nil {
+		return nil, err
+	}
+	s := m.Sample
+	w := weighted{Graph: graph.Build(env.Cores(), s.Population, slices.Collect(s.Graph.All()), p.pairs)}
+	offsets, neighbors := w.Rows()
+	w.weights = slices.Repeat([]float32{1}, len(neighbors))
+	for i, pair := range p.pairs {
+		for _, ends := range [2]graph.Pair{pair, {U: pair.V, V: pair.U}} {
+			at, _ := slices.BinarySearch(w.Neighbors(ends.U), ends.V)
+			w.weights[offsets[ends.U]+at] = p.chances[i]
+		}
+	}
+	exact, err := w.stats(ctx, env.Cores())
+	return pointStats(exact, "a plug-in estimate has no interval"), err
+}
+
+// weighted is a graph with a chance on each tie, in the order of its storage.
+type weighted struct {
+	*graph.Graph
+	weights []float32
+}
+
+func (w weighted) row(v int) ([]graph.Node, []float32) {
+	offsets, neighbors := w.Rows()
+	return neighbors[offsets[v]:offsets[v+1]], w.weights[offsets[v]:offsets[v+1]]
+}
+
+func (w weighted) multiply(workers int, dst, x []float64) {
+	par.Sweep(workers, w.Nodes(), 1024, func(_, lo, hi int) {
+		for v := lo; v < hi; v++ {
+			neighbors, weights := w.row(v)
+			dst[v] = 0
+			for i, u := range neighbors {
+				dst[v] += float64(weights[i]) * x[u]
+			}
+		}
+	})
+}
+
+// stats takes the expected triangles and wedges of independent ties.
+func (w weighted) stats(ctx context.Context, workers int) (s graph.Stats, err error) {
+	n := w.Nodes()
+	degrees, around, triangles := make([]float64, n), make([]float64, n), make([]float64, n)
+	w.multiply(workers, degrees, slices.Repeat([]float64{1}, n))
+	w.multiply(workers, around, degrees)
+	marks := par.NewLocal(workers, func() *[]float32 {
+		marked := make([]float32, n)
+		return &marked
+	})
+	if err := par.Spans(ctx, workers, n, 16, func(worker, lo, hi int) {
+		marked := *marks.Get(worker)
+		for a := lo; a < hi; a++ {
+			neighbors, weights := w.row(a)
+			for i, b := range neighbors {
+				if int(b) > a {
+					break
+				}
+				// Only neighbours below b are marked yet, so each triangle counts once.
+				further, furtherWeights := w.row(int(b))
+				below, _ := slices.BinarySearch(further, b)
+				closed := float32(0)
+				for j, c := range further[:below] {
+					closed += furtherWeights[j] * marked[c]
+				}
+				triangles[a], marked[b] = triangles[a]+float64(closed*weights[i]), weights[i]
+			}
+			for _, b := range neighbors {
+				marked[b] = 0
+			}
+		}
+	}); err != nil {
+		return s, err
+	}
+	var squares, cubes, repeats float64
+	for _, d := range degrees {
+		squares, cubes = squares+d*d, cubes+d*d*d
+	}
+	for _, weight := range w.weights {
+		repeats += float64(weight) * float64(weight)
+	}
+	s.Ties, s.Triangles = floats.Sum(degrees)/2, floats.Sum(triangles)
+	s.Density, s.Clustering = s.Ties/pairsOf(n), 6*s.Triangles/(squares-repeats)
+	s.Assortativity = graph.Correlation(2*s.Ties, squares, cubes, floats.Dot(degrees, around))
+	s.LargestEigenvalue, err = lowrank.Top(ctx, func(dst, x []float64) { w.multiply(workers, dst, x) }, degrees, 1e-7)
+	s.Eigencentralization = graph.Centralization(degrees, n)
+	return s, err
+}
+
+func pairsOf(n int) float64 { return float64(n) * float64(n-1) / 2 }
+
+// Empirical returns Li et al.'s empirical estimates from an ego sample: the density
+// among the observed pairs, and the other statistics with every unobserved pair taken as no tie.
+func Empirical(ctx context.Context, s *sample.Sample, env run.Env) (*Stats, error) {
+	if s.Design != sample.Ego {
+		return nil, fmt.Errorf("the empirical estimators are for ego samples, and the design is %s; use the default method", s.Design)
+	}
+	seen, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population)
+	seen.Density = seen.Ties / (pairsOf(s.Population) - pairsOf(s.Population-len(s.Sampled)))
+	seen.Ties = seen.Density * pairsOf(s.Population)
+	return pointStats(seen, "an empirical estimate has no interval"), err
+}

@@ -1,0 +1,154 @@
+package estimate
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/run"
+)
+
+// mass returns the expected number of ties among the listed pairs.
+func (p *pool) mass() (sum float64) {
+	for _, chance := range p.chances {
+		sum += float64(chance)
+	}
+	return sum
+}
+
+func score(ctx context.Context, scorer link.Scorer, pairs []graph.Pair, workers int) ([]float64, error) {
+	scores := make([]float64, len(pairs))
+	return scores, par.Spans(ctx, workers, len(pairs), 2048, func(_, lo, hi int) { scorer.Pairs(scores[lo:hi], pairs[lo:hi]) })
+}
+
+// fitOdds returns the factor on the odds at which the chances sum to total, by Newton's method on its logarithm.
+func fitOdds(odds []float32, total float64) float32 {
+	factor := 1.0
+	for range 30 {
+		var sum, slope float64
+		for _, o := range odds {
+			unlikely := 1 / (1 + float32(factor)*o)
+			sum, slope = sum+float64(float32(factor)*o*unlikely), slope+float64(float32(factor)*o*unlikely*unlikely)
+		}
+		if math.Abs(sum-total) < 0.1+1e-3*total || slope == 0 {
+			break
+		}
+		factor *= math.Exp(min(max(math.Log((total+1e-3)/sum)*sum/slope, -1.5), 1.5))
+	}
+	return float32(factor)
+}
+
+// keep returns the pairs that come up under the odds, scaled to give about total of them.
+func keep(pairs []graph.Pair, odds []float32, total float64, rng *rand.Rand) []graph.Pair {
+	kept, factor := make([]graph.Pair, 0, int(1.02*total)+8), fitOdds(odds, total)
+	for k, o := range odds {
+		if o *= factor; rng.Float32()*(1+o) < o {
+			kept = append(kept, pairs[k])
+		}
+	}
+	return kept
+}
+
+// drawTies draws about total hidden ties independently, given each node's activity.
+func (im *Imputer) drawTies(ctx context.Context, scorer link.Scorer, total float64, thorough bool, env run.Env) ([]graph.Pair, error) {
+	p, rng := im.pool, env.Rand("ties", 0)
+	factors, odds := im.activity.draw(im.model.Sample, rng), make([]float32, len(p.pairs))
+	for k, pair := range p.pairs {
+		odds[k] = p.chances[k] / (1 - min(p.chances[k], 0.9999)) * factors[pair.U] * factors[pair.V]
+	}
+	if scorer != im.model.Scorer { // a variant of the fit
+		varied, err := score(ctx, scorer, p.pairs, env.Cores())
+		if err != nil {
+			return nil, err
+		}
+		usual, err := im.usualScores(ctx, env.Cores())
+		if err != nil {
+			return nil, err
+		}
+		for k := range odds {
+			odds[k] *= float32(varied[k] / (1 - varied[k]) * (1 - usual[k]) / usual[k])
+		}
+	}
+	listed := total
+	if p.partial {
+		listed *= p.mass() / (p.mass() + p.rest)
+	}
+	ties := keep(p.pairs, odds, listed, rng)
+	if !p.partial {
+		return ties, ctx.Err()
+	}
+	rest, err := im.drawRest(ctx, scorer, factors, total-listed, thorough, env)
+	return append(ties, rest...), err
+}
+
+// usualScores returns the model's own scores of the pool, which keeps only their chances.
+func (im *Imputer) usualScores(ctx context.Context, workers int) ([]float64, error) {
+	im.scoring.Lock()
+	defer im.scoring.Unlock()
+	if im.scores == nil {
+		scores, err := score(ctx, im.model.Scorer, im.pool.pairs, workers)
+		if err != nil {
+			return nil, err
+		}
+		im.scores = scores
+	}
+	return im.scores, nil
+}
+
+// drawRest draws the ties among the pairs that a partial pool does not list, in
+// proportion to the ties that each end has left to make. A thorough draw
+// proposes several times too many, and keeps those that the model favours.
+func (im *Imputer) drawRest(ctx context.Context, scorer link.Scorer, factors []float32, total float64, thorough bool, env run.Env) ([]graph.Pair, error) {
+	s, p := im.model.Sample, im.pool
+	left := make([]float32, s.Population)
+	for k, pair := range p.pairs {
+		left[pair.U] -= p.chances[k]
+		left[pair.V] -= p.chances[k]
+	}
+	sum := 0.0
+	for v := range left {
+		mean := float32(im.activity.mean(float64(s.Graph.Degree(graph.Node(v)))))
+		left[v] = max(left[v]+mean, 0.1*mean)
+		sum += float64(left[v] * factors[v])
+	}
+	// Each node fills a share of the ends; a shuffle of them is a configuration model.
+	rng, due := env.Rand("ends", 0), 0.0
+	ends := make([]graph.Node, 0, int(2*total)+2)
+	for v := range graph.Node(s.Population) {
+		for due += 2 * total * float64(left[v]*factors[v]) / sum; due >= 1; due-- {
+			ends = append(ends, v)
+		}
+	}
+	rounds, proposals := 1, make([]graph.Pair, 0, len(ends)/2)
+	if thorough {
+		rounds = 4
+	}
+	var ties []graph.Pair
+	for range rounds {
+		rng.Shuffle(len(ends), func(i, j int) { ends[i], ends[j] = ends[j], ends[i] })
+		proposals = proposals[:0]
+		for i := 1; i < len(ends); i += 2 {
+			proposals = append(proposals, graph.Pair{U: ends[i-1], V: ends[i]})
+		}
+		if !thorough {
+			return proposals, ctx.Err()
+		}
+		sorted := slices.Collect(graph.Build(env.Cores(), s.Population, proposals).All())
+		scores, err := score(ctx, scorer, sorted, env.Cores())
+		if err != nil {
+			return nil, err
+		}
+		odds := make([]float32, len(sorted))
+		for k, pair := range sorted {
+			if !p.lists(pair) {
+				odds[k] = float32(scores[k]*sum) / (left[pair.U] * left[pair.V] * float32(rounds))
+			}
+		}
+		ties = append(ties, keep(sorted, odds, total/float64(rounds), rng)...)
+	}
+	return ties, nil
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/unsample/unsample/estimate"
+	"github.com/unsample/unsample/gen"
+	"github.com/unsample/unsample/link/method"
+	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/sample"
+)
+
+type planFlags struct {
+	source sourceFlags
+	spec   gen.Spec
+	plan   estimate.Plan
+}
+
+func (a *app) planCommand() *cobra.Command {
+	f := planFlags{plan: estimate.Plan{Method: method.Auto{}}}
+	command := &cobra.Command{
+		Use:   "plan [PILOT|NETWORK]",
+		Short: "Show how precision grows with the number surveyed",
+		Long: `Simulate ego surveys of several sizes, and show what to expect from each: the margins
+of the statistics (half an interval's width, as a share of the value) and the accuracy
+of link prediction.
+
+The surveys run on a pilot ego sample once it is completed, on a similar whole network
+(--design whole), or on a generated one (--model with --population). A completed pilot
+holds less structure than the real network, so its link accuracy is on the low side.
+
+` + sampleHelp,
+		Example: `  unsample plan pilot-dir --respondents 50,100,200
+  unsample plan similar.csv --design whole
+  unsample plan --model dcsbm --population 800 --degree 10`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
+			s, err := a.planInput(ctx, command, args, &f)
+			if err != nil {
+				return err
+			}
+			outlooks, err := f.plan.Run(ctx, s, a.env)
+			if err != nil {
+				return err
+			}
+			var rows [][]any
+			for _, o := range outlooks {
+				rows = append(rows, []any{o.Respondents, o.Rate, o.DensityMargin, o.ClusteringMargin, o.EigencentralizationMargin, o.AUC, o.AveragePrecision})
+			}
+			columns := []string{"respondents", "rate", "density_margin", "clustering_margin", "eigencentralization_margin", "auc", "average_precision"}
+			return a.writeResult(ctx, func(out io.Writer) error {
+				return netio.WriteTable(out, a.resultFormat(netio.CSV), netio.Table{Columns: columns, Name: "plan"}, rows)
+			})
+		}),
+	}
+	flags := command.Flags()
+	flags.IntSliceVar(&f.plan.Respondents, "respondents", nil, "numbers of respondents to try (default: 5, 10, 20, 35 and 50% of the population)")
+	flags.IntVar(&f.plan.Repeats, "repeats", 5, "surveys of each size")
+	addLevelFlag(command, &f.plan.Level)
+	flags.StringVar(&f.spec.Model, "model", "", "plan on a network of this model of \"unsample generate\"")
+	flags.Float64Var(&f.spec.Degree, "degree", 10, "mean degree of the generated network")
+	f.source.addFlags(command)
+	return command
+}
+
+func (a *app) planInput(ctx context.Context, command *cobra.Command, args []string, f *planFlags) (*sample.Sample, error) {
+	if (len(args) == 1) == (f.spec.Model != "") {
+		return nil, usagef("give either a pilot sample or a whole network, or --model with --population")
+	}
+	if err := cmp.Or(checkPositive(command, "repeats"), f.source.settle(command, append(args, "")[0]), checkOutputs(f.source.paths(), a.output)); err != nil {
+		return nil, err
+	}
+	if len(args) == 1 {
+		return a.load(ctx, &f.source)
+	}
+	if f.spec.Nodes = f.source.Population; f.spec.Nodes == 0 {
+		return nil, usagef("--model needs the size of the network; give --population N")
+	}
+	if err := f.spec.Check(); err != nil {
+		return nil, asUsage(err)
+	}
+	network, err := gen.Generate(ctx, f.spec, a.env)
+	if err != nil {
+		return nil, err
+	}
+	network.Attributes = nil // no survey knows the generator's blocks
+	return sample.New(network.Network, sample.Spec{Design: sample.Whole, Population: f.spec.Nodes})
+}

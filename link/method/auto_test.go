@@ -1,0 +1,116 @@
+package method
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/unsample/unsample/eval"
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/fixture"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+func fit(t *testing.T, m link.Method, s *sample.Sample) *link.Model {
+	t.Helper()
+	return fixture.Must(link.Fit(t.Context(), m, s, run.Env{}))(t)
+}
+
+func rankAgainst(t *testing.T, model *link.Model, whole *graph.Graph) *eval.Ranking {
+	t.Helper()
+	ranking, _, err := eval.Rank(t.Context(), model.Scorer, model.Sample.Against(whole), 0, run.Env{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ranking
+}
+
+func TestAutoIsCalibratedAndKnowsItsAccuracy(t *testing.T) {
+	whole := fixture.Generate(t, "dcsbm", 1200, 20).Network
+	s := fixture.Draw(t, whole, sample.Ego, 0.3, 1)
+	model := fit(t, Auto{IgnoreAttributes: true}, s)
+	ranking := rankAgainst(t, model, whole.Graph)
+	ties, _ := ranking.Totals()
+	fixture.Near(t, "sum of probabilities", ranking.Sum, ties, 0.08*ties)
+	fixture.Near(t, "reported AUC", model.Info.Details.(AutoDetails).Expected.AUC, ranking.AUC(), 0.03)
+	for _, point := range ranking.Reliability(800) {
+		fixture.Near(t, "share of ties", point.Observed, point.Predicted, 0.25*point.Predicted)
+	}
+	for _, rival := range []link.Method{SE{}, ResourceAllocation, DegreeProduct{}} {
+		if theirs := rankAgainst(t, fit(t, rival, s), whole.Graph); theirs.AveragePrecision() > ranking.AveragePrecision() {
+			t.Errorf("%s has the better average precision", rival.Name())
+		}
+	}
+}
+
+func TestAutoUsesAttributesOnlyWhereTheyHelp(t *testing.T) {
+	const nodes = 500
+	rng := rand.New(rand.NewPCG(1, 2))
+	age, noise := graph.Attribute{Name: "age"}, graph.Attribute{Name: "noise", Levels: []string{"a", "b", "c"}}
+	for years := range 60 {
+		age.Levels, age.Numbers = append(age.Levels, strings.Repeat("i", years)), append(age.Numbers, float64(years))
+	}
+	for range nodes {
+		age.Codes, noise.Codes = append(age.Codes, rng.Int32N(61)-1), append(noise.Codes, rng.Int32N(3))
+	}
+	whole := fixture.Rule(nodes, func(u, v int) bool {
+		return rng.Float64() < 0.002+0.08*math.Exp(-math.Abs(float64(age.Codes[u]-age.Codes[v]))/3)
+	})
+	without := rankAgainst(t, fit(t, Auto{}, fixture.Draw(t, whole, sample.Ego, 0.2, 1)), whole.Graph)
+	whole.Attributes = []graph.Attribute{noise, age}
+	model := fit(t, Auto{}, fixture.Draw(t, whole, sample.Ego, 0.2, 1))
+	details := model.Info.Details.(AutoDetails)
+	if with := rankAgainst(t, model, whole.Graph); with.AUC() < without.AUC()+0.15 || !slices.Equal(details.Attributes, []string{"age"}) || details.Importance[0].Feature != "age" {
+		t.Errorf("AUC went from %v to %v with %+v", without.AUC(), with.AUC(), details)
+	}
+	if reason := model.Explain(fixture.Must(model.Top(t.Context(), 1))(t))[0]; !strings.Contains(reason, "age") {
+		t.Errorf("the best pair is explained by %q", reason)
+	}
+}
+
+// The sample is large enough for sparse lists of related egos, for a hub that leads its pairs, and for a shortlist.
+func TestShortlistsFindTheBestPairs(t *testing.T) {
+	whole := fixture.Generate(t, "dcsbm", 6400, 10).Network
+	whole.Attributes = nil
+	s := fixture.Draw(t, whole, sample.Ego, 0.2, 1)
+	ties, hub := slices.Collect(whole.Graph.All()), s.Unsampled(6400)[77]
+	for v := graph.Node(0); v < 6400; v += 2 {
+		ties = append(ties, graph.Pair{U: hub, V: v})
+	}
+	whole.Graph = graph.New(6400, ties)
+	s = sample.Egos(whole, s.Sampled)
+	for _, m := range []link.Method{Auto{}, Jaccard} {
+		model := fit(t, m, s)
+		quick, ofNodes := fixture.Must(model.Top(t.Context(), 500))(t), fixture.Must(model.PerNode(t.Context(), 2))(t)
+		if model.Exact() != (m == Jaccard) || len(ofNodes) < 5120 {
+			t.Errorf("%s: exact is %v, with %d pairs for the nodes", m.Name(), model.Exact(), len(ofNodes))
+		}
+		var pairs []graph.Pair
+		for _, l := range ofNodes {
+			pairs = append(pairs, l.Pair)
+		}
+		if !slices.Equal(fixture.Must(model.Score(t.Context(), pairs))(t), ofNodes) {
+			t.Errorf("%s: a pair's score depends on its company", m.Name())
+		}
+		model.Exhaustive = true
+		exact := fixture.Must(model.Top(t.Context(), 500))(t)
+		if missed := slices.DeleteFunc(exact, func(l link.Link) bool { return slices.Contains(quick, l) }); len(missed) > 5 || len(missed) > 0 && m == Jaccard {
+			t.Errorf("%s missed %d of the best pairs", m.Name(), len(missed))
+		}
+	}
+}
+
+func TestIndicesOnASmallGraph(t *testing.T) {
+	// Egos 0 and 1, of degrees 3 and 2, name both 3 and 4; ego 2 names only 4.
+	ties := []graph.Pair{{U: 0, V: 3}, {U: 0, V: 4}, {U: 0, V: 5}, {U: 1, V: 3}, {U: 1, V: 4}, {U: 2, V: 4}}
+	s := sample.Egos(graph.Numbered(graph.New(6, ties)), []graph.Node{0, 1, 2})
+	for m, want := range map[link.Method]float64{
+		CommonNeighbours: 2, ResourceAllocation: 1.0/3 + 1.0/2, AdamicAdar: 1/math.Log(3) + 1/math.Log(2), Jaccard: 2.0 / 3, DegreeProduct{}: 6,
+	} {
+		fixture.Near(t, m.Name(), fixture.Must(fit(t, m, s).Score(t.Context(), []graph.Pair{{U: 3, V: 4}}))(t)[0].Score, want, 1e-12)
+	}
+}
