@@ -15,6 +15,7 @@ linters:
     - wastedassign
   settings:
     staticcheck:
+      checks: [all, -QF1005] # math.Pow reads better than a long expression written twice
       dot-import-whitelist:
         - github.com/mmcloughlin/avo/build
         - github.com/mmcloughlin/avo/operand

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/graph"
@@ -25,6 +26,8 @@ type lab struct {
 	ctx          context.Context
 	shared, work string
 	repeats      int
+	onlyMethods  string
+	timeLimit    time.Duration
 	only         string
 	rate         float64
 	binary       string

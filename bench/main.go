@@ -30,6 +30,8 @@ func main() {
 	flag.StringVar(&l.work, "work", os.TempDir()+"/unsample-bench", "folder for samples and finished results, which a rerun reuses")
 	flag.IntVar(&l.repeats, "repeats", 0, "repeats of each case (default: the study's own)")
 	flag.Float64Var(&l.rate, "rate", 0, "run only this sampling rate, in the studies of links and statistics")
+	flag.StringVar(&l.onlyMethods, "methods", "", "run only these methods of the paper, split by commas")
+	flag.DurationVar(&l.timeLimit, "time-limit", 0, "time budget of an iterative fit in the paper's tables (default 10m)")
 	flag.StringVar(&l.only, "only", "", "run only the cases whose name matches this regular expression")
 	flag.Usage = func() {
 		log.Print("usage: go run ./bench [flags] STUDY\n\nStudies:")

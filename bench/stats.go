@@ -125,7 +125,11 @@ var liBest = [3][18]float64{
 
 func statsTables(l *lab) {
 	var t tally
+	heading("Setting", "Density (best entry)", "Clustering", "Eigencentralization")
 	for place, setting := range liSettings() {
+		if !l.wants(setting.String()) {
+			continue
+		}
 		l.inParallel(l.repeatsOr(20), func(repeat int) {
 			network, s := setting.generate(l, repeat)
 			truth, stats := must(network.Graph.Stats(l.ctx, 1)), must(estimate.Statistics(l.ctx, s, method.Auto{}, 0, oneCore))
@@ -134,9 +138,12 @@ func statsTables(l *lab) {
 				t.addIf(stats.List()[i].Covers(estimate.Values(truth)[i]), "covered", i)
 			}
 		})
+		cells := []any{setting}
 		for table, i := range liStatistics {
 			t.add(t.mean(setting, i)/liBest[table][place], "ratio", i)
+			cells = append(cells, fmt.Sprintf("%.4f (%.3f)", t.mean(setting, i), liBest[table][place]))
 		}
+		row(cells...)
 	}
 	heading("Table", "Error over the row's best entry", "Covered")
 	for table, i := range liStatistics {

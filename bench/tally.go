@@ -38,6 +38,7 @@ func (t *tally) get(key ...any) []float64 {
 	return []float64{math.NaN()}
 }
 
+func (t *tally) has(key ...any) bool        { return t.values[fmt.Sprintln(key...)] != nil }
 func (t *tally) mean(key ...any) float64    { return stat.Mean(t.get(key...), nil) }
 func (t *tally) geomean(key ...any) float64 { return stat.GeometricMean(t.get(key...), nil) }
 func (t *tally) median(key ...any) float64  { return median(t.get(key...)) }

@@ -49,7 +49,10 @@ func (Auto) Fit(ctx context.Context, o *Observed, level float64, env run.Env) (d
 	if err != nil {
 		return nil, err
 	}
-	b, err := fitted.band(ctx, env.Cores(), level)
+	b, err := fitted.median(ctx, env.Cores())
+	if err == nil && level > 0 {
+		b.low, b.high, err = model.bounds(ctx, fitted, level, env)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -103,15 +106,23 @@ func (c countsModel) fit(ctx context.Context, env run.Env) (*mixture, error) {
 	if leastAtMost < 0 {
 		leastAtMost = int(top)
 	}
-	readings := []reading{{c.evidence(b), 1}}
-	if c.doubt > 0 {
-		for _, z := range []float64{-doubtReach, doubtReach} {
-			readings = append(readings, reading{c.shifted(z * 1 * c.doubt).evidence(b), 0.5})
-		}
-	}
 	progress := env.Start("fitting", 0)
 	defer progress.Done()
-	return fitMixture(ctx, env.Cores(), b, shapes(b, max(c.mean, 0.05), c.second-c.mean*c.mean, leastAtMost), readings)
+	return fitMixture(ctx, env.Cores(), b, shapes(b, max(c.mean, 0.05), c.second-c.mean*c.mean, leastAtMost), c.evidence(b))
+}
+
+// bounds returns the interval of the cumulative counts, allowing for the doubt in the chance.
+func (c countsModel) bounds(ctx context.Context, fitted *mixture, level float64, env run.Env) (low, high []float64, err error) {
+	if c.doubt > 0 {
+		if fitted, err = fitted.widen(ctx, env.Cores(), c.shifted(-doubtReach*c.doubt).evidence(fitted.bins), c.shifted(doubtReach*c.doubt).evidence(fitted.bins)); err != nil {
+			return nil, nil, err
+		}
+	}
+	curves, err := fitted.quantiles(ctx, env.Cores(), (1-level)/2, (1+level)/2)
+	if err != nil {
+		return nil, nil, err
+	}
+	return curves[0], curves[1], nil
 }
 
 func (c countsModel) evidence(b bins) (groups []evidence) {

@@ -53,6 +53,8 @@ func egoMoments(s *sample.Sample, named []float64) (m moments) {
 		}
 		squares[i] /= population
 	}
+	// Each tie's chance of having joined two egos moves the credits of its neighbours too.
+	m.mean.AddVariance(floats.Sum(credits) * (1 - p) * (1 - p) / (4 * n))
 	for v, d := range s.Graph.Degrees() {
 		m.second.floor += d * d / population
 		if s.IsSampled(graph.Node(v)) {
@@ -90,7 +92,7 @@ func fitEgo(ctx context.Context, o *Observed, level float64, env run.Env) (*Dist
 	if err != nil {
 		return nil, err
 	}
-	b, err := fitted.band(ctx, env.Cores(), 0)
+	b, err := fitted.median(ctx, env.Cores())
 	if err != nil {
 		return nil, err
 	}

@@ -257,6 +257,6 @@ func (m *measured) walkEigenvalue(ctx context.Context, s *sample.Sample, vector 
 		m.Add((values[0]-values[1])/2, 1.0/splits)
 	}
 	m.value = whole - bias
-	m.allow(math.Hypot(1.2*bias, 0.015*whole))
+	m.allow(math.Hypot(1.2*bias, 0.025*whole))
 	return nil
 }

@@ -31,13 +31,11 @@ func thinnedEvidence(b bins, x int, p, count float64) evidence {
 	return e
 }
 
-// posterior sets dst to the chances of each bin given the evidence and the density, and returns the likelihood.
-func (e *evidence) posterior(dst *[]float64, density []float64) (likelihood float64) {
+// posterior sets dst to the chances of each bin given the evidence and the density.
+func (e *evidence) posterior(dst *[]float64, density []float64) {
 	*dst = append((*dst)[:0], e.entries...)
 	floats.Mul(*dst, density[e.first:e.end()])
-	likelihood = floats.Sum(*dst) + 1e-300
-	floats.Scale(1/likelihood, *dst)
-	return likelihood
+	floats.Scale(1/(floats.Sum(*dst)+1e-300), *dst)
 }
 
 // spline is a shape fitted to evidence: a log-spline density (Kooperberg and
@@ -73,12 +71,18 @@ func (s *spline) set(curve []float64) float64 {
 
 // onKnots adds weights on the bins from first on to their knots, and returns the knots touched.
 func (s *spline) onKnots(dst, weights []float64, first int) (lo, hi int) {
+	// Many bins share a knot, so sums wait in registers until it changes.
+	knots, nexts, k := s.knot[first:][:len(weights)], s.next[first:][:len(weights)], s.knot[first]
+	var all, ahead float64
 	for i, weight := range weights {
-		k, next := s.knot[first+i], s.next[first+i]
-		dst[k] += weight * (1 - next)
-		dst[k+1] += weight * next
+		if knots[i] != k {
+			dst[k], dst[k+1] = dst[k]+all-ahead, dst[k+1]+ahead
+			k, all, ahead = knots[i], 0, 0
+		}
+		all, ahead = all+weight, ahead+weight*nexts[i]
 	}
-	return s.knot[first], s.knot[first+len(weights)-1] + 2
+	dst[k], dst[k+1] = dst[k]+all-ahead, dst[k+1]+ahead
+	return s.knot[first], k + 2
 }
 
 // derivatives returns the gradient of the log posterior, its negative Hessian,
@@ -139,7 +143,7 @@ func fitSpline(family shape, groups []evidence, start []float64) *spline {
 		if !ok {
 			step, ok = solvePositive(information, gradient)
 		}
-		if !ok || mat.Dot(gradient, step) < 1e-3 {
+		if !ok || mat.Dot(gradient, step) < 0.02 {
 			break
 		}
 		from, improved := s.curve, false
@@ -194,11 +198,14 @@ func (s *spline) impute() (cumulative, variance []float64) {
 			below += chance
 			cumulative[bin] += e.unknown * chance
 			variance[bin] += e.unknown * max(0, below*(1-below))
-			slope := slopes.RawRowView(bin)
-			floats.AddScaled(slope[lo:hi], -e.unknown*chance, score[lo:hi])
-			s.onKnots(slope, []float64{e.unknown * chance}, bin)
+			if chance > 1e-7 {
+				floats.AddScaled(slopes.RawRowView(bin)[lo:hi], -e.unknown*chance, score[lo:hi])
+			}
 		}
 		clear(score[lo:hi])
+	}
+	for bin := range bins {
+		s.onKnots(slopes.RawRowView(bin), cumulative[bin:bin+1], bin)
 	}
 	floats.CumSum(cumulative, cumulative)
 	factor := s.information.RawU().(*mat.TriDense).RawTriangular()

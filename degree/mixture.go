@@ -18,42 +18,44 @@ type mixture struct {
 	weights []float64
 }
 
-// reading is the evidence under one value of the sampling rate, with the prior chance of that value.
-type reading struct {
-	groups []evidence
-	prior  float64
-}
-
-func fitMixture(ctx context.Context, workers int, b bins, families []shape, readings []reading) (*mixture, error) {
-	var splines []*spline
-	var logWeights []float64
-	add := func(r reading, count int, from func(i int) (shape, []float64)) error {
-		fitted := make([]*spline, count)
-		if err := par.For(ctx, workers, count, func(_, i int) {
-			family, start := from(i)
-			fitted[i] = fitSpline(family, r.groups, start)
-		}); err != nil {
-			return err
-		}
-		for _, s := range fitted {
-			splines, logWeights = append(splines, s), append(logWeights, s.logWeight+math.Log(r.prior))
-		}
-		return nil
-	}
-	if err := add(readings[0], len(families), func(i int) (shape, []float64) { return families[i], families[i].mean }); err != nil {
+// fitMixture fits the families, which come in groups that differ only in smoothness.
+// If the first of a group is hopeless, the others are not tried.
+func fitMixture(ctx context.Context, workers int, b bins, families [][]shape, groups []evidence) (*mixture, error) {
+	const hopeless = 12
+	splines := make([]*spline, len(families))
+	if err := par.For(ctx, workers, len(families), func(_, i int) { splines[i] = fitSpline(families[i][0], groups, families[i][0].mean) }); err != nil {
 		return nil, err
 	}
-	// Other readings cannot rescue a family that is hopeless under the first.
-	best := slices.Max(logWeights)
-	hopeful := slices.DeleteFunc(slices.Clone(splines), func(s *spline) bool { return s.logWeight < best-25 })
-	for _, r := range readings[1:] {
-		if err := add(r, len(hopeful), func(i int) (shape, []float64) { return hopeful[i].shape, hopeful[i].curve }); err != nil {
-			return nil, err
+	best, others := math.Inf(-1), []*spline(nil)
+	for _, s := range splines {
+		best = max(best, s.logWeight)
+	}
+	for i, s := range splines {
+		for _, family := range families[i][1:] {
+			if s.logWeight > best-hopeless {
+				others = append(others, &spline{shape: family, curve: s.curve})
+			}
 		}
+	}
+	if err := refit(ctx, workers, others, groups); err != nil {
+		return nil, err
+	}
+	return newMixture(b, append(splines, others...))
+}
+
+// refit replaces each spline by its shape's fit to the evidence, starting from its curve.
+func refit(ctx context.Context, workers int, splines []*spline, groups []evidence) error {
+	return par.For(ctx, workers, len(splines), func(_, i int) { splines[i] = fitSpline(splines[i].shape, groups, splines[i].curve) })
+}
+
+func newMixture(b bins, splines []*spline) (*mixture, error) {
+	logWeights := make([]float64, len(splines))
+	for i, s := range splines {
+		logWeights[i] = s.logWeight
 	}
 	m, total := &mixture{bins: b}, floats.LogSumExp(logWeights)
 	for i, s := range splines {
-		if weight := math.Exp(logWeights[i] - total); weight > 1e-3 {
+		if weight := math.Exp(logWeights[i] - total); weight > 3e-3 {
 			m.splines, m.weights = append(m.splines, s), append(m.weights, weight)
 		}
 	}
@@ -62,6 +64,22 @@ func fitMixture(ctx context.Context, workers int, b bins, families []shape, read
 	}
 	floats.Scale(1/floats.Sum(m.weights), m.weights)
 	return m, nil
+}
+
+// widen returns the mixture joined by its fits to other readings of the evidence, each half as likely beforehand.
+func (m *mixture) widen(ctx context.Context, workers int, readings ...[]evidence) (*mixture, error) {
+	all := slices.Clone(m.splines)
+	for _, groups := range readings {
+		others := slices.Clone(m.splines)
+		if err := refit(ctx, workers, others, groups); err != nil {
+			return nil, err
+		}
+		for _, s := range others {
+			s.logWeight -= math.Ln2
+		}
+		all = append(all, others...)
+	}
+	return newMixture(m.bins, all)
 }
 
 // density returns the mean chance of each bin.
@@ -73,31 +91,34 @@ func (m *mixture) density() []float64 {
 	return density
 }
 
-// band returns the posterior median of the cumulative count of nodes of unknown
-// degree and, if level is not 0, its interval. The median suits a mixture whose
-// families disagree on the least degree: it takes a side, where the mean would
-// be wrong either way.
-func (m *mixture) band(ctx context.Context, workers int, level float64) (band, error) {
+// quantiles returns posterior quantiles of the cumulative count of the nodes of unknown degree.
+func (m *mixture) quantiles(ctx context.Context, workers int, chances ...float64) (curves [][]float64, err error) {
 	centres, variances := make([][]float64, len(m.splines)), make([][]float64, len(m.splines))
 	if err := par.For(ctx, workers, len(m.splines), func(_, i int) {
 		centres[i], variances[i] = m.splines[i].impute()
 	}); err != nil {
-		return band{}, err
+		return nil, err
 	}
-	quantiles := func(chance float64) []float64 {
+	for _, chance := range chances {
 		values := make([]float64, m.bins.count())
 		par.Sweep(workers, len(values), 32, func(_, lo, hi int) {
 			for bin := lo; bin < hi; bin++ {
 				values[bin] = m.quantile(centres, variances, bin, chance)
 			}
 		})
-		return m.bins.byDegree(values)
+		curves = append(curves, m.bins.byDegree(values))
 	}
-	b := band{centre: quantiles(0.5)}
-	if level > 0 {
-		b.low, b.high = quantiles((1-level)/2), quantiles((1+level)/2)
+	return curves, nil
+}
+
+// median returns the estimate. The median suits a mixture whose families disagree
+// on the least degree: it takes a side, where the mean would be wrong either way.
+func (m *mixture) median(ctx context.Context, workers int) (band, error) {
+	curves, err := m.quantiles(ctx, workers, 0.5)
+	if err != nil {
+		return band{}, err
 	}
-	return b, nil
+	return band{centre: curves[0]}, nil
 }
 
 // quantile takes each family's count to be normal on the arcsine scale, where
@@ -115,7 +136,10 @@ func (m *mixture) quantile(centres, variances [][]float64, bin int, chance float
 		spreads[i] = math.Sqrt(variances[i][bin])/total/(2*math.Sqrt(share*(1-share))+1e-9) + 1e-12
 		lo, hi = min(lo, angles[i]-5*spreads[i]), max(hi, angles[i]+5*spreads[i])
 	}
-	for range 24 {
+	if lo > math.Pi/2-1e-4 {
+		return total
+	}
+	for range 15 {
 		mid, below := (lo+hi)/2, 0.0
 		for i, weight := range m.weights {
 			below += weight * math.Erfc((angles[i]-mid)/spreads[i]/math.Sqrt2) / 2
@@ -127,7 +151,7 @@ func (m *mixture) quantile(centres, variances [][]float64, bin int, chance float
 		}
 	}
 	sine := math.Sin(min(max((lo+hi)/2, 0), math.Pi/2))
-	if count := total * sine * sine; count > 1e-6 {
+	if count := total * sine * sine; count > 1e-8*total {
 		return count
 	}
 	return 0

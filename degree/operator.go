@@ -86,7 +86,8 @@ func binomialRun(dst []float64, k int, p float64) (chances []float64, first int)
 	}
 	mean, reach := float64(k)*p, 6*math.Sqrt(float64(k)*p*(1-p))+6
 	first, last := max(0, int(mean-reach)), min(k, int(mean+reach))
-	chances = append(dst[:0], binomial(first, float64(k), p))
+	chances = dst[:0]
+	chances = append(chances, binomial(first, float64(k), p))
 	for x, odds := first, p/(1-p); x < last; x++ {
 		chances = append(chances, chances[x-first]*odds*float64(k-x)/float64(x+1))
 	}

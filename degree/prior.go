@@ -2,6 +2,7 @@ package degree
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/mat"
@@ -113,18 +114,21 @@ func newShape(z, offset []float64, spacing float64, prior curvePrior, quirks ...
 	return s
 }
 
-// from returns the shape without the degrees below least.
-func (s shape) from(least int, b bins, prior float64) shape {
-	s.offset, s.logPrior = append([]float64(nil), s.offset...), math.Log(prior)
-	for bin := range b.of(least) {
-		s.offset[bin] = math.Inf(-1)
+// from returns the shapes without the degrees below least, sharing a prior chance.
+func from(least int, b bins, prior float64, shapes ...shape) (cut []shape) {
+	for _, s := range shapes {
+		s.offset, s.logPrior = slices.Clone(s.offset), math.Log(prior/float64(len(shapes)))
+		for bin := range b.of(least) {
+			s.offset[bin] = math.Inf(-1)
+		}
+		cut = append(cut, s)
 	}
-	return s
+	return cut
 }
 
 // shapes returns the families that the estimate averages over, given a rough
 // mean and variance of the degrees and a degree that some node is known not to exceed.
-func shapes(b bins, mean, variance float64, leastAtMost int) (all []shape) {
+func shapes(b bins, mean, variance float64, leastAtMost int) (all [][]shape) {
 	z, offset := make([]float64, b.count()), make([]float64, b.count())
 	for bin, k := range b.centres {
 		z[bin], offset[bin] = math.Log1p(k)-math.Log1p(mean), math.Log(b.width(bin))
@@ -133,14 +137,15 @@ func shapes(b bins, mean, variance float64, leastAtMost int) (all []shape) {
 	ragged := []quirk{{1, 0, 0.2}, {2, 0, 0.2}, {3, 0, 0.2}}
 	// Long-tailed families: near a power law or a log-normal. Many networks have
 	// no isolated nodes, or a higher least degree, by the way that they were made.
-	for _, roughness := range []float64{0.25, 1, 4} {
+	var smooth, isolated []shape
+	for _, roughness := range []float64{1, 0.25, 4} {
 		prior := curvePrior{slope: -2, slopeSpread: 3, bend: -0.2, bendSpread: 0.5, roughness: roughness}
-		smooth := newShape(z, offset, 0.22, prior, ragged...)
-		all = append(all, smooth.from(0, b, 0.15/3), newShape(z, offset, 0.22, prior, append(ragged, quirk{0, -1, 1.5})...).from(0, b, 0.1/3))
-		for least, prior := range []float64{1: 0.5, 2: 0.03, 3: 0.02, 4: 0.015, 5: 0.015, 6: 0.005, 8: 0.005, 10: 0.01, 15: 0.003, 20: 0.002, 25: 0.002} {
-			if prior > 0 && least <= leastAtMost && (float64(least) <= 0.8*mean || least == 1 && mean > 0.5) {
-				all = append(all, smooth.from(least, b, prior/3))
-			}
+		smooth, isolated = append(smooth, newShape(z, offset, 0.22, prior, ragged...)), append(isolated, newShape(z, offset, 0.22, prior, append(ragged, quirk{0, -1, 1.5})...))
+	}
+	all = append(all, from(0, b, 0.15, smooth...), from(0, b, 0.1, isolated...))
+	for least, prior := range []float64{1: 0.5, 2: 0.03, 3: 0.02, 4: 0.015, 5: 0.015, 6: 0.005, 8: 0.005, 10: 0.01, 15: 0.003, 20: 0.002, 25: 0.002} {
+		if prior > 0 && least <= leastAtMost && (float64(least) <= 0.8*mean || least == 1 && mean > 0.5) {
+			all = append(all, from(least, b, prior, smooth...))
 		}
 	}
 	if variance < mean*mean+mean {
@@ -150,7 +155,7 @@ func shapes(b bins, mean, variance float64, leastAtMost int) (all []shape) {
 }
 
 // evenShapes are for networks without hubs: near a Poisson or a negative binomial.
-func evenShapes(b bins, mean, variance float64) (all []shape) {
+func evenShapes(b bins, mean, variance float64) [][]shape {
 	size, spread := mean*mean/max(variance-mean, 0.1*mean), math.Sqrt(max(variance, mean))
 	z, poisson, negativeBinomial := make([]float64, b.count()), make([]float64, b.count()), make([]float64, b.count())
 	for bin, k := range b.centres {
@@ -158,9 +163,9 @@ func evenShapes(b bins, mean, variance float64) (all []shape) {
 		base := math.Log(b.width(bin)) - logFactorial(k)
 		poisson[bin], negativeBinomial[bin] = base+k*math.Log(mean), base+logFactorial(k+size-1)+k*math.Log(mean/(mean+size))
 	}
-	all = append(all, newShape(z, poisson, 0.5, curvePrior{slopeSpread: 1, bendSpread: 0.02, roughness: 0.02}).from(0, b, 0.12))
-	for _, roughness := range []float64{0.1, 1, 4} {
-		all = append(all, newShape(z, negativeBinomial, 0.35, curvePrior{slopeSpread: 1, bendSpread: 0.2, roughness: roughness}).from(0, b, 0.04))
+	var near []shape
+	for _, roughness := range []float64{1, 0.1, 4} {
+		near = append(near, newShape(z, negativeBinomial, 0.35, curvePrior{slopeSpread: 1, bendSpread: 0.2, roughness: roughness}))
 	}
-	return all
+	return [][]shape{from(0, b, 0.12, newShape(z, poisson, 0.5, curvePrior{slopeSpread: 1, bendSpread: 0.02, roughness: 0.02})), from(0, b, 0.12, near...)}
 }

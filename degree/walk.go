@@ -115,7 +115,7 @@ func fitWalk(o *Observed, level float64, env run.Env) (*Distribution, error) {
 	for i := range stretches {
 		replicates = append(replicates, estimateWalk(slices.Delete(slices.Clone(stretches), i, i+1), degrees, population))
 	}
-	values, critical := make([]float64, len(replicates)), interval.Critical(level, float64(len(replicates)-1))
+	values, critical := make([]float64, len(replicates)), interval.Critical(level, float64(len(replicates)-1)/1.5) // neighbouring stretches are not quite independent
 	reach := func(of func(walkEstimate) float64) float64 {
 		for i, r := range replicates {
 			values[i] = of(r)

@@ -16,7 +16,7 @@ import (
 // wlsSystem is the quadratic programme in terms of the counts at some knots,
 // between which they are linear. A diagonal operator has a knot at every degree.
 // A thinning operator blurs degree k over about √k others, so knots a seventh of
-// that apart lose nothing, and keep the Hessian's band narrow.
+// that apart lose little where nodes are few, and keep the Hessian's band narrow.
 type wlsSystem struct {
 	knots              []int
 	data, penalty      *qp.Band
@@ -51,13 +51,15 @@ func newWLSSystem(ctx context.Context, o *Observed, top int, env run.Env) (*wlsS
 	p := o.Operator()
 	s := &wlsSystem{observed: make([]float64, top+1), population: float64(o.Population)}
 	copy(s.observed, o.Counts)
-	s.variance = slices.Clone(smoothCounts(s.observed))
+	smooth, seen := smoothCounts(s.observed), o.seen()
+	s.variance = slices.Clone(smooth)
 	floats.AddConst(max((slices.Max(s.variance)-weightCondition*slices.Min(s.variance))/(weightCondition-1), 1e-9), s.variance)
 
 	for k := 0; k < top; {
 		s.knots = append(s.knots, k)
 		if k++; !p.isDiagonal() {
-			k += max(0, int(min(0.05*float64(k), 0.15*math.Sqrt(float64(k)*(1-p.Rate)/p.Rate)))-1)
+			blur, crowding := math.Sqrt(float64(k)*(1-p.Rate)/p.Rate), smooth[int(float64(k)*p.Rate)]*p.Rate/seen
+			k += max(0, int(min(0.05*float64(k), 0.15*blur, 0.003/crowding))-1)
 		}
 	}
 	s.knots = append(s.knots, top)

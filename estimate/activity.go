@@ -1,7 +1,10 @@
 package estimate
 
 import (
+	"maps"
+	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -20,7 +23,7 @@ type activity struct {
 	moves            []float64
 }
 
-func newActivity(s *sample.Sample) (a activity) {
+func newActivity(s *sample.Sample, p *pool) (a activity) {
 	named, rest := make([]float64, len(s.Sampled)), make([]float64, len(s.Sampled))
 	for i, ego := range s.Sampled {
 		for _, v := range s.Graph.Neighbors(ego) {
@@ -47,14 +50,14 @@ func newActivity(s *sample.Sample) (a activity) {
 	}
 	a.moves = sums
 
-	// The shape at which the egos' squared residuals are as large as it predicts.
-	lo, hi := 0.3, 100.0
+	// The shape at which the egos' squared residuals are as large as it and the model together predict.
+	lo, hi, explained := 0.3, 1e4, a.explained(s, p)
 	for range 20 {
-		a.shape = (lo + hi) / 2
-		excess := 0.0
+		a.shape = math.Sqrt(lo * hi)
+		excess := -explained * float64(len(named))
 		for i, x := range named {
 			mean := a.mean(x)
-			excess += ((rest[i]-mean)*(rest[i]-mean) - mean - mean*mean/(x+a.shape)) / (mean * (1 + mean/(x+1)))
+			excess += ((rest[i]-mean)*(rest[i]-mean) - mean - mean*mean/(x+a.shape)) / a.variance(x)
 		}
 		if excess > 0 {
 			hi = a.shape
@@ -71,6 +74,31 @@ func (a activity) mean(x float64) float64 {
 		mean += a.moves[int(x)]
 	}
 	return max(mean, 0.05)
+}
+
+// variance is a rough one, to weigh residuals by.
+func (a activity) variance(x float64) float64 { return a.mean(x) * (1 + a.mean(x)/(x+1)) }
+
+// explained returns how much the model's expected degrees vary among nodes named equally often, as a share of variance.
+func (a activity) explained(s *sample.Sample, p *pool) (share float64) {
+	if p.partial {
+		return 0 // the unlisted pairs are drawn without the model
+	}
+	expected := make([]float64, s.Population)
+	for k, pair := range p.pairs {
+		expected[pair.U] += float64(p.chances[k])
+		expected[pair.V] += float64(p.chances[k])
+	}
+	nodes, alike := s.Unsampled(s.Population), map[int][]float64{}
+	for _, v := range nodes {
+		alike[s.Graph.Degree(v)] = append(alike[s.Graph.Degree(v)], expected[v])
+	}
+	for _, x := range slices.Sorted(maps.Keys(alike)) {
+		if values := alike[x]; len(values) > 1 {
+			share += float64(len(values)) * stat.Variance(values, nil) / a.variance(float64(x)) / float64(len(nodes))
+		}
+	}
+	return share
 }
 
 // draw returns a factor of mean 1 for each non-ego.

@@ -81,7 +81,7 @@ func (im *Imputer) calibrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	im.seenTriangles, im.activity, im.reading = seen, newActivity(s), read(s.Graph, s.Sampled, s.IsSampled)
+	im.seenTriangles, im.activity, im.reading = seen, newActivity(s, im.pool), read(s.Graph, s.Sampled, s.IsSampled)
 	im.reading.trianglesOfTwo, im.reading.trianglesOfOne = seen/c.twoOfThree(), (seen+im.pool.egoTriangles)/c.oneOfThree()
 	im.calibration = calibration{values: im.reading.values(c)}
 

@@ -73,7 +73,7 @@ func MixingMatrix(s *sample.Sample, attribute string, level float64) (*Mixing, e
 
 	m := &Mixing{Attribute: a.Name, Levels: a.Levels}
 	if sizes[k-1] > 0 {
-		m.Levels = append(a.Levels[:k-1:k-1], "(missing)")
+		m.Levels = append(m.Levels[:k-1:k-1], "(missing)")
 	}
 	// scatter is the variance of the ties to class j that class i's sample holds.
 	scatter := func(i, j int) float64 {

@@ -147,7 +147,7 @@ func (im *Imputer) Stats(ctx context.Context, level float64) (*Stats, error) {
 	}
 	predict := interval.Critical(level, float64(draws-1)) * math.Sqrt(1+1/float64(draws))
 	mean, spread := stat.MeanStdDev(centralizations, nil)
-	stats.Eigencentralization = interval.Above(0, mean, math.Hypot(predict*spread, critical*0.11*mean*(1-s.Rate())*(1-s.Rate()))).Clamped(0, 1)
+	stats.Eigencentralization = interval.Above(0, mean, math.Hypot(predict*spread, critical*0.16*mean*(1-s.Rate())*(1-s.Rate()))).Clamped(0, 1)
 
 	// The draws are steadier than the design-based correlation, but only as good as the model.
 	designed, designError := c.values[assortativity], c.spread(func(r values) float64 { return r[assortativity] })

@@ -96,7 +96,22 @@ func Generate(ctx context.Context, spec Spec, env run.Env) (*Network, error) {
 		return nil, err
 	}
 	model, _ := spec.model() // checked above
-	return model.generate(ctx, spec, env.Child("generate", 0))
+	network, err := model.generate(ctx, spec, env.Child("generate", 0))
+	if err == nil {
+		network.Origin = fmt.Sprintf(originFormat, model.Name, spec.Nodes, spec.Degree, spec.Blocks, spec.Mixing, spec.Exponent, env.Seed)
+	}
+	return network, err
+}
+
+const originFormat = "%s nodes=%d degree=%g blocks=%d mixing=%g exponent=%g seed=%d"
+
+// Regenerate makes the network with the given graph.Network.Origin again.
+func Regenerate(ctx context.Context, origin string, env run.Env) (*Network, error) {
+	var spec Spec
+	if _, err := fmt.Sscanf(origin, originFormat, &spec.Model, &spec.Nodes, &spec.Degree, &spec.Blocks, &spec.Mixing, &spec.Exponent, &env.Seed); err != nil {
+		return nil, fmt.Errorf("%q does not describe a generated network: %w", origin, err)
+	}
+	return Generate(ctx, spec, env)
 }
 
 // drawRows builds a graph from the ties that row draws for each node in turn.

@@ -6,6 +6,8 @@ type Network struct {
 	// IDs name the first IDs.Len() nodes. Any later node is known only to exist.
 	IDs        *IDs
 	Attributes []Attribute
+	// Origin says how a generated network can be made again; it is "" for any other.
+	Origin string
 }
 
 // Numbered returns the network whose ids are its node numbers.

@@ -114,11 +114,24 @@ func (s Scale) Column() string {
 	return "score"
 }
 
+// Stop is the reason why an iterative fit ended.
+type Stop string
+
+// The reasons. After any but the first, the scores are those of the last sound state.
+const (
+	Converged    Stop = "converged"
+	NotConverged Stop = "did not converge"
+	OutOfTime    Stop = "ran out of time"
+	Degenerate   Stop = "degenerated"
+)
+
 // Info describes a fit.
 type Info struct {
 	Scale Scale
 	// Summary describes the fit to a person, a sentence an entry.
 	Summary []string
+	// Stop says why an iterative method stopped; it is "" for the others.
+	Stop Stop
 	// Details holds the same facts and more for programs, and marshals to JSON.
 	Details any
 }

@@ -31,7 +31,9 @@ type Model struct {
 
 // Errors for samples that leave nothing to learn from or nothing to predict.
 var (
-	ErrNoTies      = errors.New("the sample has no ties, so there is nothing to learn from; check the ties file")
+	ErrNoTies = errors.New("the sample has no ties, so there is nothing to learn from; check the ties file")
+	// ErrUnsuited marks a method's refusal of a kind of sample.
+	ErrUnsuited    = errors.New("the method does not suit this sample")
 	ErrAllObserved = errors.New("every pair is observed, because everyone (or all but one) is an ego; check the list of sampled nodes and the population")
 )
 
@@ -69,6 +71,12 @@ func Fit(ctx context.Context, method Method, s *sample.Sample, env run.Env) (*Mo
 	scorer, info, err := method.Fit(ctx, s, env.Child("fit", 0))
 	if err != nil {
 		return nil, err
+	}
+	if info.Stop == Converged {
+		info.Summary = append(info.Summary, "The fit converged.")
+	} else if info.Stop != "" {
+		env.Warnf("the fit of method %s %s, so its scores are those of its last sound state%s", method.Name(), info.Stop,
+			map[Stop]string{OutOfTime: "; raise --time-limit"}[info.Stop])
 	}
 	return &Model{Sample: s, Scorer: scorer, Info: info, env: env, held: cost.Bytes, listed: s.IDs.Len()}, nil
 }

@@ -32,6 +32,7 @@ type manifest struct {
 	Design     sample.Design `json:"design"`
 	Population int           `json:"population"`
 	Rate       float64       `json:"rate,omitempty"`
+	Origin     string        `json:"generated_by,omitempty"`
 }
 
 // FolderFiles returns the paths of the files that a sample folder may hold.
@@ -84,6 +85,7 @@ func (src *Source) fillFromFolder() error {
 	}
 	src.Design, src.Ties, src.fromFolder = m.Design, filepath.Join(dir, tiesFile), true
 	src.Population, src.Rate = cmp.Or(src.Population, m.Population), cmp.Or(src.Rate, m.Rate)
+	src.origin = m.Origin
 	if m.Design.DrawsNodes() {
 		src.Sampled = filepath.Join(dir, sampledFile)
 	}
@@ -108,7 +110,9 @@ func WriteSample(ctx context.Context, dir string, s *sample.Sample) error {
 			tiesFile:    func(w io.Writer) error { return WriteTies(ctx, w, CSV, s.IDs, ties) },
 			sampledFile: func(w io.Writer) error { return WriteNodes(ctx, w, CSV, s.IDs, slices.Values(s.Sampled), nil) },
 			nodesFile:   func(w io.Writer) error { return WriteRoster(ctx, w, CSV, s.Network) },
-			designFile:  func(w io.Writer) error { return WriteJSON(w, manifest{folderFormat, s.Design, s.Population, s.Rate()}) },
+			designFile: func(w io.Writer) error {
+				return WriteJSON(w, manifest{folderFormat, s.Design, s.Population, s.Rate(), s.Origin})
+			},
 		} {
 			if err := replaceFile(ctx, filepath.Join(scratch, name), write); err != nil {
 				return writeError(filepath.Join(dir, name), err)

@@ -226,7 +226,7 @@ func (l *loader) assemble(ctx context.Context) (*sample.Sample, error) {
 		}
 	}
 	numbering := l.ids.Number(everyone)
-	network := graph.Network{IDs: numbering.IDs}
+	network := graph.Network{IDs: numbering.IDs, Origin: l.origin}
 	if network.IDs.Len() == 0 {
 		return nil, &Error{File: l.tiesName, Err: fmt.Errorf("the file has no ties; it should hold %s", tieTable.content)}
 	}

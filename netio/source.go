@@ -36,6 +36,7 @@ type Source struct {
 	Stdin io.Reader
 
 	fromFolder bool
+	origin     string
 	// partialRoster says that Nodes is a folder's, which cannot list nodes that have no id.
 	partialRoster bool
 }

@@ -126,7 +126,7 @@ func (a *app) degrees(ctx context.Context, command *cobra.Command, path string, 
 		"Largest eigenvalue:  " + r.LargestEigenvalue.String(),
 		"Epidemic threshold:  " + r.EpidemicThreshold.String(),
 	}, "\n")
-	format := a.resultFormat(netio.CSV)
+	format := a.resultFormat()
 	about := degreesAbout{method.Name(), o.Design, o.Population, o.Rate, f.level, r.Mean, r.SecondMoment, r.LargestEigenvalue, r.EpidemicThreshold,
 		r.Bounds, [2]interval.Number{1 / r.Bounds.Stanley, 1 / r.Bounds.RootSecondMoment}, nil, r.Details}
 	if format == netio.JSON {

@@ -94,14 +94,14 @@ func (a *app) evaluateLinks(ctx context.Context, command *cobra.Command, f *eval
 		a.console.sayf("There are over %s hidden pairs, so a re-weighted subsample was scored.", count(f.study.MaxPairs))
 	}
 	return a.writeResultWith(ctx, func(out io.Writer) error {
-		switch a.resultFormat(netio.CSV) {
+		switch a.resultFormat() {
 		case netio.JSON:
 			return netio.WriteJSON(out, map[string]any{"methods": results})
 		case netio.Aligned:
 			return writeLinkMeans(out, results)
 		}
 		return writeLinkRuns(out, results)
-	}, f.curves, func(out io.Writer) error { return writeCurves(out, formatByName(f.curves, netio.CSV), results) })
+	}, f.curves, func(out io.Writer) error { return writeCurves(out, formatByName(f.curves), results) })
 }
 
 func writeLinkMeans(out io.Writer, results []eval.LinkResult) error {

@@ -45,7 +45,7 @@ func (a *app) evaluateDegrees(ctx context.Context, command *cobra.Command, f *ev
 		return err
 	}
 	return a.writeResult(ctx, func(out io.Writer) error {
-		switch a.resultFormat(netio.CSV) {
+		switch a.resultFormat() {
 		case netio.JSON:
 			return netio.WriteJSON(out, results)
 		case netio.Aligned:

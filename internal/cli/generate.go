@@ -89,8 +89,8 @@ func (a *app) generate(ctx context.Context, spec gen.Spec, roster string) error 
 	}
 	a.console.sayf("Generated %s.", describe(whole))
 	return a.writeResultWith(ctx, func(out io.Writer) error {
-		return netio.WriteTies(ctx, out, a.resultFormat(netio.CSV), whole.IDs, whole.Graph.All())
+		return netio.WriteTies(ctx, out, a.resultFormat(), whole.IDs, whole.Graph.All())
 	}, roster, func(out io.Writer) error {
-		return netio.WriteRoster(ctx, out, formatByName(roster, netio.CSV), whole.Network)
+		return netio.WriteRoster(ctx, out, formatByName(roster), whole.Network)
 	})
 }

@@ -26,7 +26,8 @@ func methodsHelp() string {
 type methodFlags struct{ method.Options }
 
 func (f *methodFlags) addFlags(command *cobra.Command) {
-	command.Flags().IntVar(&f.Rank, "rank", 0, "rank of a low-rank method (default: by cross-validation)")
+	command.Flags().IntVar(&f.Rank, "rank", 0, "rank of se or rdpg, or blocks of sbm (default: by cross-validation)")
+	command.Flags().DurationVar(&f.TimeLimit, "time-limit", method.DefaultTimeLimit, "time budget of one fit of mc, ergm or rdpg")
 	command.Flags().BoolVar(&f.IgnoreAttributes, "no-attributes", false, "do not use the roster's attributes")
 }
 
@@ -34,6 +35,9 @@ func (f *methodFlags) addFlags(command *cobra.Command) {
 func (f *methodFlags) methods(command *cobra.Command, names ...string) ([]link.Method, error) {
 	if err := checkPositive(command, "rank"); err != nil {
 		return nil, err
+	}
+	if f.TimeLimit <= 0 {
+		return nil, usagef("--time-limit is %v; give a time such as 30s or 5m", f.TimeLimit)
 	}
 	var methods []link.Method
 	usesRank := false

@@ -47,7 +47,7 @@ the true values. Clustering is blank for a node that never has two ties.
 			if err != nil {
 				return err
 			}
-			return a.writeResult(ctx, func(out io.Writer) error { return writeNodeMeasures(out, a.resultFormat(netio.CSV), s, measures) })
+			return a.writeResult(ctx, func(out io.Writer) error { return writeNodeMeasures(out, a.resultFormat(), s, measures) })
 		}),
 	}
 	command.Flags().IntVar(&draws, "draws", 0, "completed networks to average over (default 100, and fewer for a large network)")

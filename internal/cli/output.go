@@ -22,26 +22,23 @@ func (a *app) checkFormat() error {
 	return nil
 }
 
-// formatByName returns the format that a file's name asks for, or else usual.
-func formatByName(path string, usual netio.Format) netio.Format {
-	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
-	case ".json":
+// formatByName returns the format that a file's name asks for.
+func formatByName(path string) netio.Format {
+	if filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) == ".json" {
 		return netio.JSON
-	case ".csv":
-		return netio.CSV
 	}
-	return usual
+	return netio.CSV
 }
 
-// resultFormat returns the format of the main result, which is usual unless something says otherwise.
-func (a *app) resultFormat(usual netio.Format) netio.Format {
+// resultFormat returns the format of the main result.
+func (a *app) resultFormat() netio.Format {
 	switch {
 	case a.format != "":
 		return netio.Format(a.format)
 	case a.output == "" && isTerminal(a.stdout):
 		return netio.Aligned
 	}
-	return formatByName(a.output, usual)
+	return formatByName(a.output)
 }
 
 // writeResult sends the main result to -o, whole or not at all, or to standard output.

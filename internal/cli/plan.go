@@ -53,7 +53,7 @@ holds less structure than the real network, so its link accuracy is on the low s
 			}
 			columns := []string{"respondents", "rate", "density_margin", "clustering_margin", "eigencentralization_margin", "auc", "average_precision"}
 			return a.writeResult(ctx, func(out io.Writer) error {
-				return netio.WriteTable(out, a.resultFormat(netio.CSV), netio.Table{Columns: columns, Name: "plan"}, rows)
+				return netio.WriteTable(out, a.resultFormat(), netio.Table{Columns: columns, Name: "plan"}, rows)
 			})
 		}),
 	}

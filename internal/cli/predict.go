@@ -111,10 +111,10 @@ func (a *app) predict(ctx context.Context, command *cobra.Command, path string, 
 		return err
 	}
 	return a.writeResultWith(ctx, func(out io.Writer) error {
-		w := netio.NewTableWriter(out, a.resultFormat(netio.CSV), netio.Table{
+		w := netio.NewTableWriter(out, a.resultFormat(), netio.Table{
 			Columns: columns,
 			Name:    "pairs",
-			About:   predictAbout{chosen.Name(), s.Population, len(s.Sampled), s.Graph.Ties(), f.all || f.pairs != "" || model.Exact(), model.Info.Details},
+			About:   predictAbout{chosen.Name(), s.Population, len(s.Sampled), s.Graph.Ties(), f.all || f.pairs != "" || model.Exact(), model.Info.Stop, model.Info.Details},
 		})
 		write := func(links []link.Link) error { return writeLinks(w, model, links, f.explain) }
 		if f.all {
@@ -127,18 +127,19 @@ func (a *app) predict(ctx context.Context, command *cobra.Command, path string, 
 		}
 		return w.Close()
 	}, f.embedding, func(out io.Writer) error {
-		return writeEmbedding(out, formatByName(f.embedding, netio.CSV), s.IDs, embedder)
+		return writeEmbedding(out, formatByName(f.embedding), s.IDs, embedder)
 	})
 }
 
 // predictAbout heads the JSON form of the result.
 type predictAbout struct {
-	Method     string `json:"method"`
-	Population int    `json:"population"`
-	Sampled    int    `json:"sampled"`
-	Ties       int    `json:"observed_ties"`
-	Exact      bool   `json:"exact"`
-	Fit        any    `json:"fit,omitempty"`
+	Method     string    `json:"method"`
+	Population int       `json:"population"`
+	Sampled    int       `json:"sampled"`
+	Ties       int       `json:"observed_ties"`
+	Exact      bool      `json:"exact"`
+	Stop       link.Stop `json:"stop,omitempty"`
+	Fit        any       `json:"fit,omitempty"`
 }
 
 func (a *app) noteObserved(model *link.Model, pairs []graph.Pair) {

@@ -91,7 +91,7 @@ func (a *app) stats(ctx context.Context, command *cobra.Command, path string, f 
 	if result.Stats, err = a.estimateStats(ctx, s, chosen, f); err != nil {
 		return err
 	}
-	return a.writeResult(ctx, func(out io.Writer) error { return result.write(out, a.resultFormat(netio.CSV)) })
+	return a.writeResult(ctx, func(out io.Writer) error { return result.write(out, a.resultFormat()) })
 }
 
 type statsResult struct {

@@ -27,6 +27,7 @@ type instructionSet struct {
 	scatter   func(dst, src []float32, index []int32)
 	addRamp   func(dst []float32, column []uint8, floor, slope float32)
 	addTrees  func(dst []float32, columns []uint8, trees []SmallTree)
+	fourDots  func(x []float64, rows *[4][]float64) [32]float64
 	signedDot func(x, y []float32, positive int) float32
 }
 

@@ -198,3 +198,21 @@ func TestTreesAndRamps(t *testing.T) {
 		}
 	})
 }
+
+func TestFourDotsAndSymmetricProduct(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		n := 4 + rng.IntN(1<<rng.IntN(9))
+		a, square := random(rng, n, n), NewMatrix(n, n)
+		a.Mirror(2)
+		dense := a.Dense()
+		want := product(dense, dense.T())
+		if err := MulSymmetric(t.Context(), 2, square, a, a); err != nil {
+			t.Fatal(err)
+		}
+		same(t, "MulSymmetric", square.Dense(), want)
+		dots := FourDots(dense.RawRowView(0), &[4][]float64{dense.RawRowView(0), dense.RawRowView(1), dense.RawRowView(2), dense.RawRowView(3)})
+		if !floats.EqualApprox(dots[:], want.RawRowView(0)[:4], 1e-12) {
+			t.Fatal("FourDots differs from the float64 result")
+		}
+	})
+}

@@ -17,6 +17,9 @@ func combineAVX2(dst []float32, x []float32, y []float32, keep float32, ofX floa
 func scatterAVX2(dst []float32, src []float32, index []int32)
 
 //go:noescape
+func fourDotsAVX2(lanes *[32]float64, x []float64, a []float64, b []float64, c []float64, d []float64)
+
+//go:noescape
 func addRampAVX2(dst []float32, column []uint8, floor float32, slope float32)
 
 //go:noescape
@@ -33,6 +36,9 @@ func combineAVX512(dst []float32, x []float32, y []float32, keep float32, ofX fl
 
 //go:noescape
 func scatterAVX512(dst []float32, src []float32, index []int32)
+
+//go:noescape
+func fourDotsAVX512(lanes *[32]float64, x []float64, a []float64, b []float64, c []float64, d []float64)
 
 //go:noescape
 func addRampAVX512(dst []float32, column []uint8, floor float32, slope float32)

@@ -342,6 +342,56 @@ line_done:
 	VZEROUPPER
 	RET
 
+// func fourDotsAVX2(lanes *[32]float64, x []float64, a []float64, b []float64, c []float64, d []float64)
+// Requires: AVX, FMA3
+TEXT ·fourDotsAVX2(SB), NOSPLIT, $0-128
+	MOVQ   x_base+8(FP), AX
+	MOVQ   x_len+16(FP), CX
+	MOVQ   a_base+32(FP), BX
+	MOVQ   b_base+56(FP), SI
+	MOVQ   c_base+80(FP), DI
+	MOVQ   d_base+104(FP), R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	XORQ   DX, DX
+	SHRQ   $0x03, CX
+	TESTQ  CX, CX
+	JZ     line_done
+
+line:
+	VMOVUPD     (AX)(DX*1), Y8
+	VFMADD231PD (BX)(DX*1), Y8, Y0
+	VFMADD231PD (SI)(DX*1), Y8, Y2
+	VFMADD231PD (DI)(DX*1), Y8, Y4
+	VFMADD231PD (R8)(DX*1), Y8, Y6
+	VMOVUPD     32(AX)(DX*1), Y8
+	VFMADD231PD 32(BX)(DX*1), Y8, Y1
+	VFMADD231PD 32(SI)(DX*1), Y8, Y3
+	VFMADD231PD 32(DI)(DX*1), Y8, Y5
+	VFMADD231PD 32(R8)(DX*1), Y8, Y7
+	ADDQ        $0x40, DX
+	DECQ        CX
+	JNZ         line
+
+line_done:
+	MOVQ    lanes+0(FP), AX
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	VMOVUPD Y4, 128(AX)
+	VMOVUPD Y5, 160(AX)
+	VMOVUPD Y6, 192(AX)
+	VMOVUPD Y7, 224(AX)
+	VZEROUPPER
+	RET
+
 // func addRampAVX2(dst []float32, column []uint8, floor float32, slope float32)
 // Requires: AVX, AVX2, FMA3, SSE
 TEXT ·addRampAVX2(SB), NOSPLIT, $0-56
@@ -975,6 +1025,43 @@ line:
 	JNZ     line
 
 line_done:
+	VZEROUPPER
+	RET
+
+// func fourDotsAVX512(lanes *[32]float64, x []float64, a []float64, b []float64, c []float64, d []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·fourDotsAVX512(SB), NOSPLIT, $0-128
+	MOVQ   x_base+8(FP), AX
+	MOVQ   x_len+16(FP), CX
+	MOVQ   a_base+32(FP), BX
+	MOVQ   b_base+56(FP), SI
+	MOVQ   c_base+80(FP), DI
+	MOVQ   d_base+104(FP), R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	XORQ   DX, DX
+	SHRQ   $0x03, CX
+	TESTQ  CX, CX
+	JZ     line_done
+
+line:
+	VMOVUPD     (AX)(DX*1), Z4
+	VFMADD231PD (BX)(DX*1), Z4, Z0
+	VFMADD231PD (SI)(DX*1), Z4, Z1
+	VFMADD231PD (DI)(DX*1), Z4, Z2
+	VFMADD231PD (R8)(DX*1), Z4, Z3
+	ADDQ        $0x40, DX
+	DECQ        CX
+	JNZ         line
+
+line_done:
+	MOVQ    lanes+0(FP), AX
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	VMOVUPD Z3, 192(AX)
 	VZEROUPPER
 	RET
 

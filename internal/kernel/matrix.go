@@ -126,3 +126,19 @@ func Combine(workers int, keep float32, dst Matrix, ofX float32, x Matrix, ofY f
 		active.combine(dst.Data[lo:hi], x.Data[lo:hi], y.Data[lo:hi], keep, ofX, ofY)
 	})
 }
+
+// Mirror copies the upper triangle of a square matrix to the lower.
+func (m Matrix) Mirror(workers int) {
+	par.Sweep(workers, m.Rows, 4*Line, func(_, lo, hi int) {
+		for ; lo < hi; lo += Line {
+			for j := range min(hi, lo+Line) {
+				from := max(lo, j+1)
+				at := from*m.Stride + j
+				for _, x := range m.Data[j*m.Stride:][from:min(hi, lo+Line)] {
+					m.Data[at] = x
+					at += m.Stride
+				}
+			}
+		}
+	})
+}

@@ -2,7 +2,7 @@ package kernel
 
 import "encoding/binary"
 
-var portable = instructionSet{"portable", gatherGo, tileGo, combineGo, scatterGo, addRampGo, addTreesGo, signedDotGo}
+var portable = instructionSet{"portable", gatherGo, tileGo, combineGo, scatterGo, addRampGo, addTreesGo, fourDotsGo, signedDotGo}
 
 // gatherGo sets each line of dst to the sum of the lines of src that its row
 // of the index names. The vector versions prefetch the entry ahead places on,
@@ -108,4 +108,14 @@ func addTreesGo(dst []float32, columns []uint8, trees []SmallTree) {
 			dst[i] += tree.Values[leaf%SmallTreeLeaves]
 		}
 	}
+}
+
+// fourDotsGo returns, for each row, eight partial sums of its products with x, whose length is a multiple of 8.
+func fourDotsGo(x []float64, rows *[4][]float64) (lanes [32]float64) {
+	for r, row := range rows {
+		for i, value := range x {
+			lanes[8*r+i%8] += value * row[i]
+		}
+	}
+	return lanes
 }

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -106,4 +107,39 @@ func RowPeaks(dst []float64, a, b Matrix, scratch *Matrix) {
 // rest. It rounds as Mul does with the later entries of x negated.
 func SignedDot(x, y []float32, positive int) float32 {
 	return active.signedDot(x, y[:len(x)], min(positive, len(x)))
+}
+
+// MulSymmetric sets dst to a·b for large square matrices whose product is known
+// to be symmetric, computing only half of it. b is packed a block at a time to stay in cache.
+func MulSymmetric(ctx context.Context, workers int, dst, a, b Matrix) error {
+	const depth = 512
+	n, packed := a.Rows, par.NewLocal[Matrix](workers, nil)
+	width := min(128, Pad(n/8+1))
+	err := par.For(ctx, workers, par.Count(n, width), func(worker, task int) {
+		lo, block := (par.Count(n, width)-1-task)*width, packed.Get(worker) // the longest first
+		hi := min(n, lo+width)
+		for from, mode := 0, overwrite; from < n; from, mode = from+depth, accumulate {
+			to := min(n, from+depth)
+			block.Resize(to-from, hi-lo)
+			Copy(1, *block, b.Span(from, to).Columns(lo, hi))
+			multiply(dst.Span(0, hi).Columns(lo, hi), a.Span(0, hi).Columns(from, to), *block, mode)
+		}
+	})
+	dst.Mirror(workers)
+	return err
+}
+
+// FourDots returns the float64 dot products of x with the starts of four rows.
+func FourDots(x []float64, rows *[4][]float64) (sums [4]float64) {
+	whole := len(x) &^ 7
+	_, _, _, _ = rows[0][:len(x)], rows[1][:len(x)], rows[2][:len(x)], rows[3][:len(x)]
+	lanes := active.fourDots(x[:whole], rows)
+	for r, row := range rows {
+		l := lanes[8*r : 8*r+8]
+		sums[r] = (l[0] + l[1]) + (l[2] + l[3]) + ((l[4] + l[5]) + (l[6] + l[7]))
+		for i := whole; i < len(x); i++ {
+			sums[r] += x[i] * row[i]
+		}
+	}
+	return sums
 }

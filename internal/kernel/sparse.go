@@ -117,3 +117,12 @@ func Scatter(dst, source Matrix, index []int32) {
 	}
 	active.scatter(dst.Data, source.Data, index)
 }
+
+// Count returns 0 to n-1.
+func Count(n int) []int32 {
+	numbers := make([]int32, n)
+	for i := range numbers {
+		numbers[i] = int32(i)
+	}
+	return numbers
+}

@@ -169,3 +169,24 @@ func boundedStep(step []float64, hessian *mat.Dense, gradient, least []float64) 
 		}
 	}
 }
+
+// FitLine fits the logit a + b·x by Newton's method, with a normal prior of the given precision about (a, b).
+func FitLine(x []float32, labels []bool, weights []float32, a, b, precision float64) (float64, float64) {
+	priorA, priorB := a, b
+	for range 25 {
+		ga, gb, haa, hab, hbb := precision*(priorA-a), precision*(priorB-b), precision, 0.0, precision
+		for row, value := range x {
+			x, w := float64(value), float64(weights[row])
+			p := Sigmoid(a + b*x)
+			miss, curvature := w*(float64(side(labels[row]))-p), w*p*(1-p)
+			ga, gb, haa, hab, hbb = ga+miss, gb+miss*x, haa+curvature, hab+curvature*x, hbb+curvature*x*x
+		}
+		determinant := haa*hbb - hab*hab
+		da, db := (hbb*ga-hab*gb)/determinant, (haa*gb-hab*ga)/determinant
+		damping := 1 / max(1, math.Abs(da), math.Abs(db))
+		if a, b = a+damping*da, b+damping*db; da*ga+db*gb < 0.01 {
+			break
+		}
+	}
+	return a, b
+}

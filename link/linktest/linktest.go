@@ -47,6 +47,9 @@ func Run(t *testing.T, method link.Method) {
 	t.Run("awkward samples", func(t *testing.T) {
 		for name, s := range awkward(t) {
 			t.Run(name, func(t *testing.T) {
+				if _, err := link.Plan(method, s); errors.Is(err, link.ErrUnsuited) {
+					t.Skip(err)
+				}
 				model := fit(t, method, s, 2)
 				checkScores(t, model, all(t, model))
 				CheckLists(t, model)

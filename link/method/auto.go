@@ -2,9 +2,7 @@ package method
 
 import (
 	"context"
-	"slices"
 
-	"github.com/unsample/unsample/internal/trees"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/features"
 	"github.com/unsample/unsample/run"
@@ -53,12 +51,12 @@ func (m Auto) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	model := trees.Blend(trained.members, slices.Repeat([]float32{1.0 / members}, members))
-	if trained.shift, err = level(ctx, model, e.gauge, view, env.Cores()); err != nil {
+	shift, err := level(ctx, trained.blend([members]float32{}), e.gauge, view, env.Cores())
+	if err != nil {
 		return nil, link.Info{}, err
 	}
-	model.Linear.Intercept += trained.shift
-	scorer := newAutoScorer(view, list, model)
+	trained.shift += shift
+	scorer := newAutoScorer(view, list, trained.blend([members]float32{}))
 	scorer.examples, scorer.trained, scorer.typical = e, trained, typicalFeatures(e)
 	details := AutoDetails{TrainingTies: e.ties, Expected: expect(e, trained), Importance: scorer.importance()}
 	for _, a := range attributes {

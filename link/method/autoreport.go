@@ -32,21 +32,13 @@ type Expected struct {
 
 func expect(e *examples, trained *ensemble) *Expected {
 	const leastTies = 5
-	var tieScores []float64
-	var tieWeight float64
-	for row, tied := range e.Labels {
-		if tied {
-			tieScores, tieWeight = append(tieScores, probability(trained.unseen[row])), tieWeight+float64(e.Weights[row])
-		}
+	probabilities := make([]float32, e.Rows())
+	for row, logit := range trained.unseen {
+		probabilities[row] = float32(probability(logit))
 	}
-	if e.ties < leastTies || e.ties == e.Rows() {
+	ranking := rankRows(e.Table, probabilities)
+	if e.ties < leastTies || ranking == nil {
 		return nil
-	}
-	ranking := eval.NewRanking(tieScores, tieWeight/float64(e.ties))
-	for row, tied := range e.Labels {
-		if !tied {
-			ranking.AddNonTie(probability(trained.unseen[row]), float64(e.Weights[row]))
-		}
 	}
 	accuracy := ranking.Accuracy(1)
 	return &Expected{accuracy.AUC, accuracy.AveragePrecision, accuracy.BaseRate, ranking.Reliability(20), ranking}
@@ -57,13 +49,7 @@ func (d AutoDetails) describe(s *sample.Sample, ignoredAttributes bool) (lines [
 		lines = append(lines, "There are too few ties to measure accuracy; the probabilities rest mostly on degrees and shared egos.")
 	} else {
 		lines = append(lines, fmt.Sprintf("Expect ROC AUC %.2f and average precision %.2g, against a base rate of %.2g (measured on hidden egos).", x.AUC, x.AveragePrecision, x.BaseRate))
-		var shares []string
-		for _, i := range d.Importance {
-			if i.Share >= 0.005 {
-				shares = append(shares, fmt.Sprintf("%s %.0f%%", i.Feature, 100*i.Share))
-			}
-		}
-		lines = append(lines, "Feature importance: "+strings.Join(shares, ", ")+".")
+		lines = append(lines, describeImportance(d.Importance))
 	}
 	var unused []string
 	for _, a := range s.Attributes {
@@ -75,4 +61,14 @@ func (d AutoDetails) describe(s *sample.Sample, ignoredAttributes bool) (lines [
 		lines = append(lines, "Attributes left out for showing little relation to the ties: "+strings.Join(unused, ", ")+".")
 	}
 	return lines
+}
+
+func describeImportance(importance []Importance) string {
+	var shares []string
+	for _, i := range importance {
+		if i.Share >= 0.005 {
+			shares = append(shares, fmt.Sprintf("%s %.0f%%", i.Feature, 100*i.Share))
+		}
+	}
+	return "Feature importance: " + strings.Join(shares, ", ") + "."
 }

@@ -132,16 +132,11 @@ func (s *autoScorer) Block(dst []float64, rows, cols []graph.Node) {
 // Variant mixes the members with random weights. Each left out a quarter of the
 // labels, so their spread is a jackknife estimate of the fit's error.
 func (s *autoScorer) Variant(rng *rand.Rand) link.Scorer {
-	weights, mean := make([]float32, members), float32(0)
-	for m := range weights {
-		weights[m] = float32(rng.NormFloat64() * math.Sqrt(float64(members-1)/members))
-		mean += weights[m] / members
-	}
-	for m := range weights {
-		weights[m] += 1.0/members - mean
+	var noise [members]float32
+	for m := range noise {
+		noise[m] = float32(rng.NormFloat64() * math.Sqrt(float64(members-1)/members))
 	}
 	variant := *s
-	variant.model = trees.Blend(s.trained.members, weights)
-	variant.model.Linear.Intercept += s.trained.shift
+	variant.model = s.trained.blend(noise)
 	return &variant
 }

@@ -32,6 +32,7 @@ func (b *bar) offer(value float32) {
 func (b *bar) settle() {
 	if extra := len(b.above) - b.k; extra >= 0 {
 		slices.Sort(b.above)
-		b.height, b.above = b.above[extra], slices.Delete(b.above, 0, extra)
+		b.above = slices.Delete(b.above, 0, extra)
+		b.height = b.above[0]
 	}
 }

@@ -4,6 +4,7 @@ package method
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/unsample/unsample/link"
 )
@@ -14,6 +15,8 @@ type Options struct {
 	Rank int
 	// IgnoreAttributes keeps the default method from using the roster's attributes.
 	IgnoreAttributes bool
+	// TimeLimit is the budget of an iterative method; 0 means DefaultTimeLimit.
+	TimeLimit time.Duration
 }
 
 // Entry describes one method.
@@ -41,6 +44,20 @@ func Table() []Entry {
 		{"aa", "Adamic-Adar: shared egos weighted by 1/log degree; instant", false, fixed(AdamicAdar)},
 		{"jaccard", "shared egos over the egos that named either node; instant", false, fixed(Jaccard)},
 		{"dp", "degree product: suits networks ruled by hubs; instant", false, fixed(DegreeProduct{})},
+		{"cur", "subspace estimation without the rank limit; overfits; time egos³, memory nodes²", false, fixed(CUR{})},
+		{"ns", "neighbourhood smoothing; suits high sampling rates; memory nodes²", false, fixed(NS{})},
+		{"mc", "nuclear-norm matrix completion; suits dense networks; time nodes³, memory nodes²", false,
+			func(o Options) link.Method { return MC{TimeLimit: o.TimeLimit} }},
+		{"usvt", "universal singular value thresholding; finds nothing in sparse networks; time linear in the ties", false, fixed(USVT{})},
+		{"sbm", "stochastic block model; suits clear communities; time linear in the ties", true,
+			func(o Options) link.Method { return SBM{Blocks: o.Rank} }},
+		{"ergm", "exponential random graph model of edges and GWESP; may degenerate; memory nodes²", false,
+			func(o Options) link.Method { return ERGM{TimeLimit: o.TimeLimit} }},
+		{"rdpg", "Bayesian probit model with latent positions; time egos × nodes a sweep, memory nodes²", true,
+			func(o Options) link.Method { return RDPG{Rank: o.Rank, TimeLimit: o.TimeLimit} }},
+		{"topo", "random forest on 41 topological features; time nodes × ties, memory nodes²", false, fixed(Topo{})},
+		{"setopo", "topo with the se score as a 42nd feature", false, fixed(Topo{WithSE: true})},
+		{"oracle", "the true probabilities, for a sample of a folder made by generate", false, fixed(Oracle{})},
 	}
 }
 

@@ -128,3 +128,27 @@ func signedDot() {
 	Store(sum, ReturnIndex(0))
 	RET()
 }
+
+// fourDots works in float64, on a whole number of 8-element lines, and leaves the lanes to be summed.
+func fourDots(set isa) {
+	set.begin("fourDots", "func(lanes *[32]float64, x, a, b, c, d []float64)")
+	x, count, at := base("x"), length("x"), GP64()
+	rows, sums := []Register{base("a"), base("b"), base("c"), base("d")}, set.zeros(4*set.vectors)
+	XORQ(at, at)
+	SHRQ(Imm(3), count)
+	repeat("line", count, func() {
+		for v := range set.vectors {
+			factor := set.vector()
+			VMOVUPD(Mem{Base: x, Index: at, Scale: 1, Disp: v * set.vectorBytes()}, factor)
+			for r, row := range rows {
+				VFMADD231PD(Mem{Base: row, Index: at, Scale: 1, Disp: v * set.vectorBytes()}, factor, sums[r*set.vectors+v])
+			}
+		}
+		ADDQ(Imm(64), at)
+	})
+	lanes := integer("lanes")
+	for i, sum := range sums {
+		VMOVUPD(sum, Mem{Base: lanes, Disp: i * set.vectorBytes()})
+	}
+	end()
+}

@@ -1,0 +1,77 @@
+package method
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/internal/trees"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/internal/ergm"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+// ERGM is an exponential random graph model of edges and GWESP at decay 0.5,
+// fitted by Monte Carlo likelihood with the unobserved pairs missing. A pair's score
+// is its mean conditional probability along the chain that holds the observed pairs fixed.
+type ERGM struct{ TimeLimit time.Duration }
+
+// ERGMDetails are the link.Info details of an ERGM fit.
+type ERGMDetails struct {
+	Edges      float64 `json:"edges"`
+	GWESP      float64 `json:"gwesp"`
+	Iterations int     `json:"iterations"`
+}
+
+// Name implements link.Method.
+func (ERGM) Name() string { return "ergm" }
+
+// Plan implements link.Method.
+func (ERGM) Plan(s *sample.Sample) (link.Cost, error) { return quadratic(s, 5) }
+
+type ergmScorer struct {
+	*dense
+	fit *ergm.Fit
+}
+
+// Draw runs the held chain on from where the fit left it.
+func (s ergmScorer) Draw(ctx context.Context, rng *rand.Rand) ([]graph.Pair, error) {
+	chain := s.fit.Held.Clone()
+	s.fit.Advance(ctx, chain, 60, rng)
+	return chain.Ties, ctx.Err()
+}
+
+// Fit implements link.Method.
+func (m ERGM) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+	const mostStates = 24
+	_, deadline := deadlines(m.TimeLimit)
+	fit, err := ergm.Estimate(ctx, s, deadline, env)
+	if err != nil {
+		return nil, link.Info{}, err
+	}
+	progress := env.Start("predicting", mostStates)
+	defer progress.Done()
+	d, rng, alone := newDense(s), env.Rand("predict", 0), float32(trees.Sigmoid(fit.Theta[0]))
+	for state := 1; state <= mostStates && err == nil; state++ {
+		fit.Advance(ctx, fit.Held, 6, rng)
+		err = par.For(ctx, env.Cores(), len(d.nodes), func(_, i int) {
+			for j, row := i+1, d.scores.Row(i); j < len(row); j++ {
+				chance := alone
+				if change := fit.Held.Change(d.nodes[i], d.nodes[j]); change > 0 {
+					chance = float32(trees.Sigmoid(fit.Theta[0] + fit.Theta[1]*change))
+				}
+				row[j] += (chance - row[j]) / float32(state)
+			}
+		})
+		if progress.Add(1); time.Now().After(deadline) {
+			fit.Stop = link.OutOfTime
+			break
+		}
+	}
+	return ergmScorer{d, fit}, link.Info{Scale: link.Uncalibrated, Stop: fit.Stop, Details: ERGMDetails{fit.Theta[0], fit.Theta[1], fit.Iterations},
+		Summary: []string{fmt.Sprintf("The coefficients are %.3f for edges and %.3f for GWESP, after %d iterations.", fit.Theta[0], fit.Theta[1], fit.Iterations)}}, err
+}

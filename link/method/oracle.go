@@ -1,0 +1,37 @@
+package method
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/unsample/unsample/gen"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+// Oracle scores pairs by the probabilities of the model that generated the network. It never sees which ties came up.
+type Oracle struct{}
+
+// Name implements link.Method.
+func (Oracle) Name() string { return "oracle" }
+
+// Plan implements link.Method.
+func (Oracle) Plan(s *sample.Sample) (link.Cost, error) {
+	if s.Origin == "" {
+		return link.Cost{}, fmt.Errorf("%w: the oracle needs a generated network, kept in a folder (\"unsample generate MODEL -o DIR\")", link.ErrUnsuited)
+	}
+	return link.Cost{Bytes: 100 * int64(s.Population)}, nil
+}
+
+// Fit implements link.Method.
+func (Oracle) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+	network, err := gen.Regenerate(ctx, s.Origin, env)
+	if err != nil {
+		return nil, link.Info{}, err
+	}
+	if last := s.Population - 1; network.Probability == nil || network.Graph.Nodes() != s.Population || s.IDs.Len() != s.Population || s.IDs.Name(int32(last)) != fmt.Sprint(last) {
+		return nil, link.Info{}, fmt.Errorf("%w: the oracle needs a model with independent ties (not ba), and its nodes as they were generated", link.ErrUnsuited)
+	}
+	return byPair(network.Probability), link.Info{Scale: link.Calibrated}, nil
+}
