@@ -164,7 +164,11 @@ func (im *Imputer) complete(ctx context.Context, scorer link.Scorer, aim goal, t
 	if err != nil {
 		return nil, err
 	}
-	return closeTriangles(ctx, s, graph.Build(env.Cores(), s.Population, im.observed, hidden), im.observed, scorer, aim.clustering, env)
+	g := graph.Build(env.Cores(), s.Population, im.observed, hidden)
+	if !thorough && aim.clustering < 0.01 && im.size() > 2e6 {
+		return g, nil // so few triangles bear on nothing else, and counting them is dear
+	}
+	return closeTriangles(ctx, s, g, im.observed, scorer, aim.clustering, env)
 }
 
 // Each passes visit the results of work on draws 0 to count-1, in order. Draws

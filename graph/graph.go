@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/unsample/unsample/internal/mem"
@@ -143,21 +144,24 @@ func (g *Graph) All() iter.Seq[Pair] {
 // symmetric, only Neighbors and Degree make sense of the result. Cost: O(n + m).
 func (g *Graph) Filter(keep func(u, v Node) bool) *Graph {
 	kept := &Graph{offsets: make([]int, len(g.offsets))}
+	// Each verdict is kept as a bit, so that keep is asked once and nothing is allocated twice.
+	verdicts := make([]uint64, len(g.neighbors)/64+1)
 	for u := range Node(g.Nodes()) {
 		end := kept.offsets[u]
-		for _, v := range g.Neighbors(u) {
-			if keep(u, v) {
-				end++
+		for at := g.offsets[u]; at < g.offsets[u+1]; at++ {
+			verdict := 0
+			if keep(u, g.neighbors[at]) {
+				verdict = 1
 			}
+			verdicts[at/64] |= uint64(verdict) << (at % 64)
+			end += verdict
 		}
 		kept.offsets[u+1] = end
 	}
-	kept.neighbors = make([]Node, 0, kept.offsets[g.Nodes()])
-	for u := range Node(g.Nodes()) {
-		for _, v := range g.Neighbors(u) {
-			if keep(u, v) {
-				kept.neighbors = append(kept.neighbors, v)
-			}
+	kept.neighbors = mem.Make[Node](kept.offsets[g.Nodes()])[:0]
+	for word, set := range verdicts {
+		for ; set != 0; set &= set - 1 {
+			kept.neighbors = append(kept.neighbors, g.neighbors[64*word+bits.TrailingZeros64(set)])
 		}
 	}
 	return kept

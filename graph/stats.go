@@ -59,20 +59,30 @@ func (g *Graph) Wedges() (wedges float64) {
 // It points each tie at its end of higher degree, so hubs stay cheap: O(m^1.5)
 // at worst (Chiba and Nishizeki 1985).
 func (g *Graph) EachTriangle(ctx context.Context, workers int, visit func(worker int, a, b, c Node)) error {
-	upward := g.Filter(func(u, v Node) bool { return g.Degree(u) < g.Degree(v) || g.Degree(u) == g.Degree(v) && u < v })
+	// One byte a node is order enough, and stays in cache.
+	sizes := make([]uint8, g.Nodes())
+	for v := range sizes {
+		sizes[v] = uint8(math.Float32bits(float32(g.Degree(Node(v))+1))>>20 - 127<<3)
+	}
+	upward := g.Filter(func(u, v Node) bool { return int64(sizes[u])<<32|int64(u) < int64(sizes[v])<<32|int64(v) })
 	marks := par.NewLocal(workers, func() *[]bool {
 		marked := make([]bool, g.Nodes())
 		return &marked
 	})
 	return par.Spans(ctx, workers, g.Nodes(), 64, func(worker, lo, hi int) {
-		marked := *marks.Get(worker)
+		marked, lists := *marks.Get(worker), [][]Node(nil)
 		for a := Node(lo); a < Node(hi); a++ {
 			above := upward.Neighbors(a)
 			for _, c := range above {
 				marked[c] = true
 			}
+			// Fetching all the lists' starts first lets their cache misses overlap.
+			lists = lists[:0]
 			for _, b := range above {
-				for _, c := range upward.Neighbors(b) {
+				lists = append(lists, upward.Neighbors(b))
+			}
+			for i, b := range above {
+				for _, c := range lists[i] {
 					if marked[c] {
 						visit(worker, a, b, c)
 					}

@@ -72,11 +72,13 @@ func Fit(ctx context.Context, method Method, s *sample.Sample, env run.Env) (*Mo
 	if err != nil {
 		return nil, err
 	}
-	if info.Stop == Converged {
+	switch info.Stop {
+	case Converged:
 		info.Summary = append(info.Summary, "The fit converged.")
-	} else if info.Stop != "" {
-		env.Warnf("the fit of method %s %s, so its scores are those of its last sound state%s", method.Name(), info.Stop,
-			map[Stop]string{OutOfTime: "; raise --time-limit"}[info.Stop])
+	case OutOfTime:
+		env.Warnf("the fit of method %s ran out of time, so its scores are unfinished; raise --time-limit", method.Name())
+	case NotConverged, Degenerate:
+		env.Warnf("the fit of method %s %s, so its scores are those of its last sound state", method.Name(), info.Stop)
 	}
 	return &Model{Sample: s, Scorer: scorer, Info: info, env: env, held: cost.Bytes, listed: s.IDs.Len()}, nil
 }

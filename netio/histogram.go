@@ -19,6 +19,9 @@ func ReadHistogram(ctx context.Context, src Source, maxDegree int, env run.Env) 
 		return nil, err
 	}
 	defer t.close()
+	if t.header == nil && !slices.ContainsFunc(t.head[0], hasDigit) {
+		t.header, t.head = t.head[0], t.head[1:] // words cannot be data here; the rows then skip it as a repeat
+	}
 	columns, err := t.histogramColumns(src.Columns)
 	if err != nil {
 		return nil, err

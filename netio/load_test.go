@@ -204,3 +204,16 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func FuzzHistogramAndPairs(f *testing.F) {
+	f.Add("degree,count\n1,2\n0,3\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if counts, err := ReadHistogram(t.Context(), Source{Ties: "-", Stdin: strings.NewReader(text)}, 1000, run.Env{}); err == nil && len(counts) > 1001 {
+			t.Errorf("degrees run to %d", len(counts)-1)
+		}
+		pairs, _ := ReadPairs(t.Context(), "-", graph.NumberedIDs(4), Source{Stdin: strings.NewReader(text)}, run.Env{}) // most texts are refused
+		if len(pairs) > 6 {
+			t.Errorf("four nodes make %d pairs", len(pairs))
+		}
+	})
+}

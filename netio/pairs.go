@@ -34,7 +34,10 @@ func ReadPairs(ctx context.Context, path string, ids *graph.IDs, src Source, env
 		case !knowsU && !knowsV && t.doubtful && line == t.bodyLine:
 			// a header after all
 		case !knowsU || !knowsV:
-			unknown := map[bool]graph.Code{false: row.U, true: row.V}[knowsU]
+			unknown := row.U
+			if knowsU {
+				unknown = row.V
+			}
 			return t.errorf(line, "the id %q is not in the sample; correct it, or give a roster that lists it with --nodes", clip(l.ids.Name(unknown)))
 		case u == v || seen[pair.Sorted()]:
 			repeats++

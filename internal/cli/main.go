@@ -51,6 +51,7 @@ func Main() int {
 	case c := <-code:
 		return c
 	case <-time.After(500 * time.Millisecond):
+		_, _ = fmt.Fprintln(os.Stderr, "\nunsample: interrupted") // there is nowhere left to report a failure
 		return exitInterrupt
 	}
 }

@@ -75,7 +75,11 @@ func writeNodeMeasures(out io.Writer, format netio.Format, s *sample.Sample, mea
 	w := netio.NewTableWriter(out, format, table)
 	for v := range graph.Node(s.IDs.Len()) {
 		w.ID(s.IDs, v)
-		w.Int(map[bool]int{true: 1}[s.IsSampled(v) || s.Design == sample.Whole])
+		sampled := 0
+		if s.IsSampled(v) || s.Design == sample.Whole {
+			sampled = 1
+		}
+		w.Int(sampled)
 		w.Int(s.Graph.Degree(v))
 		for measure := range estimate.Clustering + 1 {
 			e := measures.Of(v, measure)

@@ -20,15 +20,16 @@ const (
 
 // instructionSet is one implementation of the kernels; portable.go defines what they do.
 type instructionSet struct {
-	name      string
-	gather    func(dst []float32, dstStride int, src []float32, srcStride int, offsets []int, index []int32, ahead, mode int)
-	tile      func(c []float32, cStride int, a []float32, aRow, aStep int, b []float32, bStride, depth, lines, mode int)
-	combine   func(dst, x, y []float32, keep, ofX, ofY float32)
-	scatter   func(dst, src []float32, index []int32)
-	addRamp   func(dst []float32, column []uint8, floor, slope float32)
-	addTrees  func(dst []float32, columns []uint8, trees []SmallTree)
-	fourDots  func(x []float64, rows *[4][]float64) [32]float64
-	signedDot func(x, y []float32, positive int) float32
+	name       string
+	gather     func(dst []float32, dstStride int, src []float32, srcStride int, offsets []int, index []int32, ahead, mode int)
+	tile       func(c []float32, cStride int, a []float32, aRow, aStep int, b []float32, bStride, depth, lines, mode int)
+	combine    func(dst, x, y []float32, keep, ofX, ofY float32)
+	scatter    func(dst, src []float32, index []int32)
+	addRamp    func(dst []float32, column []uint8, floor, slope float32)
+	addTrees   func(dst []float32, columns []uint8, trees []SmallTree)
+	fourDots   func(x []float64, rows *[4][]float64) [32]float64
+	largestGap func(x, y []uint16) uint16
+	signedDot  func(x, y []float32, positive int) float32
 }
 
 // supported lists the sets that this processor runs, the fastest first.

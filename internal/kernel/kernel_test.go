@@ -216,3 +216,16 @@ func TestFourDotsAndSymmetricProduct(t *testing.T) {
 		}
 	})
 }
+
+func TestLargestGap(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		x, y, want := make([]uint16, 96), make([]uint16, 96), 0.0
+		for i := range x {
+			x[i], y[i] = uint16(rng.IntN(1<<15)), uint16(rng.IntN(1<<15))
+			want = max(want, math.Abs(float64(x[i])-float64(y[i])))
+		}
+		if got := LargestGap(x, y); float64(got) != want {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}

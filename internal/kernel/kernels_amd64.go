@@ -17,6 +17,9 @@ func combineAVX2(dst []float32, x []float32, y []float32, keep float32, ofX floa
 func scatterAVX2(dst []float32, src []float32, index []int32)
 
 //go:noescape
+func largestGapAVX2(x []uint16, y []uint16) uint16
+
+//go:noescape
 func fourDotsAVX2(lanes *[32]float64, x []float64, a []float64, b []float64, c []float64, d []float64)
 
 //go:noescape
@@ -36,6 +39,9 @@ func combineAVX512(dst []float32, x []float32, y []float32, keep float32, ofX fl
 
 //go:noescape
 func scatterAVX512(dst []float32, src []float32, index []int32)
+
+//go:noescape
+func largestGapAVX512(x []uint16, y []uint16) uint16
 
 //go:noescape
 func fourDotsAVX512(lanes *[32]float64, x []float64, a []float64, b []float64, c []float64, d []float64)

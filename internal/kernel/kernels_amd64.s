@@ -342,6 +342,48 @@ line_done:
 	VZEROUPPER
 	RET
 
+// func largestGapAVX2(x []uint16, y []uint16) uint16
+// Requires: AVX, AVX2
+TEXT ·largestGapAVX2(SB), NOSPLIT, $64-50
+	MOVQ   x_base+0(FP), AX
+	MOVQ   y_base+24(FP), CX
+	MOVQ   x_len+8(FP), DX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	SHRQ   $0x05, DX
+	TESTQ  DX, DX
+	JZ     line_done
+
+line:
+	VMOVUPS (AX), Y2
+	VPSUBW  (CX), Y2, Y2
+	VPABSW  Y2, Y2
+	VPMAXUW Y2, Y0, Y0
+	VMOVUPS 32(AX), Y2
+	VPSUBW  32(CX), Y2, Y2
+	VPABSW  Y2, Y2
+	VPMAXUW Y2, Y1, Y1
+	ADDQ    $0x40, AX
+	ADDQ    $0x40, CX
+	DECQ    DX
+	JNZ     line
+
+line_done:
+	VMOVUPS     Y0, (SP)
+	VMOVUPS     Y1, 32(SP)
+	VMOVUPS     (SP), X0
+	VPMAXUW     16(SP), X0, X0
+	VPMAXUW     32(SP), X0, X0
+	VPMAXUW     48(SP), X0, X0
+	VPCMPEQW    X1, X1, X1
+	VPXOR       X1, X0, X0
+	VPHMINPOSUW X0, X0
+	VMOVD       X0, AX
+	NOTL        AX
+	MOVW        AX, ret+48(FP)
+	VZEROUPPER
+	RET
+
 // func fourDotsAVX2(lanes *[32]float64, x []float64, a []float64, b []float64, c []float64, d []float64)
 // Requires: AVX, FMA3
 TEXT ·fourDotsAVX2(SB), NOSPLIT, $0-128
@@ -1025,6 +1067,42 @@ line:
 	JNZ     line
 
 line_done:
+	VZEROUPPER
+	RET
+
+// func largestGapAVX512(x []uint16, y []uint16) uint16
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·largestGapAVX512(SB), NOSPLIT, $64-50
+	MOVQ   x_base+0(FP), AX
+	MOVQ   y_base+24(FP), CX
+	MOVQ   x_len+8(FP), DX
+	VXORPS Z0, Z0, Z0
+	SHRQ   $0x05, DX
+	TESTQ  DX, DX
+	JZ     line_done
+
+line:
+	VMOVUPS (AX), Z1
+	VPSUBW  (CX), Z1, Z1
+	VPABSW  Z1, Z1
+	VPMAXUW Z1, Z0, Z0
+	ADDQ    $0x40, AX
+	ADDQ    $0x40, CX
+	DECQ    DX
+	JNZ     line
+
+line_done:
+	VMOVUPS     Z0, (SP)
+	VMOVUPS     (SP), X0
+	VPMAXUW     16(SP), X0, X0
+	VPMAXUW     32(SP), X0, X0
+	VPMAXUW     48(SP), X0, X0
+	VPCMPEQW    X1, X1, X1
+	VPXOR       X1, X0, X0
+	VPHMINPOSUW X0, X0
+	VMOVD       X0, AX
+	NOTL        AX
+	MOVW        AX, ret+48(FP)
 	VZEROUPPER
 	RET
 

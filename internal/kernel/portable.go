@@ -2,7 +2,7 @@ package kernel
 
 import "encoding/binary"
 
-var portable = instructionSet{"portable", gatherGo, tileGo, combineGo, scatterGo, addRampGo, addTreesGo, fourDotsGo, signedDotGo}
+var portable = instructionSet{"portable", gatherGo, tileGo, combineGo, scatterGo, addRampGo, addTreesGo, fourDotsGo, largestGapGo, signedDotGo}
 
 // gatherGo sets each line of dst to the sum of the lines of src that its row
 // of the index names. The vector versions prefetch the entry ahead places on,
@@ -118,4 +118,11 @@ func fourDotsGo(x []float64, rows *[4][]float64) (lanes [32]float64) {
 		}
 	}
 	return lanes
+}
+
+func largestGapGo(x, y []uint16) (most uint16) {
+	for i, a := range x {
+		most = max(most, max(a, y[i])-min(a, y[i]))
+	}
+	return most
 }

@@ -143,3 +143,6 @@ func FourDots(x []float64, rows *[4][]float64) (sums [4]float64) {
 	}
 	return sums
 }
+
+// LargestGap returns the largest |xᵢ − yᵢ|. The counts must be below 2¹⁵, and their number a multiple of 32.
+func LargestGap(x, y []uint16) uint16 { return active.largestGap(x, y[:len(x)]) }

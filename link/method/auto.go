@@ -27,7 +27,7 @@ func (Auto) Name() string { return "auto" }
 // Plan implements link.Method.
 func (Auto) Plan(s *sample.Sample) (link.Cost, error) {
 	examples := 9 * int64(min(2*s.Graph.Ties(), 2*enoughTies))
-	return link.Cost{Bytes: 2*s.Bytes() + features.Bytes(s) + 700*examples, Cheaper: "use --method ra"}, nil
+	return link.Cost{Bytes: s.Bytes() + max(features.Bytes(s), 600*examples) + 60*examples, Cheaper: "use --method ra"}, nil
 }
 
 // Fit implements link.Method.

@@ -2,9 +2,12 @@ package method
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/egos"
@@ -15,60 +18,54 @@ import (
 // NS is neighbourhood smoothing (Zhang, Levina and Zhu 2017). With S = A_inᵀ A_in,
 // the distance of i and j is the largest |Sᵢₖ − Sⱼₖ| over other nodes k. A node's row is
 // the mean of those of the egos within the √(ln n / n) quantile of its distances,
-// and the result is made symmetric. Cost: O(nodes² · egos) at worst, and far less when sparse.
+// and the result is made symmetric. Cost: O(nodes² · egos).
 type NS struct{}
 
 // Name implements link.Method.
 func (NS) Name() string { return "ns" }
 
 // Plan implements link.Method.
-func (NS) Plan(s *sample.Sample) (link.Cost, error) { return quadratic(s, 12) }
-
-// sharedRow is one row of S.
-type sharedRow struct {
-	counts []int32
-	// falling lists the columns that are not zero, from the highest count down.
-	falling []graph.Node
+func (NS) Plan(s *sample.Sample) (link.Cost, error) {
+	if len(s.Sampled) > math.MaxInt16 {
+		return link.Cost{}, fmt.Errorf("%w: ns takes up to %d egos; use --method auto or se", link.ErrUnsuited, math.MaxInt16)
+	}
+	return quadratic(s, 4)
 }
 
-func newSharedRow(rows egos.Rows, v graph.Node) sharedRow {
-	r, namers := sharedRow{counts: make([]int32, rows.Population)}, rows.Namers.Row(int(v))
-	for _, a := range namers {
+// sharedRow returns a row of S, with 0 on the diagonal, padded for the kernel.
+func sharedRow(rows egos.Rows, v graph.Node) []uint16 {
+	counts := make([]uint16, (rows.Population+31)&^31)
+	for _, a := range rows.Namers.Row(int(v)) {
 		for _, w := range rows.Graph.Neighbors(rows.Sampled[a]) {
-			r.counts[w]++
+			counts[w]++
 		}
 	}
-	r.counts[v] = 0
-	starts := make([]int, len(namers)+2)
-	for _, count := range r.counts {
-		starts[len(namers)-int(count)+1]++
-	}
-	for i := range len(namers) {
-		starts[i+1] += starts[i]
-	}
-	r.falling = make([]graph.Node, starts[len(namers)])
-	for w, count := range r.counts {
-		if at := len(namers) - int(count); count > 0 {
-			r.falling[starts[at]] = graph.Node(w)
-			starts[at]++
-		}
-	}
-	return r
+	counts[v] = 0
+	return counts
 }
 
-// excess returns the most by which r is above other, apart from column skip, if
-// that is more than least. It gives up once that is above limit. No column whose count is
-// at most the excess so far can raise it, so it seldom reads far.
-func (r sharedRow) excess(other sharedRow, skip graph.Node, least, limit int32) int32 {
-	for _, k := range r.falling {
-		if r.counts[k] <= least || least > limit {
-			break
-		}
-		if k != skip {
-			least = max(least, r.counts[k]-other.counts[k])
+// smooth sets a node's row of scores to the mean of the rows of the egos within the quantile of its distances.
+func (d *dense) smooth(s *sample.Sample, place int, distances []uint16) {
+	n := float64(len(distances))
+	counts := make([]int, int(slices.Max(distances))+1)
+	for _, distance := range distances {
+		counts[distance]++
+	}
+	near, reach := counts[0], 0
+	for near <= int(math.Sqrt(math.Log(n)/n)*(n-1)) {
+		reach++
+		near += counts[reach]
+	}
+	row := d.scores.Row(place)
+	for a, distance := range distances {
+		if int(distance) <= reach {
+			for _, w := range s.Graph.Neighbors(s.Sampled[a]) {
+				if !s.IsSampled(w) {
+					row[d.places[w]] += 1 / float32(near)
+				}
+			}
 		}
 	}
-	return least
 }
 
 // Fit implements link.Method.
@@ -76,46 +73,40 @@ func (NS) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, 
 	rows, d, n := egos.NewRows(env.Cores(), s), newDense(s), len(s.Sampled)
 	progress := env.Start("fitting", len(d.nodes))
 	defer progress.Done()
-	ofEgos := make([]sharedRow, n)
+	ofEgos := make([][]uint16, n)
 	if err := par.Spans(ctx, env.Cores(), n, 16, func(_, lo, hi int) {
 		for a := lo; a < hi; a++ {
-			ofEgos[a] = newSharedRow(rows, s.Sampled[a])
+			ofEgos[a] = sharedRow(rows, s.Sampled[a])
 		}
 	}); err != nil {
 		return nil, link.Info{}, err
 	}
-	nearest := 1 + int(math.Sqrt(math.Log(float64(n))/float64(n))*float64(n-1))
-	err := par.For(ctx, env.Cores(), len(d.nodes), func(_, place int) {
-		v, distances := d.nodes[place], make([]int32, n)
-		own := newSharedRow(rows, v)
-		// The quantile can only fall as more egos are seen, so farther ones need no exact distance.
-		quantile := newBar(nearest)
-		for a, other := range ofEgos {
-			limit := int32(min(-quantile.height, math.MaxInt32/2))
-			distances[a] = other.excess(own, v, own.excess(other, s.Sampled[a], 0, limit), limit)
-			quantile.offer(-float32(distances[a]))
+	const together = 8 // nodes that meet an ego's row while it is in cache
+	if err := par.Spans(ctx, env.Cores(), len(d.nodes), together, func(_, lo, hi int) {
+		var own, distances [together][]uint16
+		for i, v := range d.nodes[lo:hi] {
+			own[i], distances[i] = sharedRow(rows, v), make([]uint16, n)
 		}
-		quantile.settle()
-		row, near := d.scores.Row(place), float32(0)
-		for a, distance := range distances {
-			if float32(distance) <= -quantile.height {
-				near++
-				for _, w := range s.Graph.Neighbors(s.Sampled[a]) {
-					if !s.IsSampled(w) {
-						row[d.places[w]]++
-					}
-				}
+		for a, other := range ofEgos {
+			for i, v := range d.nodes[lo:hi] {
+				// Matching the two nodes' own columns leaves them out.
+				ego, kept := s.Sampled[a], own[i][s.Sampled[a]]
+				own[i][v], own[i][ego] = other[v], 0
+				distances[i][a] = kernel.LargestGap(own[i], other)
+				own[i][ego] = kept
 			}
 		}
-		for j := range row {
-			row[j] /= near
+		for i := range hi - lo {
+			d.smooth(s, lo+i, distances[i])
 		}
-		progress.Add(1)
-	})
+		progress.Add(int64(hi - lo))
+	}); err != nil {
+		return nil, link.Info{}, err
+	}
 	for i := range d.nodes {
 		for j, row := i+1, d.scores.Row(i); j < len(row); j++ {
 			row[j] = (row[j] + d.scores.Row(j)[i]) / 2
 		}
 	}
-	return d, link.Info{Scale: link.Uncalibrated}, err
+	return d, link.Info{Scale: link.Uncalibrated}, nil
 }

@@ -32,7 +32,12 @@ type TopoDetails struct {
 }
 
 // Name implements link.Method.
-func (m Topo) Name() string { return map[bool]string{false: "topo", true: "setopo"}[m.WithSE] }
+func (m Topo) Name() string {
+	if m.WithSE {
+		return "setopo"
+	}
+	return "topo"
+}
 
 // Plan implements link.Method.
 func (Topo) Plan(s *sample.Sample) (link.Cost, error) {

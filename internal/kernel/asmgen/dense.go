@@ -152,3 +152,37 @@ func fourDots(set isa) {
 	}
 	end()
 }
+
+// largestGap works on whole lines of 32 counts.
+func largestGap(set isa) {
+	set.begin("largestGap", "func(x, y []uint16) uint16")
+	x, y, count, most := base("x"), base("y"), length("x"), set.zeros(set.vectors)
+	SHRQ(Imm(5), count)
+	repeat("line", count, func() {
+		for v := range most {
+			gap := set.vector()
+			VMOVUPS(Mem{Base: x, Disp: v * set.vectorBytes()}, gap)
+			VPSUBW(Mem{Base: y, Disp: v * set.vectorBytes()}, gap, gap)
+			VPABSW(gap, gap)
+			VPMAXUW(gap, most[v], most[v])
+		}
+		ADDQ(Imm(64), x)
+		ADDQ(Imm(64), y)
+	})
+	// The horizontal instruction finds a minimum, so it is given the complements.
+	lanes, folded, ones, result := AllocLocal(64), XMM(), XMM(), GP32()
+	for v := range most {
+		VMOVUPS(most[v], lanes.Offset(v*set.vectorBytes()))
+	}
+	VMOVUPS(lanes, folded)
+	for at := 16; at < 64; at += 16 {
+		VPMAXUW(lanes.Offset(at), folded, folded)
+	}
+	VPCMPEQW(ones, ones, ones)
+	VPXOR(ones, folded, folded)
+	VPHMINPOSUW(folded, folded)
+	VMOVD(folded, result)
+	NOTL(result)
+	Store(result.As16(), ReturnIndex(0))
+	end()
+}

@@ -64,7 +64,7 @@ type moments struct {
 }
 
 func measure(ctx context.Context, c *Chain, theta Vector, draws, sweep, mostTies int, rng *rand.Rand) (m moments) {
-	const burnIn = 24
+	const burnIn = 16
 	stats := mat.NewDense(draws, 2, nil)
 	m.exploded, m.mean = c.Run(ctx, theta, burnIn*sweep, mostTies, rng), mat.NewVecDense(2, nil)
 	for i := 0; i < draws && !m.exploded; i++ {
@@ -103,7 +103,7 @@ func newtonStep(free, held moments) (step Vector, gap float64) {
 // and Gile 2010), from the pseudo-likelihood estimate. One chain is free, and one
 // holds the observed pairs fixed; at the maximum their mean statistics agree.
 func Estimate(ctx context.Context, s *sample.Sample, deadline time.Time, env run.Env) (*Fit, error) {
-	const mostIterations, mostRetreats, close = 40, 8, 0.25
+	const mostIterations, mostRetreats, mostStalls, fewestDraws = 40, 8, 3, 24
 	n, others := float64(s.Population), float64(s.Population-len(s.Sampled))
 	allPairs, hiddenPairs := n*(n-1)/2, others*(others-1)/2
 	density := (float64(s.Graph.Ties()) + 0.5) / (allPairs - hiddenPairs + 1)
@@ -117,11 +117,14 @@ func Estimate(ctx context.Context, s *sample.Sample, deadline time.Time, env run
 
 	progress := env.Start("fitting", mostIterations)
 	defer progress.Done()
-	for retreats, draws := 0, 48; f.Stop == link.NotConverged && f.Iterations < mostIterations; f.Iterations++ {
+	for retreats, stalls, lastGap, draws := 0, 0, math.Inf(1), fewestDraws; f.Stop == link.NotConverged && f.Iterations < mostIterations; f.Iterations++ {
 		chains := [2]*Chain{free.Clone(), f.Held.Clone()}
+		// Small graphs can afford more draws, and so are held to a smaller gap.
+		count := max(draws, 100_000/sweeps[0])
+		near := min(0.25, 30/float64(count))
 		var seen [2]moments
 		if err := par.For(ctx, env.Cores(), 2, func(_, i int) {
-			seen[i] = measure(ctx, chains[i], theta, max(draws, 100_000/sweeps[0]), sweeps[i], 3*sweeps[i], env.Rand("chain", 2*f.Iterations+i))
+			seen[i] = measure(ctx, chains[i], theta, count, sweeps[i], 3*sweeps[i], env.Rand("chain", 2*f.Iterations+i))
 		}); err != nil {
 			return nil, err
 		}
@@ -134,10 +137,16 @@ func Estimate(ctx context.Context, s *sample.Sample, deadline time.Time, env run
 		} else {
 			step, gap := newtonStep(seen[0], seen[1])
 			free, f.Held, f.Theta, theta = chains[0], chains[1], theta, Vector{theta[0] + step[0], theta[1] + step[1]}
-			if gap < close && draws > 48 {
+			// A gap that stays huge means that the observed statistics lie outside anything the model gives.
+			if stalls++; gap < 100 || gap < 0.85*lastGap {
+				stalls = 0
+			}
+			if lastGap = min(lastGap, gap); stalls == mostStalls {
+				f.Stop = link.Degenerate
+			} else if gap < near && draws > 2*fewestDraws {
 				f.Theta, f.Stop = theta, link.Converged
-			} else if gap < 8*close {
-				draws = min(2*draws, 384)
+			} else if gap < 2 {
+				draws = min(2*draws+fewestDraws, 200)
 			}
 		}
 		if progress.Add(1); f.Stop == link.NotConverged && time.Now().After(deadline) {

@@ -38,7 +38,7 @@ type View struct {
 // Bytes returns about how much memory making a View takes.
 func Bytes(s *sample.Sample) int64 {
 	n := len(s.Sampled)
-	related := int64(n)*int64(min(n, 4*relatedEgos(n))) + int64(float64(2*s.Graph.Ties())*s.Rate())
+	related := int64(n)*int64(min(n, 3*relatedEgos(n))) + int64(float64(2*s.Graph.Ties())*s.Rate())
 	profiles := min(profileBytes, int64(s.Population)*int64(len(s.Attributes))*(mostClasses+1))
 	return egos.Bytes(s, 20) + 90*related + kernel.MatrixBytes(s.Population+n, latentWidth) + 24*int64(s.Population) + profiles
 }

@@ -14,14 +14,14 @@ import (
 )
 
 // Steps is the length of the path. Its last threshold is 1/200 of the first.
-const Steps = 17
+const Steps = 13
 
 // growth is the factor by which μ rises each step.
-const growth = 1.4
+const growth = 1.55
 
 // Path is the inexact augmented Lagrangian method of Lin, Chen and Ma (2010):
 // soft-threshold the singular values at 1/μ, update the multiplier, raise μ.
-// A step costs some thirty N × N products.
+// A step costs some twenty-five N × N products.
 type Path struct {
 	// Estimate is the completion so far, and Residual its relative error on the observed pairs.
 	Estimate kernel.Matrix
@@ -119,15 +119,15 @@ func (m squared) Apply(workers int, dst, x kernel.Matrix) {
 }
 
 // sign sets dst to the sign of the input plus shift, by the scaled Newton-Schulz
-// iteration (Chen and Chow 2014). Eigenvalues within τ/4 of zero are left
-// unsettled, which moves the result by a few hundredths of τ.
+// iteration (Chen and Chow 2014). Eigenvalues within τ/2 of zero are left
+// unsettled, which moves the result by under a tenth of τ.
 func (p *Path) sign(ctx context.Context, dst kernel.Matrix, shift float32, bound float64) error {
 	square, cube := p.scratch[2], p.scratch[3]
 	kernel.Combine(p.workers, 0, dst, float32(1/bound), p.input, 0, p.input)
 	for i := range dst.Rows {
 		dst.Row(i)[i] += shift / float32(bound)
 	}
-	for least := p.threshold / 4 / bound; 1-least > 0.03*p.threshold/bound; {
+	for least := p.threshold / 2 / bound; 1-least > 0.06*p.threshold/bound; {
 		scale := min(math.Sqrt(3/(1+least+least*least)), 1.6)
 		if err := cmp.Or(kernel.MulSymmetric(ctx, p.workers, square, dst, dst), kernel.MulSymmetric(ctx, p.workers, cube, dst, square)); err != nil {
 			return err
