@@ -64,27 +64,27 @@ func (b *Band) multiply(dst, x []float64) {
 	}
 }
 
-// factor sets f to L·D·Lᵀ = b + diag(shift), with 1/D on its diagonal. Cost: O(size · width²).
+// factor sets b to L·D·Lᵀ = m + diag(shift), with 1/D on its diagonal. Cost: O(size · width²).
 // gonum's banded routines take several times as long at these widths.
-func (f *Band) factor(b *Band, shift []float64) {
-	copy(f.data, b.data)
-	if f.Width == 2 {
-		f.factorPentadiagonal(shift)
+func (b *Band) factor(m *Band, shift []float64) {
+	copy(b.data, m.data)
+	if b.Width == 2 {
+		b.factorPentadiagonal(shift)
 		return
 	}
-	for i := range f.Size {
-		row, first := f.left(i)
+	for i := range b.Size {
+		row, first := b.left(i)
 		for j := 1; j < len(row); j++ {
-			above, _ := f.left(first + j)
+			above, _ := b.left(first + j)
 			row[j] -= dot(row[:j], above[len(above)-j:])
 		}
-		whole := *f.diagonal(i) + shift[i]
+		whole := *b.diagonal(i) + shift[i]
 		pivot := whole
 		for j, scaled := range row {
-			row[j] = scaled * *f.diagonal(first + j)
+			row[j] = scaled * *b.diagonal(first + j)
 			pivot -= scaled * row[j]
 		}
-		*f.diagonal(i) = 1 / max(pivot, leastPivot*whole)
+		*b.diagonal(i) = 1 / max(pivot, leastPivot*whole)
 	}
 }
 
@@ -92,10 +92,10 @@ func (f *Band) factor(b *Band, shift []float64) {
 const leastPivot = 1e-15
 
 // The pentadiagonal case serves matrices of 100,000 rows, so its recurrences stay in registers.
-func (f *Band) factorPentadiagonal(shift []float64) {
+func (b *Band) factorPentadiagonal(shift []float64) {
 	var inverse1, inverse2, nearBefore float64
 	for i, extra := range shift {
-		row := f.data[3*i : 3*i+3]
+		row := b.data[3*i : 3*i+3]
 		far, near, whole := row[0], row[1]-row[0]*nearBefore, row[2]+extra
 		row[0], row[1] = far*inverse2, near*inverse1
 		row[2] = 1 / max(whole-far*row[0]-near*row[1], leastPivot*whole)
@@ -103,36 +103,36 @@ func (f *Band) factorPentadiagonal(shift []float64) {
 	}
 }
 
-func (f *Band) solvePentadiagonal(x []float64) {
+func (b *Band) solvePentadiagonal(x []float64) {
 	var last, beforeLast float64
 	for i := range x {
-		row := f.data[3*i : 3*i+3]
+		row := b.data[3*i : 3*i+3]
 		last, beforeLast = x[i]-row[0]*beforeLast-row[1]*last, last
 		x[i] = last * row[2]
 	}
 	var owed, owedNext float64
 	for i := len(x) - 1; i >= 0; i-- {
-		row := f.data[3*i : 3*i+3]
+		row := b.data[3*i : 3*i+3]
 		x[i] -= owed
 		owed, owedNext = owedNext+row[1]*x[i], row[0]*x[i]
 	}
 }
 
 // solve overwrites x with the factored matrix's inverse times x.
-func (f *Band) solve(x []float64) {
-	if f.Width == 2 {
-		f.solvePentadiagonal(x)
+func (b *Band) solve(x []float64) {
+	if b.Width == 2 {
+		b.solvePentadiagonal(x)
 		return
 	}
 	for i := range x {
-		row, first := f.left(i)
+		row, first := b.left(i)
 		x[i] -= dot(row, x[first:])
 	}
 	for i := range x {
-		x[i] *= *f.diagonal(i)
+		x[i] *= *b.diagonal(i)
 	}
 	for i := len(x) - 1; i > 0; i-- {
-		row, first := f.left(i)
+		row, first := b.left(i)
 		addScaled(x[first:], -x[i], row)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas32"
@@ -51,7 +52,7 @@ func New(s *sample.Sample, coordinates kernel.Matrix, env run.Env) *Sampler {
 	n, size := len(s.Sampled), coordinates.Cols+1
 	g := &Sampler{State: State{kernel.NewMatrix(s.Population, size)}, env: env, egos: n, ties: make([][]int32, n),
 		latent: kernel.NewMatrix(n, s.Population), partners: kernel.NewMatrix(size+1, s.Population), means: make([]float64, size), variances: make([]float64, size)}
-	order, rows, ends := append(s.Sampled[:n:n], s.Unsampled(s.Population)...), make([]int32, s.Population), 0.5
+	order, rows, ends := slices.Concat(s.Sampled, s.Unsampled(s.Population)), make([]int32, s.Population), 0.5
 	for row, v := range order {
 		rows[v] = int32(row)
 	}
