@@ -46,7 +46,7 @@ func (l *lab) holdoutPeer(name string, whole graph.Network, repeat int) eval.Acc
 		check(netio.WriteSample(l.ctx, dir, s))
 		l.python(append([]string{l.sharedPath("peers", "holdout.py"), "-o", out}, holdoutArgs(dir)...)...)
 		var ties, nonTies []float64
-		pairs := must(netio.ReadPairs(l.ctx, out, s.IDs, netio.Source{}, run.Env{}))
+		pairs := must(netio.ReadPairs(l.ctx, out, []*sample.Sample{s}, netio.Source{}, run.Env{}))[0]
 		for i, record := range readTable(out, ',') {
 			if score := must(strconv.ParseFloat(record[2], 64)); whole.Graph.Has(pairs[i].U, pairs[i].V) {
 				ties = append(ties, score)

@@ -77,7 +77,7 @@ func paperTimes(l *lab) {
 	}
 }
 
-// ergmScript fits the same model in R, with the pairs of non-egos missing.
+// ergmScript fits the same model in R, with the pairs of non-egos missing. After two minutes it gives NaN.
 const ergmScript = `suppressMessages(library(ergm))
 args <- commandArgs(TRUE)
 n <- nrow(read.csv(file.path(args[1], "nodes.csv")))
@@ -88,15 +88,18 @@ a[others, others] <- NA
 a[ties] <- a[ties[, 2:1]] <- 1
 diag(a) <- 0
 g <- network(a, directed = FALSE)
-seconds <- system.time(fit <- suppressMessages(ergm(g ~ edges + gwesp(0.5, fixed = TRUE), eval.loglik = FALSE, control = control.ergm(seed = 1))))
-cat(coef(fit), sqrt(diag(vcov(fit))), seconds[["elapsed"]])
+started <- proc.time()[["elapsed"]]
+setTimeLimit(elapsed = 120, transient = FALSE)
+fit <- try(suppressMessages(ergm(g ~ edges + gwesp(0.5, fixed = TRUE), eval.loglik = FALSE, control = control.ergm(seed = 1))), silent = TRUE)
+setTimeLimit()
+cat(if (inherits(fit, "try-error")) rep(NaN, 4) else c(coef(fit), sqrt(diag(vcov(fit)))), proc.time()[["elapsed"]] - started)
 `
 
 func ergmPeer(l *lab) {
 	script := filepath.Join(l.work, "ergm.R")
 	check(os.WriteFile(script, []byte(ergmScript), 0o666))
 	heading("Sample", "Edges", "R's (s.e.)", "GWESP", "R's (s.e.)", "Seconds", "R's", "Ratio")
-	for _, name := range []string{"lazega_friendship", "distance-200-10", "india_village43"} {
+	for _, name := range []string{"distance-200-10", "india_village43", "addhealth_c9", "sp_highschool_friendship"} {
 		if !l.wants(name) {
 			continue
 		}

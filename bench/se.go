@@ -12,6 +12,7 @@ import (
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
 )
 
 func init() {
@@ -74,7 +75,7 @@ func seAgreement(l *lab) {
 		model := must(link.Fit(l.ctx, method.SE{Rank: rank}, s, run.Env{}))
 		ours, out := must(model.Top(l.ctx, 1000)), filepath.Join(l.work, "peer.csv")
 		l.sePeer(append(sampleArgs(dir, population), "--rank", fmt.Sprint(rank), "-o", out)...)
-		theirs := must(model.Score(l.ctx, must(netio.ReadPairs(l.ctx, out, s.IDs, netio.Source{}, run.Env{}))))
+		theirs := must(model.Score(l.ctx, must(netio.ReadPairs(l.ctx, out, []*sample.Sample{s}, netio.Source{}, run.Env{}))[0]))
 		inOurs := map[graph.Pair]bool{}
 		for _, pair := range ours {
 			inOurs[pair.Pair] = true

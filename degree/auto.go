@@ -10,7 +10,7 @@ import (
 )
 
 // Auto is the default method. It keeps every degree that was seen exactly, and
-// imputes the others from what the design shows of them. docs/methods.md
+// imputes the others from what the design shows of them. docs/degrees.md
 // describes each design's estimator. Cost: linear in the ties, plus a fit that
 // grows with the square root of the top degree.
 type Auto struct{}
@@ -21,6 +21,8 @@ func (Auto) Name() string { return "auto" }
 // Fit implements Method.
 func (Auto) Fit(ctx context.Context, o *Observed, level float64, env run.Env) (d *Distribution, err error) {
 	switch {
+	case o.reports() != nil && len(o.Counts) > 1:
+		return fitReports(o.sample, level)
 	case o.Rate == 1 || o.Design == sample.Snowball && o.seen() == float64(o.Population):
 		return exactDistribution(o.withUnseen()), nil
 	case len(o.Counts) == 1:

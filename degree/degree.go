@@ -8,10 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
 )
 
 // Method is a way to estimate a degree distribution.
@@ -82,7 +84,18 @@ func Estimate(ctx context.Context, o *Observed, options Options, env run.Env) (*
 			return nil, err
 		}
 	}
-	d, err := cmp.Or[Method](options.Method, Auto{}).Fit(ctx, o, level, env)
+	method := cmp.Or[Method](options.Method, Auto{})
+	if r := o.reports(); r != nil && method != (Auto{}) {
+		switch {
+		case r.Weighted():
+			return nil, fmt.Errorf("method %s cannot use sampling weights; use --method auto", method.Name())
+		case slices.Contains(r.Cut, true) && method != (Raw{}):
+			return nil, fmt.Errorf("method %s would take degrees at the cap as exact; use --method auto", method.Name())
+		case r.Incomplete():
+			env.Warnf("method %s describes the ties as they were named; --method auto allows for those that were not", method.Name())
+		}
+	}
+	d, err := method.Fit(ctx, o, level, env)
 	if err != nil {
 		return nil, err
 	}
@@ -99,4 +112,19 @@ func Estimate(ctx context.Context, o *Observed, options Options, env run.Env) (*
 		r.EpidemicThreshold = interval.Undefined("no tie was seen")
 	}
 	return r, nil
+}
+
+// EstimateGroups is Estimate for each of a survey's samples, given what each shows. One group
+// among several in which no tie was seen gets a warning and its observed counts, not an error.
+func EstimateGroups(ctx context.Context, samples []*sample.Sample, observed []*Observed, options Options, env run.Env) ([]*Result, error) {
+	return sample.MapGroups(ctx, samples, "estimating degrees", env, func(g int, env run.Env) (*Result, error) {
+		r, err := Estimate(ctx, observed[g], options, env)
+		if errors.Is(err, errNoTies) && len(samples) > 1 {
+			env.Warnf("no tie was seen, so nothing can be estimated")
+			none := interval.Undefined("no tie was seen")
+			r, err = &Result{Distribution: newDistribution([]float64{float64(observed[g].Population)}), LargestEigenvalue: none, EpidemicThreshold: none}, nil
+			r.Mean, r.SecondMoment = none, none
+		}
+		return r, err
+	})
 }

@@ -24,8 +24,10 @@ func (m *measured) allow(bias float64) { m.AddVariance(bias * bias) }
 // largestEigenvalue estimates λ₁. Cost: some tens of passes over the ties.
 func largestEigenvalue(ctx context.Context, o *Observed, level float64, env run.Env) (interval.Estimate, error) {
 	s, workers := o.sample, env.Cores()
-	if s == nil {
+	if r := o.reports(); s == nil || r.IsAnonymous() || r.Weighted() {
 		return eigenvalueFromCounts(ctx, o, level, env)
+	} else if r != nil {
+		return eigenvalueFromReports(ctx, s, level, env)
 	}
 	// The ties seen are part of the network, so their eigenvalue is a certain lower bound.
 	seen, vector, err := s.Graph.Leading(ctx, workers)
@@ -48,6 +50,26 @@ func largestEigenvalue(ctx context.Context, o *Observed, level float64, env run.
 	}
 	m.value = max(m.value, m.floor)
 	return m.estimate(level), err
+}
+
+// eigenvalueFromReports scales the eigenvalue of the ties as they were reported by the
+// change in the mean degree of a neighbour, to which it is equal in a random network.
+func eigenvalueFromReports(ctx context.Context, s *sample.Sample, level float64, env run.Env) (interval.Estimate, error) {
+	plain := *s
+	plain.Reports = nil
+	o, err := Observe(&plain)
+	if err != nil {
+		return interval.Estimate{}, err
+	}
+	e, err := largestEigenvalue(ctx, o, level, env)
+	if err != nil || !(e.Value > 0) {
+		return e, err
+	}
+	r := newReported(s)
+	m := r.moments(r.guesses())
+	_, logError := Expected(s)
+	factor := m.second.value / max(m.mean.value, 1e-9) / (moment(o.Counts, 2) / moment(o.Counts, 1))
+	return e.Scaled(factor).Widened(interval.Critical(level, math.Inf(1)) * math.Hypot(logError, 0.2*math.Log(factor))), nil
 }
 
 // eigenvalueFromCounts gives the eigenvalue of a random network with these

@@ -73,8 +73,15 @@ func Observe(s *sample.Sample) (*Observed, error) {
 			o.Counts = tally(o.Counts, degrees[step.V], 1)
 		}
 	default:
-		for _, v := range s.Sampled {
-			o.Counts = tally(o.Counts, s.Graph.Degree(v), 1)
+		for i, v := range s.Sampled {
+			count := s.Graph.Degree(v)
+			if s.Reports != nil {
+				count = int(s.Reports.Counts[i])
+			}
+			if count > MaxDegree {
+				return nil, errTooHigh(count)
+			}
+			o.Counts = tally(o.Counts, count, 1)
 		}
 	}
 	return o, nil
@@ -140,6 +147,14 @@ func (o *Observed) settle() (err error) {
 		return fmt.Errorf("a degree of %d needs more nodes than there are; check the order of the columns, the design and the population", top)
 	}
 	return nil
+}
+
+// reports returns how the sample falls short of an ideal one, or nil.
+func (o *Observed) reports() *sample.Reports {
+	if o.sample == nil {
+		return nil
+	}
+	return o.sample.Reports
 }
 
 // seen returns the number of nodes, or a walk's visits, in Counts.

@@ -20,6 +20,9 @@ func fromDesign(ctx context.Context, s *sample.Sample, level float64, env run.En
 	}
 	progress := env.Start("counting", 0)
 	defer progress.Done()
+	if s.Reports != nil {
+		return fromReports(ctx, s, nil, level, env)
+	}
 	if IsComplete(s) {
 		exact, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population)
 		return statsOf(exact, interval.Exact), err
@@ -31,10 +34,7 @@ func fromDesign(ctx context.Context, s *sample.Sample, level float64, env run.En
 	case s.Design == sample.Ego:
 		why = "it needs two egos or more"
 	}
-	stats := &Stats{}
-	for _, named := range stats.List() {
-		*named.Estimate = interval.Undefined(why)
-	}
+	stats := undefinedStats(why)
 	if s.Design == sample.Ego {
 		if s.Graph.Ties() > 0 {
 			stats.setTies(interval.Point(float64(s.Graph.Ties())/s.Rate()/2, "one ego gives no interval"), s.Population)
@@ -66,7 +66,7 @@ func fromDesign(ctx context.Context, s *sample.Sample, level float64, env run.En
 		widen := math.Log(degrees.SecondMoment.High/degrees.SecondMoment.Value) / 2
 		c := stats.Triangles.Scaled(3 / wedges)
 		if c.Value > 0 {
-			c.Low, c.High = c.Value/math.Exp(math.Hypot(math.Log(c.Value/c.Low), widen)), c.Value*math.Exp(math.Hypot(math.Log(c.High/c.Value), widen))
+			c = c.Widened(widen)
 		}
 		stats.Clustering = c.Clamped(0, 1)
 	}

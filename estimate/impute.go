@@ -8,6 +8,7 @@ import (
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -26,6 +27,9 @@ type Imputer struct {
 	pool     *pool
 	scoring  sync.Mutex
 	scores   []float64
+
+	// clustering is set where reports are incomplete.
+	clustering float64
 
 	// The rest is set for a calibrated model with two egos or more.
 	reading     reading
@@ -49,14 +53,19 @@ func NewImputer(ctx context.Context, m *link.Model, env run.Env) (*Imputer, erro
 		return nil, err
 	}
 	im.observed = slices.AppendSeq(make([]graph.Pair, 0, s.Graph.Ties()), s.Graph.All())
-	if _, draws := m.Scorer.(link.Drawer); draws {
+	if s.Reports.Incomplete() {
+		if c := egoTies(s).clustering(interval.DefaultLevel); c.Defined() {
+			im.clustering = c.Value
+		}
+	}
+	if _, draws := m.Scorer.(link.Drawer); draws || IsComplete(s) {
 		return im, nil
 	}
 	var err error
 	if im.pool, err = newPool(ctx, m, func(ties float64) float64 { return max(4*ties, min(40*ties, 1e6)) }, false, im.env); err != nil {
 		return nil, err
 	}
-	if m.Info.Scale != link.Calibrated || len(s.Sampled) < 2 {
+	if m.Info.Scale != link.Calibrated || !NeedsModel(s) {
 		return im, nil
 	}
 	return im, im.calibrate(ctx)
@@ -138,6 +147,17 @@ func (im *Imputer) Draw(ctx context.Context, i int) (*graph.Graph, error) {
 // matters for a network that people will use, but not for its overall statistics.
 func (im *Imputer) draw(ctx context.Context, i int, thorough bool, env run.Env) (*graph.Graph, error) {
 	env = env.Child("draw", i)
+	g, err := im.drawAsReported(ctx, thorough, env)
+	if err != nil {
+		return nil, err
+	}
+	return amend(im.model.Sample, g, im.clustering, env), nil
+}
+
+func (im *Imputer) drawAsReported(ctx context.Context, thorough bool, env run.Env) (*graph.Graph, error) {
+	if IsComplete(im.model.Sample) {
+		return im.model.Sample.Graph, nil
+	}
 	rng, scorer := env.Rand("goal", 0), im.model.Scorer
 	if drawer, ok := scorer.(link.Drawer); ok {
 		hidden, err := drawer.Draw(ctx, rng)
@@ -171,13 +191,38 @@ func (im *Imputer) complete(ctx context.Context, scorer link.Scorer, aim goal, t
 	return closeTriangles(ctx, s, g, im.observed, scorer, aim.clustering, env)
 }
 
-// Each passes visit the results of work on draws 0 to count-1, in order. Draws
-// run side by side as far as the cores and the memory budget allow.
-func Each[T any](ctx context.Context, im *Imputer, count int, work func(g *graph.Graph, workers int) (T, error), visit func(i int, result T) error) error {
-	return each(ctx, im, count, true, work, visit)
+// NewImputers prepares draws for each of a survey's groups.
+func NewImputers(ctx context.Context, models []*link.Model, env run.Env) ([]*Imputer, error) {
+	return sample.MapGroups(ctx, link.Samples(models), "preparing draws", env, func(i int, env run.Env) (*Imputer, error) { return NewImputer(ctx, models[i], env) })
 }
 
-func each[T any](ctx context.Context, im *Imputer, count int, thorough bool, work func(*graph.Graph, int) (T, error), visit func(int, T) error) error {
+// Draws passes visit the draws from lo up to hi, in order, each with a network for every group. They
+// run side by side as far as the cores and the memory budget allow.
+func Draws(ctx context.Context, imputers []*Imputer, lo, hi int, env run.Env, visit func(i int, groups []*graph.Graph) error) error {
+	if len(imputers) == 1 {
+		return each(ctx, imputers[0], lo, hi, true, func(g *graph.Graph, _ int) ([]*graph.Graph, error) { return []*graph.Graph{g}, nil }, visit)
+	}
+	progress := env.Start("drawing networks", hi-lo)
+	defer progress.Done()
+	for i := lo; i < hi; i++ {
+		groups := make([]*graph.Graph, len(imputers))
+		if err := par.Try(ctx, env.Cores(), len(groups), func(_, g int) (err error) {
+			groups[g], err = imputers[g].Draw(ctx, i)
+			return err
+		}); err != nil {
+			return err
+		}
+		if err := visit(i, groups); err != nil {
+			return err
+		}
+		progress.Add(1)
+	}
+	return nil
+}
+
+// each passes visit the results of work on the draws from lo up to hi, in order.
+func each[T any](ctx context.Context, im *Imputer, lo, hi int, thorough bool, work func(g *graph.Graph, workers int) (T, error), visit func(int, T) error) error {
+	count := hi - lo
 	type outcome struct {
 		i      int
 		result T
@@ -193,10 +238,10 @@ func each[T any](ctx context.Context, im *Imputer, count int, thorough bool, wor
 	defer progress.Done()
 	return par.Ordered(ctx, atOnce, count, func(_, i int) (o outcome) {
 		var g *graph.Graph
-		if g, o.err = im.draw(ctx, i, thorough, env); o.err == nil {
+		if g, o.err = im.draw(ctx, lo+i, thorough, env); o.err == nil {
 			o.result, o.err = work(g, env.Cores())
 		}
-		o.i = i
+		o.i = lo + i
 		return o
 	}, func(o outcome) error {
 		if progress.Add(1); o.err != nil {

@@ -2,10 +2,14 @@ package estimate
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/sample"
@@ -46,6 +50,9 @@ func MixingMatrix(s *sample.Sample, attribute string, level float64) (*Mixing, e
 	}
 	if s.Design == sample.Walk || s.Design == sample.Snowball && !IsComplete(s) {
 		return nil, fmt.Errorf("a mixing matrix needs the design ego, induced, incident or whole, not %s", s.Design)
+	}
+	if s.Reports.Weighted() || s.Reports.IsAnonymous() {
+		return nil, errors.New("a mixing matrix cannot use sampling weights or anonymous alters; leave --mixing out")
 	}
 	k := len(a.Levels) + 1
 	class := func(v graph.Node) int { return (int(a.Level(v)) + k) % k }
@@ -109,11 +116,28 @@ func MixingMatrix(s *sample.Sample, attribute string, level float64) (*Mixing, e
 		}
 		return interval.Above(seen, seen/share, reach).Clamped(seen, pairs(sizes[i], sizes[j]))
 	}
+	correct := correction(s, cmp.Or(level, interval.DefaultLevel))
 	m.Ties = make([][]interval.Estimate, len(m.Levels))
 	for i := range m.Ties {
 		for j := range m.Levels {
-			m.Ties[i] = append(m.Ties[i], cell(min(i, j), max(i, j)))
+			m.Ties[i] = append(m.Ties[i], correct(cell(min(i, j), max(i, j))))
 		}
 	}
 	return m, nil
+}
+
+// correction returns what turns a count of ties as they were reported into one of ties, if all kinds of tie are reported alike.
+func correction(s *sample.Sample, level float64) func(interval.Estimate) interval.Estimate {
+	factor, reach := 1.0, 0.0
+	if s.Reports.Incomplete() && s.Graph.Ties() > 0 {
+		degrees, logError := degree.Expected(s)
+		seen := float64(s.Graph.Ties()) * pairsOf(s.Population) / (pairsOf(s.Population) - pairsOf(s.Population-len(s.Sampled)))
+		factor, reach = stat.Mean(degrees, nil)*float64(s.Population)/2/seen, logError*interval.Critical(level, math.Inf(1))
+	}
+	return func(e interval.Estimate) interval.Estimate {
+		if e = e.Scaled(factor); e.Value > 0 && reach > 0 {
+			return e.Widened(reach)
+		}
+		return e
+	}
 }

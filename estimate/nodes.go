@@ -7,6 +7,9 @@ import (
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
 )
 
 // The measures of a node.
@@ -25,7 +28,7 @@ type NodeMeasures struct {
 	sums     [][measures]struct{ count, value, root float64 }
 	networks int
 	reach    float64
-	seen     *graph.Graph
+	seen     *sample.Sample
 }
 
 func measureNodes(ctx context.Context, g *graph.Graph, workers int) ([][measures]float64, error) {
@@ -63,11 +66,23 @@ func ExactNodes(ctx context.Context, g *graph.Graph, workers int) (*NodeMeasures
 	return n, err
 }
 
+// CensusNodes measures the nodes of a sample that IsComplete: exactly, unless some ties went unreported.
+func CensusNodes(ctx context.Context, s *sample.Sample, draws int, level float64, env run.Env) (*NodeMeasures, error) {
+	if !s.Reports.Incomplete() {
+		return ExactNodes(ctx, s.Graph, env.Cores())
+	}
+	im, err := NewImputer(ctx, &link.Model{Sample: s.Padded(), Info: link.Info{Scale: link.Calibrated}}, env)
+	if err != nil {
+		return nil, err
+	}
+	return im.Nodes(ctx, draws, level)
+}
+
 // Nodes measures each node over completed networks. Draws of 0 means up to 100, and fewer for a large network.
 func (im *Imputer) Nodes(ctx context.Context, draws int, level float64) (*NodeMeasures, error) {
 	draws = cmp.Or(draws, int(min(max(1e7/float64(im.drawBytes()/32), 8), 100)))
-	n := &NodeMeasures{seen: im.model.Sample.Graph, reach: interval.Critical(cmp.Or(level, interval.DefaultLevel), float64(draws-1)) * math.Sqrt(float64(draws+1)/max(1, float64(draws-1)))}
-	return n, each(ctx, im, draws, false, func(g *graph.Graph, workers int) ([][measures]float64, error) {
+	n := &NodeMeasures{seen: im.model.Sample, reach: interval.Critical(cmp.Or(level, interval.DefaultLevel), float64(draws-1)) * math.Sqrt(float64(draws+1)/max(1, float64(draws-1)))}
+	return n, each(ctx, im, 0, draws, false, func(g *graph.Graph, workers int) ([][measures]float64, error) {
 		return measureNodes(ctx, g, workers)
 	}, func(_ int, nodes [][measures]float64) error {
 		n.add(nodes)
@@ -94,7 +109,8 @@ func (n *NodeMeasures) Of(v graph.Node, measure int) interval.Estimate {
 	e := interval.Estimate{Value: mean, Low: min(mean, math.Pow(max(0, root-reach), 2)), High: max(mean, math.Pow(root+reach, 2))}
 	if measure == Degree {
 		e.Low, e.High = min(mean, math.Round(e.Low)), max(mean, math.Round(e.High))
-		return e.Clamped(float64(n.seen.Degree(v)), float64(len(n.sums)-1))
+		least := min(mean, float64(n.seen.Graph.Degree(v))) // where ties must be mutual, a draw may drop some
+		return e.Clamped(least, float64(len(n.sums)-1))
 	}
 	return e.Clamped(0, 1)
 }

@@ -23,6 +23,12 @@ func needsProbabilities(m *link.Model) error {
 	return nil
 }
 
+func warnUncorrected(s *sample.Sample, env run.Env) {
+	if s.Reports.Incomplete() {
+		env.Warnf("this method describes the ties as they were named; the default allows for those that were not")
+	}
+}
+
 // PlugIn returns the estimates of Li et al. (2023, Section 3.2): the statistics of
 // the adjacency matrix with its unobserved pairs set to the model's scores,
 // clipped to [0, 1]. They have no intervals. Every pair is scored. Up to a million
@@ -31,6 +37,7 @@ func PlugIn(ctx context.Context, m *link.Model, env run.Env) (*Stats, error) {
 	if err := needsProbabilities(m); err != nil {
 		return nil, err
 	}
+	warnUncorrected(m.Sample, env)
 	p, err := newPool(ctx, m, func(ties float64) float64 { return max(1e6, 4*ties) }, true, env)
 	if err != nil {
 		return nil, err
@@ -129,6 +136,10 @@ func Empirical(ctx context.Context, s *sample.Sample, env run.Env) (*Stats, erro
 	if s.Design != sample.Ego {
 		return nil, fmt.Errorf("the empirical estimators are for ego samples, and the design is %s; use the default method", s.Design)
 	}
+	if s.Reports.Weighted() || s.Reports.IsAnonymous() {
+		return nil, errors.New("the empirical estimators cannot use sampling weights or anonymous alters; use the default method")
+	}
+	warnUncorrected(s, env)
 	seen, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population)
 	seen.Density = seen.Ties / (pairsOf(s.Population) - pairsOf(s.Population-len(s.Sampled)))
 	seen.Ties = seen.Density * pairsOf(s.Population)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -64,6 +65,10 @@ func pointStats(exact graph.Stats, note string) *Stats {
 	return statsOf(exact, func(value float64) interval.Estimate { return interval.Point(value, note) })
 }
 
+func undefinedStats(why string) *Stats {
+	return statsOf(graph.Stats{}, func(float64) interval.Estimate { return interval.Undefined(why) })
+}
+
 // explained gives every statistic that came out as no number its reason.
 func (s *Stats) explained() *Stats {
 	for _, named := range s.List() {
@@ -81,38 +86,60 @@ func (s *Stats) setTies(ties interval.Estimate, population int) {
 
 // NeedsModel reports whether the default estimates of a sample's statistics use a link model.
 func NeedsModel(s *sample.Sample) bool {
-	return s.Design == sample.Ego && len(s.Sampled) > 1 && s.Graph.Ties() > 0 && !IsComplete(s)
+	return s.Design == sample.Ego && len(s.Sampled) > 1 && s.Graph.Ties() > 0 && !IsComplete(s) && !s.Reports.Weighted()
 }
 
-// IsComplete reports whether a sample shows the whole network.
+// IsComplete reports whether a sample observes every pair.
 func IsComplete(s *sample.Sample) bool {
-	return s.Rate() == 1 || s.Design == sample.Ego && s.Population-len(s.Sampled) < 2
+	return !s.Reports.IsAnonymous() && (s.Rate() == 1 || s.Design == sample.Ego && s.Population-len(s.Sampled) < 2)
 }
 
 // Statistics estimates the statistics of a sample of any design, with intervals at
 // the level (0 means 95%). The method, which must be calibrated, assists an ego sample.
 func Statistics(ctx context.Context, s *sample.Sample, method link.Method, level float64, env run.Env) (*Stats, error) {
+	stats, err := GroupStatistics(ctx, []*sample.Sample{s}, method, level, env)
+	if err != nil {
+		return nil, err
+	}
+	return stats[0], nil
+}
+
+// GroupStatistics is Statistics for each of a survey's groups, with one model for them all.
+func GroupStatistics(ctx context.Context, samples []*sample.Sample, method link.Method, level float64, env run.Env) ([]*Stats, error) {
+	var models []*link.Model
+	if slices.ContainsFunc(samples, NeedsModel) {
+		var err error
+		if models, err = link.FitGroups(ctx, method, samples, env); err != nil {
+			return nil, err
+		}
+	}
+	return FromModels(ctx, samples, models, level, env)
+}
+
+// FromModels is GroupStatistics with the models fitted already. They may be nil if no sample NeedsModel.
+func FromModels(ctx context.Context, samples []*sample.Sample, models []*link.Model, level float64, env run.Env) ([]*Stats, error) {
 	level = cmp.Or(level, interval.DefaultLevel)
 	if err := interval.CheckLevel(level); err != nil {
 		return nil, err
 	}
-	if !NeedsModel(s) {
-		return fromDesign(ctx, s, level, env)
-	}
-	model, err := link.Fit(ctx, method, s, env)
-	if err != nil {
-		return nil, err
-	}
-	im, err := NewImputer(ctx, model, env)
-	if err != nil {
-		return nil, err
-	}
-	return im.Stats(ctx, level)
+	return sample.MapGroups(ctx, samples, "estimating", env, func(i int, env run.Env) (*Stats, error) {
+		if !NeedsModel(samples[i]) {
+			return fromDesign(ctx, samples[i], level, env)
+		}
+		im, err := NewImputer(ctx, models[i], env)
+		if err != nil {
+			return nil, err
+		}
+		return im.Stats(ctx, level)
+	})
 }
 
 // Stats gives the default estimates for an ego sample, from an Imputer of a calibrated model.
 func (im *Imputer) Stats(ctx context.Context, level float64) (*Stats, error) {
 	c, s := im.calibration, im.model.Sample
+	if !NeedsModel(s) {
+		return fromDesign(ctx, s, level, im.env)
+	}
 	if c.residuals == nil {
 		return nil, errors.New("estimates with intervals need a calibrated method and two egos or more")
 	}
@@ -135,7 +162,7 @@ func (im *Imputer) Stats(ctx context.Context, level float64) (*Stats, error) {
 
 	var centralizations, assortativities []float64
 	draws := int(min(max(1.5e6/im.size(), 4), 24))
-	err := each(ctx, im, draws, false, func(g *graph.Graph, workers int) ([2]float64, error) {
+	err := each(ctx, im, 0, draws, false, func(g *graph.Graph, workers int) ([2]float64, error) {
 		_, vector, err := g.LeadingWithin(ctx, workers, 1e-4)
 		return [2]float64{graph.Centralization(vector, g.Nodes()), g.Assortativity()}, err
 	}, func(_ int, result [2]float64) error {
@@ -154,5 +181,8 @@ func (im *Imputer) Stats(ctx context.Context, level float64) (*Stats, error) {
 	drawn, drawError := stat.MeanStdDev(assortativities, nil)
 	trust := 0.5 / (1 + math.Pow((designed-drawn)/(2*designError+1e-9), 2))
 	stats.Assortativity = interval.Around(designed+trust*(drawn-designed), critical*1.2*math.Hypot((1-trust)*designError, math.Sqrt(trust*(2-trust))*drawError)).Clamped(-1, 1)
+	if s.Reports != nil {
+		return fromReports(ctx, s, stats, level, im.env)
+	}
 	return stats.explained(), nil
 }

@@ -57,10 +57,26 @@ func naiveValues(ctx context.Context, g *graph.Graph, nodes, workers int) ([]flo
 	return []float64{ends / n, (2*g.Wedges() + ends) / n, stats.Clustering, stats.Assortativity, stats.LargestEigenvalue}, err
 }
 
+// DegreeRun holds one sample's K-S distance for each method, and the bias of each statistic.
+type DegreeRun struct{ KS, Bias []float64 }
+
+func (study DegreeStudy) withDefaults() DegreeStudy {
+	study.Rate, study.Repeats = cmp.Or(study.Rate, 0.2), cmp.Or(study.Repeats, 10)
+	return study
+}
+
 // Run runs the study.
 func (study DegreeStudy) Run(ctx context.Context, whole *sample.Sample, env run.Env) (*DegreeResults, error) {
-	study.Rate, study.Repeats = cmp.Or(study.Rate, 0.2), cmp.Or(study.Repeats, 10)
-	if whole.Design != sample.Whole || study.Repeats < 0 {
+	runs, err := study.Repeat(ctx, whole, run.Share{}, env)
+	if err != nil {
+		return nil, err
+	}
+	return study.Summarize(runs), nil
+}
+
+// Repeat runs a share of the repeats of all designs.
+func (study DegreeStudy) Repeat(ctx context.Context, whole *sample.Sample, share run.Share, env run.Env) ([]DegreeRun, error) {
+	if study = study.withDefaults(); whole.Design != sample.Whole || study.Repeats < 0 {
 		return nil, errors.New("degree estimators are evaluated on a whole network, whose true distribution is known, with one repeat or more")
 	}
 	bytesEach := 3*whole.Bytes() + 200*int64(whole.Population)
@@ -72,24 +88,15 @@ func (study DegreeStudy) Run(ctx context.Context, whole *sample.Sample, env run.
 	if err != nil {
 		return nil, err
 	}
-	results := &DegreeResults{}
-	for _, design := range study.Designs {
-		for _, method := range study.Methods {
-			results.KS = append(results.KS, Measure{Design: design, Name: method.Name(), Runs: make([]interval.Number, study.Repeats)})
-		}
-		for _, name := range naiveStatistics {
-			results.Bias = append(results.Bias, Measure{Design: design, Name: name, Runs: make([]interval.Number, study.Repeats)})
-		}
-	}
-	tasks, counts := len(study.Designs)*study.Repeats, degree.Histogram(whole.Graph)
-	atOnce, each := env.Split(tasks, whole.Bytes(), bytesEach)
-	progress := env.Start("evaluating", tasks)
+	lo, hi := share.Span(len(study.Designs) * study.Repeats)
+	runs, counts := make([]DegreeRun, hi-lo), degree.Histogram(whole.Graph)
+	atOnce, each := env.Split(len(runs), whole.Bytes(), bytesEach)
+	progress := env.Start("evaluating", len(runs))
 	defer progress.Done()
-	err = par.Try(ctx, atOnce, tasks, func(_, task int) error {
+	return runs, par.Try(ctx, atOnce, len(runs), func(_, i int) error {
 		defer progress.Add(1)
-		d, repeat := task/study.Repeats, task%study.Repeats
-		env := each.Child("sample", repeat)
-		s, err := sample.Draw(whole.Network, study.Designs[d], study.Rate, env)
+		r, env := &runs[i], each.Child("sample", (lo+i)%study.Repeats)
+		s, err := sample.Draw(whole.Network, study.Designs[(lo+i)/study.Repeats], study.Rate, env)
 		if err != nil {
 			return err
 		}
@@ -97,30 +104,46 @@ func (study DegreeStudy) Run(ctx context.Context, whole *sample.Sample, env run.
 		if err != nil {
 			return err
 		}
-		for m, method := range study.Methods {
+		for _, method := range study.Methods {
 			distance := math.NaN()
 			if fit, err := method.Fit(ctx, o, 0, env); err == nil {
 				distance = fit.KS(counts)
 			} else if !errors.Is(err, degree.ErrNoEstimate) {
 				return err
 			}
-			results.KS[d*len(study.Methods)+m].Runs[repeat] = interval.Number(distance)
+			r.KS = append(r.KS, distance)
 		}
-		values, err := naiveValues(ctx, s.Graph, seenNodes(s), env.Cores())
-		for i, value := range values {
-			if value -= truth[i]; naiveStatistics[i] != "assortativity" {
-				value /= truth[i]
+		r.Bias, err = naiveValues(ctx, s.Graph, seenNodes(s), env.Cores())
+		for j := range r.Bias {
+			if r.Bias[j] -= truth[j]; naiveStatistics[j] != "assortativity" {
+				r.Bias[j] /= truth[j]
 			}
-			results.Bias[d*len(values)+i].Runs[repeat] = interval.Number(value)
 		}
 		return err
 	})
-	for _, measures := range [][]Measure{results.KS, results.Bias} {
-		for i := range measures {
-			measures[i].summarize()
+}
+
+// Summarize makes the results from all repeats, in order.
+func (study DegreeStudy) Summarize(runs []DegreeRun) *DegreeResults {
+	study = study.withDefaults()
+	results := &DegreeResults{}
+	for d, design := range study.Designs {
+		measure := func(name string, of func(DegreeRun) float64) Measure {
+			m := Measure{Design: design, Name: name}
+			for _, r := range runs[d*study.Repeats:][:study.Repeats] {
+				m.Runs = append(m.Runs, interval.Number(of(r)))
+			}
+			m.summarize()
+			return m
+		}
+		for i, method := range study.Methods {
+			results.KS = append(results.KS, measure(method.Name(), func(r DegreeRun) float64 { return r.KS[i] }))
+		}
+		for i, name := range naiveStatistics {
+			results.Bias = append(results.Bias, measure(name, func(r DegreeRun) float64 { return r.Bias[i] }))
 		}
 	}
-	return results, err
+	return results
 }
 
 // seenNodes counts the nodes that were sampled or have an observed tie.

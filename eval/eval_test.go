@@ -101,7 +101,7 @@ func TestStudyFindsNoSignalInNoise(t *testing.T) {
 	network := fixture.Generate(t, "er", 600, 30).Network
 	whole := fixture.Draw(t, network, sample.Whole, 1, 0)
 	for _, s := range []*sample.Sample{whole, sample.Egos(network, []graph.Node{}), fixture.Draw(t, network, sample.Ego, 0.5, 1)} {
-		results, err := eval.LinkStudy{Methods: []link.Method{method.SE{Rank: 4}}}.Run(t.Context(), s, run.Env{})
+		results, err := eval.LinkStudy{Methods: []link.Method{method.SE{Rank: 4}}}.Run(t.Context(), []*sample.Sample{s}, run.Env{})
 		if s.Graph.Ties() == 0 {
 			if err == nil {
 				t.Error("a sample without egos was evaluated")

@@ -24,29 +24,44 @@ var ErrOneKind = errors.New("the hidden pairs do not include both ties and non-t
 // scores up to a tenth as many ties and as many non-ties, drawn at random and
 // weighted to stand for all. The same env draws the same pairs for any scorer.
 func Rank(ctx context.Context, scorer link.Scorer, h *sample.Holdout, maxPairs int, env run.Env) (r *Ranking, exact bool, err error) {
+	return RankGroups(ctx, []link.Scorer{scorer}, []*sample.Holdout{h}, maxPairs, env)
+}
+
+// RankGroups is Rank over the hidden pairs of several groups together.
+func RankGroups(ctx context.Context, scorers []link.Scorer, holdouts []*sample.Holdout, maxPairs int, env run.Env) (r *Ranking, exact bool, err error) {
 	maxPairs = cmp.Or(maxPairs, DefaultMaxPairs)
-	ties := slices.Collect(h.Ties())
-	if len(ties) == 0 || int64(len(ties)) == h.Pairs() {
+	ties := make([][]graph.Pair, len(holdouts))
+	var allTies, pairs int64
+	for g, h := range holdouts {
+		ties[g] = slices.Collect(h.Ties())
+		allTies, pairs = allTies+int64(len(ties[g])), pairs+h.Pairs()
+	}
+	if allTies == 0 || allTies == pairs {
 		return nil, false, ErrOneKind
 	}
-	exact = h.Pairs() <= int64(maxPairs)
-	weight, draws := 1.0, max(100, maxPairs/10)
-	if !exact && len(ties) > draws {
-		env.Rand("ties", 0).Shuffle(len(ties), func(i, j int) { ties[i], ties[j] = ties[j], ties[i] })
-		weight, ties = float64(len(ties))/float64(draws), ties[:draws]
-		slices.SortFunc(ties, graph.Pair.Compare)
+	exact = pairs <= int64(maxPairs)
+	draws := max(100, maxPairs/10)
+	var scores []float64
+	for g, some := range ties {
+		if !exact && allTies > int64(draws) {
+			env.Rand("ties", g).Shuffle(len(some), func(i, j int) { some[i], some[j] = some[j], some[i] })
+			some = some[:par.Count(len(some)*draws, int(allTies))]
+			slices.SortFunc(some, graph.Pair.Compare)
+		}
+		scores = append(scores, make([]float64, len(some))...)
+		if err := par.Spans(ctx, env.Cores(), len(some), 4096, func(_, lo, hi int) {
+			scorers[g].Pairs(scores[len(scores)-len(some):][lo:hi], some[lo:hi])
+		}); err != nil {
+			return nil, false, err
+		}
 	}
-	scores := make([]float64, len(ties))
-	if err := par.Spans(ctx, env.Cores(), len(ties), 4096, func(_, lo, hi int) {
-		scorer.Pairs(scores[lo:hi], ties[lo:hi])
-	}); err != nil {
-		return nil, false, err
-	}
-	r = NewRanking(scores, weight)
-	if exact {
-		err = r.addAllNonTies(ctx, scorer, h, env)
-	} else {
-		err = r.addDrawnNonTies(ctx, scorer, h, draws, env)
+	r = NewRanking(scores, float64(allTies)/float64(len(scores)))
+	for g := 0; g < len(holdouts) && err == nil; g++ {
+		if h := holdouts[g]; exact && h.Pairs() > 0 {
+			err = r.addAllNonTies(ctx, scorers[g], h, env)
+		} else if h.Pairs() > 0 {
+			err = r.addDrawnNonTies(ctx, scorers[g], h, max(100, int(float64(draws)*float64(h.Pairs())/float64(pairs))), env.ForGroup(g))
+		}
 	}
 	if _, nonTies := r.Totals(); err == nil && nonTies == 0 {
 		err = ErrOneKind

@@ -51,7 +51,7 @@ type LinkRun struct {
 	// Exact says that every hidden pair was scored.
 	Exact bool `json:"exact"`
 
-	curve []CurvePoint
+	Curve []CurvePoint `json:"-"`
 }
 
 // LinkResult is the result of one method on all repeats.
@@ -68,40 +68,57 @@ type LinkResult struct {
 }
 
 const (
-	curvePoints = 100
+	// CurvePoints is the number of points on a study's curves.
+	CurvePoints = 100
 	hiddenFolds = 10
 )
 
-// Run runs the study on a whole network, by sampling it repeatedly, or on an
-// ego sample, by hiding egos. Repeats that hide no tie are left out, with a warning.
-func (study LinkStudy) Run(ctx context.Context, s *sample.Sample, env run.Env) ([]LinkResult, error) {
+func (study LinkStudy) withDefaults() LinkStudy {
 	study.Rate, study.Repeats, study.K = cmp.Or(study.Rate, 0.2), cmp.Or(study.Repeats, 10), cmp.Or(study.K, 100)
-	if study.Repeats < 0 || study.K < 0 || study.MaxPairs < 0 {
-		return nil, errors.New("the repeats, k and the most pairs to score must be positive")
-	}
-	bytesEach, err := study.plan(s, env)
+	return study
+}
+
+// Run runs the study on a whole network, by sampling it repeatedly, or on an ego sample, by hiding
+// egos. The pairs of several groups are ranked together. Repeats that hide no tie are left out, with a warning.
+func (study LinkStudy) Run(ctx context.Context, samples []*sample.Sample, env run.Env) ([]LinkResult, error) {
+	runs, err := study.Repeat(ctx, samples, run.Share{}, env)
 	if err != nil {
 		return nil, err
 	}
-	runs := make([][]LinkRun, study.Repeats)
-	atOnce, each := env.Split(study.Repeats, s.Bytes(), bytesEach)
-	progress := env.Start("evaluating", study.Repeats*len(study.Methods))
+	return study.Summarize(runs, env)
+}
+
+// Repeat runs a share of the repeats, and returns the runs of each, which are none if it hides no tie.
+func (study LinkStudy) Repeat(ctx context.Context, samples []*sample.Sample, share run.Share, env run.Env) ([][]LinkRun, error) {
+	if study = study.withDefaults(); study.Repeats < 0 || study.K < 0 || study.MaxPairs < 0 {
+		return nil, errors.New("the repeats, k and the most pairs to score must be positive")
+	}
+	held, bytesEach, err := study.plan(samples, env)
+	if err != nil {
+		return nil, err
+	}
+	lo, hi := share.Span(study.Repeats)
+	runs := make([][]LinkRun, hi-lo)
+	atOnce, each := env.Split(len(runs), held, bytesEach)
+	progress := env.Start("evaluating", len(runs)*len(study.Methods))
 	defer progress.Done()
-	if err := par.Try(ctx, atOnce, study.Repeats, func(_, repeat int) (err error) {
-		runs[repeat], err = study.repeat(ctx, s, repeat, each, progress)
+	return runs, par.Try(ctx, atOnce, len(runs), func(_, i int) (err error) {
+		runs[i], err = study.repeat(ctx, samples, lo+i, each, progress)
 		if errors.Is(err, ErrOneKind) || errors.Is(err, link.ErrNoTies) {
 			return nil
 		}
 		return err
-	}); err != nil {
-		return nil, err
-	}
+	})
+}
 
+// Summarize makes the results from all repeats, in order.
+func (study LinkStudy) Summarize(runs [][]LinkRun, env run.Env) ([]LinkResult, error) {
+	study = study.withDefaults()
 	results := make([]LinkResult, len(study.Methods))
 	for i, method := range study.Methods {
 		results[i] = LinkResult{Method: method.Name(), K: study.K}
 		for _, ofRepeat := range runs {
-			if ofRepeat != nil {
+			if len(ofRepeat) > 0 {
 				results[i].Runs = append(results[i].Runs, ofRepeat[i])
 			}
 		}
@@ -116,64 +133,82 @@ func (study LinkStudy) Run(ctx context.Context, s *sample.Sample, env run.Env) (
 	return results, nil
 }
 
-// plan returns the memory of one repeat, or why the study cannot be run.
-func (study LinkStudy) plan(s *sample.Sample, env run.Env) (bytes int64, err error) {
-	if s.Design == sample.Ego && len(s.Sampled) < 2 {
-		return 0, errors.New("hiding egos needs at least two of them")
+// plan returns the memory of the samples and of one repeat, or why the study cannot be run.
+func (study LinkStudy) plan(samples []*sample.Sample, env run.Env) (held, bytes int64, err error) {
+	var ties, mostEgos int
+	for _, s := range samples {
+		if s.Reports.IsAnonymous() || s.Reports.Weighted() {
+			return 0, 0, link.Check(s)
+		}
+		held, ties, mostEgos = held+s.Bytes(), ties+s.Graph.Ties(), max(mostEgos, len(s.Sampled))
 	}
-	if err := env.Afford("evaluating", 2*s.Bytes(), ""); err != nil {
-		return 0, err
+	if samples[0].Design == sample.Ego && mostEgos < 2 {
+		return 0, 0, errors.New("hiding egos needs at least two of them")
 	}
-	h, err := study.holdout(s, 0, env)
+	if err := env.Afford("evaluating", 2*held, ""); err != nil {
+		return 0, 0, err
+	}
+	_, train, err := study.holdouts(samples, 0, env)
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	for _, method := range study.Methods {
-		cost, err := link.Plan(method, h.Train)
-		if err != nil && (s.Graph.Ties() == 0 || !errors.Is(err, link.ErrNoTies)) {
-			return 0, err
+		cost, err := link.PlanGroups(method, train)
+		if err != nil && (ties == 0 || !errors.Is(err, link.ErrNoTies)) {
+			return 0, 0, err
 		}
-		bytes = max(bytes, cost.Bytes+40*int64(s.Graph.Ties()))
-		if err := env.Afford("evaluating method "+method.Name(), s.Bytes()+bytes, cost.Cheaper); err != nil {
-			return 0, err
+		bytes = max(bytes, cost.Bytes+40*int64(ties))
+		if err := env.Afford("evaluating method "+method.Name(), held+bytes, cost.Cheaper); err != nil {
+			return 0, 0, err
 		}
 	}
-	return bytes, nil
+	return held, bytes, nil
 }
 
-func (study LinkStudy) holdout(s *sample.Sample, repeat int, env run.Env) (*sample.Holdout, error) {
-	switch s.Design {
+// holdouts returns each group's holdout, and what of it a method may see.
+func (study LinkStudy) holdouts(samples []*sample.Sample, repeat int, env run.Env) (holdouts []*sample.Holdout, train []*sample.Sample, err error) {
+	switch design := samples[0].Design; design {
 	case sample.Whole:
-		whole := s.Padded()
-		drawn, err := sample.Draw(whole.Network, sample.Ego, study.Rate, env.Child("sample", repeat))
-		if err != nil {
-			return nil, err
+		if train, err = sample.DrawGroups(samples, sample.Ego, study.Rate, env.Child("sample", repeat)); err != nil {
+			return nil, nil, err
 		}
-		return drawn.Against(whole.Graph), nil
+		for g, drawn := range train {
+			holdouts = append(holdouts, drawn.Against(samples[g].Padded().Graph))
+		}
 	case sample.Ego:
-		folds := min(hiddenFolds, len(s.Sampled))
-		return s.Hide(s.Folds(folds, env.Rand("folds", repeat/folds))[repeat%folds]), nil
+		for g, s := range samples {
+			if folds := min(hiddenFolds, len(s.Sampled)); folds > 1 {
+				h := s.Hide(s.Folds(folds, env.ForGroup(g).Rand("folds", repeat/folds))[repeat%folds])
+				h.Train.Group, holdouts, train = s.Group, append(holdouts, h), append(train, h.Train)
+			}
+		}
+	default:
+		err = fmt.Errorf("link methods are evaluated on an ego sample or a whole network, and the design is %s", design)
 	}
-	return nil, fmt.Errorf("link methods are evaluated on an ego sample or a whole network, and the design is %s", s.Design)
+	return holdouts, train, err
 }
 
-func (study LinkStudy) repeat(ctx context.Context, s *sample.Sample, repeat int, env run.Env, progress run.Progress) ([]LinkRun, error) {
-	h, err := study.holdout(s, repeat, env)
+func (study LinkStudy) repeat(ctx context.Context, samples []*sample.Sample, repeat int, env run.Env, progress run.Progress) ([]LinkRun, error) {
+	holdouts, train, err := study.holdouts(samples, repeat, env)
 	if err != nil {
 		return nil, err
 	}
 	env = env.Child("repeat", repeat)
 	var runs []LinkRun
 	for _, method := range study.Methods {
-		model, err := link.Fit(ctx, method, h.Train, env)
+		models, err := link.FitGroups(ctx, method, train, env)
 		if err != nil {
 			return nil, err
 		}
-		ranking, exact, err := Rank(ctx, model.Scorer, h, study.MaxPairs, env)
+		scorers := make([]link.Scorer, len(models))
+		for g, model := range models {
+			scorers[g] = model.Scorer
+		}
+		ranking, exact, err := RankGroups(ctx, scorers, holdouts, study.MaxPairs, env)
 		if err != nil {
 			return nil, err
 		}
-		runs = append(runs, LinkRun{repeat + 1, ranking.Accuracy(study.K), exact, ranking.Curve(curvePoints)})
+		runs = append(runs, LinkRun{repeat + 1, ranking.Accuracy(study.K), exact, ranking.Curve(CurvePoints)})
 		progress.Add(1)
 	}
 	return runs, nil
@@ -196,9 +231,9 @@ func (result *LinkResult) summarize() {
 	if count > 1 {
 		result.StandardError = &standardError
 	}
-	result.Curve = make([]CurvePoint, curvePoints)
+	result.Curve = make([]CurvePoint, CurvePoints)
 	for _, r := range result.Runs {
-		for i, point := range r.curve {
+		for i, point := range r.Curve {
 			result.Curve[i].Recall = point.Recall
 			result.Curve[i].FalsePositiveRate += point.FalsePositiveRate / count
 			result.Curve[i].Precision += point.Precision / count

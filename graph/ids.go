@@ -27,6 +27,28 @@ func NumberedIDs(n int) *IDs {
 	return ids
 }
 
+// NewIDs numbers distinct ids, and returns the node of each. Cost: O(n log n).
+func NewIDs(names []string) (ids *IDs, nodes []Node) {
+	ids = &IDs{}
+	for _, name := range names {
+		if code, ok := NumberCode([]byte(name)); ok {
+			ids.numbers = append(ids.numbers, code>>1)
+		} else {
+			ids.texts = append(ids.texts, name)
+		}
+	}
+	slices.Sort(ids.numbers)
+	slices.SortFunc(ids.texts, compareIDs)
+	nodes = make([]Node, len(names))
+	for i, name := range names {
+		nodes[i], _ = ids.Lookup(name)
+	}
+	return ids, nodes
+}
+
+// Texts returns the ids that are not small whole numbers. The caller must not change them.
+func (ids *IDs) Texts() []string { return ids.texts }
+
 // WithUnnamed returns ids that call the later nodes unnamed-1, unnamed-2 and so on, or the like if such ids are taken.
 func (ids *IDs) WithUnnamed() *IDs {
 	all := &IDs{ids.numbers, ids.texts, "unnamed-"}

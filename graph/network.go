@@ -1,5 +1,7 @@
 package graph
 
+import "slices"
+
 // Network is a graph with the ids and attributes of its nodes.
 type Network struct {
 	Graph *Graph
@@ -40,4 +42,24 @@ func (a *Attribute) Level(v Node) int32 {
 		return Missing
 	}
 	return a.Codes[v]
+}
+
+// Pick returns the attribute of a network made of the given nodes, with only the levels that they have.
+func (a *Attribute) Pick(nodes []Node) Attribute {
+	picked := Attribute{Name: a.Name, Codes: make([]int32, len(nodes))}
+	for i, v := range nodes {
+		picked.Codes[i] = a.Level(v)
+	}
+	levels := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(picked.Codes))), func(level int32) bool { return level == Missing })
+	for _, level := range levels {
+		if picked.Levels = append(picked.Levels, a.Levels[level]); a.Numbers != nil {
+			picked.Numbers = append(picked.Numbers, a.Numbers[level])
+		}
+	}
+	for i, level := range picked.Codes {
+		if at, found := slices.BinarySearch(levels, level); found {
+			picked.Codes[i] = int32(at)
+		}
+	}
+	return picked
 }

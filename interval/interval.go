@@ -51,6 +51,12 @@ func (e Estimate) Scaled(factor float64) Estimate {
 	return Estimate{e.Value * factor, e.Low * factor, e.High * factor, e.Note}
 }
 
+// Widened returns a positive estimate whose interval also allows for an independent error, which reaches so far in the logarithm.
+func (e Estimate) Widened(logReach float64) Estimate {
+	e.Low, e.High = e.Value/math.Exp(math.Hypot(math.Log(e.Value/e.Low), logReach)), e.Value*math.Exp(math.Hypot(math.Log(e.High/e.Value), logReach))
+	return e
+}
+
 // Clamped returns the estimate within bounds that are certain.
 func (e Estimate) Clamped(least, most float64) Estimate {
 	clamp := func(x float64) float64 { return min(max(x, least), most) }

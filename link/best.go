@@ -70,3 +70,8 @@ func ranked(links []Link) []Link {
 	slices.SortFunc(links, Link.Compare)
 	return slices.Compact(links)
 }
+
+// filled drops the places that no link took.
+func filled(links []Link) []Link {
+	return slices.DeleteFunc(links, func(l Link) bool { return l.U == l.V })
+}

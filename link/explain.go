@@ -18,7 +18,7 @@ func (m *Model) Explain(links []Link) []string {
 		var pairs []graph.Pair
 		var places []int
 		for i := lo; i < hi; i++ {
-			if p := links[i].Pair; m.Sample.Observed(p.U, p.V) {
+			if p := links[i].Pair; m.Sample.Observed(p.U, p.V) || m.Sample.IsKnown(p.U, p.V) {
 				reasons[i] = "observed"
 			} else {
 				pairs, places, reasons[i] = append(pairs, p), append(places, i), cmp.Or(SharedEgos(m.Sample, p), "no shared ego")

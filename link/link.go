@@ -24,6 +24,14 @@ type Method interface {
 	Fit(context.Context, *sample.Sample, run.Env) (Scorer, Info, error)
 }
 
+// Pooler is a Method that can train one model on all the groups of a survey.
+type Pooler interface {
+	// PlanGroups returns the peak memory, that of the samples included.
+	PlanGroups([]*sample.Sample) int64
+	// FitGroups returns a scorer for each padded sample. Some may have no ties, or no unobserved pairs.
+	FitGroups(context.Context, []*sample.Sample, run.Env) ([]Scorer, Info, error)
+}
+
 // Cost is what a fit needs beyond the sample itself.
 type Cost struct {
 	// Bytes is the peak memory on one core. More cores may use more, within the budget.
@@ -53,6 +61,8 @@ type Screener interface {
 type Shortlister interface {
 	// Shortlist prepares a search for the k best pairs, overall or of each node.
 	Shortlist(ctx context.Context, k int, perNode bool, env run.Env) (Shortlist, error)
+	// Core lists the non-egos that have ids, starting with the likeliest to pair well with anyone.
+	Core() []graph.Node
 	// Complete reports whether no pair left off a shortlist can outscore one on it.
 	Complete() bool
 }
@@ -62,8 +72,6 @@ type Shortlist struct {
 	// NewPartners returns, for one worker, a function that lists a node's partners,
 	// each once. In an overall search, each pair is listed from one of its nodes only.
 	NewPartners func() func(graph.Node) []graph.Node
-	// Core lists all of those nodes, starting with the likeliest to pair well with anyone.
-	Core []graph.Node
 }
 
 // Uncertain is a Scorer that knows how far its fit could have come out otherwise.
@@ -133,7 +141,7 @@ type Info struct {
 	// Stop says why an iterative method stopped; it is "" for the others.
 	Stop Stop
 	// Details holds the same facts and more for programs, and marshals to JSON.
-	Details any
+	Details any `snapshot:"-"`
 }
 
 // Link is a pair with its score.

@@ -2,8 +2,8 @@ package link
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
@@ -29,65 +29,18 @@ type Model struct {
 	held   int64 // bytes that the sample and the fit may still hold
 }
 
-// Errors for samples that leave nothing to learn from or nothing to predict.
-var (
-	ErrNoTies = errors.New("the sample has no ties, so there is nothing to learn from; check the ties file")
-	// ErrUnsuited marks a method's refusal of a kind of sample.
-	ErrUnsuited    = errors.New("the method does not suit this sample")
-	ErrAllObserved = errors.New("every pair is observed, because everyone (or all but one) is an ego; check the list of sampled nodes and the population")
-)
-
-// Plan returns the cost of fitting the method, the sample's own memory
-// included, or the reason why it cannot be done.
-func Plan(method Method, s *sample.Sample) (Cost, error) {
-	switch {
-	case s.Design != sample.Ego:
-		return Cost{}, fmt.Errorf("link prediction needs an ego sample, and the design is %s; \"unsample degrees\" and \"unsample stats\" take any design, and \"unsample sample\" draws an ego sample from a whole network", s.Design)
-	case s.Population > graph.MaxNodes:
-		return Cost{}, fmt.Errorf("link prediction handles up to %d nodes, and the population is %d", graph.MaxNodes, s.Population)
-	case s.Population-len(s.Sampled) < 2:
-		return Cost{}, ErrAllObserved
-	case s.Graph.Ties() == 0:
-		return Cost{}, ErrNoTies
-	}
-	cost, err := method.Plan(s)
-	cost.Bytes += s.Bytes()
-	return cost, err
-}
-
-// Fit fits a method to an ego sample. It refuses work that would pass the memory budget.
-func Fit(ctx context.Context, method Method, s *sample.Sample, env run.Env) (*Model, error) {
-	cost, err := Plan(method, s)
-	if err != nil {
-		return nil, err
-	}
-	if err := env.Afford("method "+method.Name(), cost.Bytes, cost.Cheaper); err != nil {
-		return nil, err
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	s = s.Padded()
-	scorer, info, err := method.Fit(ctx, s, env.Child("fit", 0))
-	if err != nil {
-		return nil, err
-	}
-	switch info.Stop {
-	case Converged:
-		info.Summary = append(info.Summary, "The fit converged.")
-	case OutOfTime:
-		env.Warnf("the fit of method %s ran out of time, so its scores are unfinished; raise --time-limit", method.Name())
-	case NotConverged, Degenerate:
-		env.Warnf("the fit of method %s %s, so its scores are those of its last sound state", method.Name(), info.Stop)
-	}
-	return &Model{Sample: s, Scorer: scorer, Info: info, env: env, held: cost.Bytes, listed: s.IDs.Len()}, nil
-}
-
 // Everyone returns the model with the nodes that have no id in its lists too, as estimates for the whole network need.
 func (m *Model) Everyone() *Model {
 	all := *m
 	all.listed = m.Sample.Population
 	return &all
+}
+
+// In returns the model in another setting, such as another number of workers.
+func (m *Model) In(env run.Env) *Model {
+	moved := *m
+	moved.env = env
+	return &moved
 }
 
 // Bytes returns about how much memory the sample and the fit may hold.
@@ -126,7 +79,8 @@ func (m *Model) Score(ctx context.Context, pairs []graph.Pair) ([]Link, error) {
 			links[lo+i].Pair = p
 			if !m.Sample.Observed(p.U, p.V) {
 				links[lo+i].Score, scores = scores[0], scores[1:]
-			} else if m.Sample.Graph.Has(p.U, p.V) {
+			}
+			if m.Sample.Graph.Has(p.U, p.V) || m.Sample.IsKnown(p.U, p.V) {
 				links[lo+i].Score = 1
 			}
 		}
@@ -138,9 +92,8 @@ func (m *Model) Score(ctx context.Context, pairs []graph.Pair) ([]Link, error) {
 	return links, nil
 }
 
-// All passes every unobserved pair to emit, in batches and in the order of
-// their nodes. emit must not keep a batch. Memory: O(nodes) for each worker.
-func (m *Model) All(ctx context.Context, emit func([]Link) error) error {
+// stream passes emit the pairs of a share of the nodes with all later ones.
+func (m *Model) stream(ctx context.Context, share run.Share, emit func([]Link) error) error {
 	nodes := m.candidates()
 	band := max(1, min(64, (1<<18)/max(1, len(nodes))))
 	type buffers struct {
@@ -148,10 +101,16 @@ func (m *Model) All(ctx context.Context, emit func([]Link) error) error {
 		links  []Link
 	}
 	scratch := par.NewLocal[buffers](m.env.Cores(), nil)
-	progress := m.env.Start("scoring", int(m.Listable()))
+	progress := m.env.Start("scoring", int(m.Listable())/max(1, share.Of))
 	defer progress.Done()
-	return par.Ordered(ctx, m.env.Cores(), par.Count(len(nodes), band), func(worker, task int) []Link {
-		b, cols := scratch.Get(worker), nodes[task*band:]
+	// Later bands have fewer pairs, so equal shares of the pairs are found by a square root.
+	const whole = 1 << 30
+	bandAt := func(part int) int {
+		return int(float64(par.Count(len(nodes), band)) * (1 - math.Sqrt(1-float64(part)/whole)))
+	}
+	lo, hi := share.Span(whole)
+	return par.Ordered(ctx, m.env.Cores(), bandAt(hi)-bandAt(lo), func(worker, task int) []Link {
+		b, cols := scratch.Get(worker), nodes[(bandAt(lo)+task)*band:]
 		rows := cols[:min(band, len(cols))]
 		b.scores, b.links = resize(b.scores, len(rows)*len(cols)), b.links[:0]
 		m.Scorer.Block(b.scores, rows, cols)
@@ -172,4 +131,12 @@ func resize[T any](buffer []T, n int) []T {
 		return make([]T, n)
 	}
 	return buffer[:n]
+}
+
+// Samples returns the samples of some models.
+func Samples(models []*Model) (samples []*sample.Sample) {
+	for _, m := range models {
+		samples = append(samples, m.Sample)
+	}
+	return samples
 }

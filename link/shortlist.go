@@ -9,6 +9,7 @@ import (
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/run"
 )
 
 const (
@@ -33,7 +34,7 @@ func (m *Model) shortlister() Shortlister {
 func (m *Model) Exact() bool { return m.shortlister() == nil || m.shortlister().Complete() }
 
 // scorePartners scores every node against the partners that a list gives it, and passes each node's links to found.
-func (m *Model) scorePartners(ctx context.Context, newPartners func() func(graph.Node) []graph.Node, found func(worker, place int, links []Link)) error {
+func (m *Model) scorePartners(ctx context.Context, share run.Share, newPartners func() func(graph.Node) []graph.Node, found func(worker, place int, links []Link)) error {
 	type scratch struct {
 		partners func(graph.Node) []graph.Node
 		pairs    []graph.Pair
@@ -45,7 +46,12 @@ func (m *Model) scorePartners(ctx context.Context, newPartners func() func(graph
 	local := par.NewLocal(m.env.Cores(), func() *scratch { return &scratch{partners: newPartners()} })
 	progress := m.env.Start("ranking", len(nodes))
 	defer progress.Done()
-	return par.Spans(ctx, m.env.Cores(), len(nodes), 256, func(worker, lo, hi int) {
+	const span = 256
+	return par.Spans(ctx, m.env.Cores(), len(nodes), span, func(worker, lo, hi int) {
+		defer progress.Add(int64(hi - lo))
+		if !share.Has(lo / span) {
+			return
+		}
 		s := local.Get(worker)
 		for next := lo; next < hi && ctx.Err() == nil; {
 			first := next
@@ -65,29 +71,27 @@ func (m *Model) scorePartners(ctx context.Context, newPartners func() func(graph
 				found(worker, first+i, s.links)
 			}
 		}
-		progress.Add(int64(hi - lo))
 	})
 }
 
-// topOfShortlist scores the shortlist, and then all pairs of the core and of the
-// nodes that did best, since good pairs cluster.
-func (m *Model) topOfShortlist(ctx context.Context, shortlister Shortlister, k int) ([]Link, error) {
+func (m *Model) topOfShortlist(ctx context.Context, shortlister Shortlister, k int, share run.Share) ([]Link, error) {
 	list, err := shortlister.Shortlist(ctx, k, false, m.env)
 	if err != nil {
 		return nil, err
 	}
 	top := newSharedBest(k)
 	floors := par.NewLocal(m.env.Cores(), func() *Link { return &Link{Score: math.Inf(-1)} })
-	if err := m.scorePartners(ctx, list.NewPartners, func(worker, _ int, links []Link) {
+	err = m.scorePartners(ctx, share, list.NewPartners, func(worker, _ int, links []Link) {
 		floor := floors.Get(worker)
 		if links = slices.DeleteFunc(links, func(l Link) bool { return l.Score < floor.Score }); len(links) > 0 {
 			*floor = top.merge(links)
 		}
-	}); err != nil {
-		return nil, err
-	}
-	links := ranked(top.heap)
+	})
+	return top.heap, err
+}
 
+// widenShortlist adds to the best of a shortlist all pairs of the core and of the nodes that did best, since good pairs cluster.
+func (m *Model) widenShortlist(ctx context.Context, links []Link, k int) ([]Link, error) {
 	// Enough core nodes to fill the list, if the shortlist has not.
 	core := coreNodes
 	if len(links) < k {
@@ -99,9 +103,10 @@ func (m *Model) topOfShortlist(ctx context.Context, shortlister Shortlister, k i
 			chosen[l.U], chosen[l.V] = true, true
 		}
 	}
-	nodes := slices.AppendSeq(slices.Clone(list.Core[:min(core, len(list.Core))]), maps.Keys(chosen))
+	nodes := m.shortlister().Core()
+	nodes = slices.AppendSeq(nodes[:min(core, len(nodes))], maps.Keys(chosen))
 	slices.Sort(nodes)
-	more, err := m.topAmong(ctx, slices.Compact(nodes), k)
+	more, err := m.topAmong(ctx, slices.Compact(nodes), k, run.Share{})
 	if err != nil {
 		return nil, err
 	}
@@ -139,14 +144,15 @@ func (m *Model) topOfStars(ctx context.Context, links []Link) ([]Link, error) {
 }
 
 // perNodeOfShortlist scores each node against its partners and the head of the core.
-func (m *Model) perNodeOfShortlist(ctx context.Context, shortlister Shortlister, k int) ([]Link, error) {
+func (m *Model) perNodeOfShortlist(ctx context.Context, shortlister Shortlister, k int, share run.Share) ([]Link, error) {
 	list, err := shortlister.Shortlist(ctx, k, true, m.env)
 	if err != nil {
 		return nil, err
 	}
-	core := slices.Sorted(slices.Values(list.Core[:min(len(list.Core), k+8)]))
+	core := shortlister.Core()
+	core = slices.Sorted(slices.Values(core[:min(len(core), k+8)]))
 	links := make([]Link, k*len(m.candidates()))
-	if err := m.scorePartners(ctx, func() func(graph.Node) []graph.Node {
+	if err := m.scorePartners(ctx, share, func() func(graph.Node) []graph.Node {
 		partners := list.NewPartners()
 		var all []graph.Node
 		return func(u graph.Node) []graph.Node {
@@ -162,7 +168,7 @@ func (m *Model) perNodeOfShortlist(ctx context.Context, shortlister Shortlister,
 	}); err != nil {
 		return nil, err
 	}
-	return ranked(links), nil
+	return filled(links), nil
 }
 
 // Promising passes emit the pairs on the shortlist of a search for the top k, if
@@ -177,5 +183,5 @@ func (m *Model) Promising(ctx context.Context, k int, emit func(worker int, link
 	if err != nil {
 		return true, err
 	}
-	return true, m.scorePartners(ctx, list.NewPartners, func(worker, _ int, links []Link) { emit(worker, links) })
+	return true, m.scorePartners(ctx, run.Share{}, list.NewPartners, func(worker, _ int, links []Link) { emit(worker, links) })
 }

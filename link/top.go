@@ -6,6 +6,7 @@ import (
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/run"
 )
 
 const linkBytes = 16
@@ -19,27 +20,27 @@ func (m *Model) affordList(k int, count int64) error {
 		"ask for fewer, or stream every pair with --all")
 }
 
-// Top returns the k best unobserved pairs, the best first and the lower node of
-// each first. Equal scores go by node order. See Exact. Cost: O(nodes²) scores at
-// worst, and far fewer for a Screener or a Shortlister; memory O(nodes + k).
-func (m *Model) Top(ctx context.Context, k int) ([]Link, error) {
-	k = int(min(int64(k), m.Listable()))
+func (m *Model) searchTop(ctx context.Context, k int, share run.Share) ([]Link, error) {
 	if err := m.affordList(k, int64(k)); err != nil || k == 0 {
 		return nil, err
 	}
 	if shortlister := m.shortlister(); shortlister != nil {
-		return m.topOfShortlist(ctx, shortlister, k)
+		return m.topOfShortlist(ctx, shortlister, k, share)
 	}
-	return m.topAmong(ctx, m.candidates(), k)
+	return m.topAmong(ctx, m.candidates(), k, share)
 }
 
-// topAmong returns exactly the k best pairs of the given nodes, which rise.
-func (m *Model) topAmong(ctx context.Context, nodes []graph.Node, k int) ([]Link, error) {
+// topAmong returns exactly the k best of a share of the pairs of the given nodes, which rise.
+func (m *Model) topAmong(ctx context.Context, nodes []graph.Node, k int, share run.Share) ([]Link, error) {
 	top := newSharedBest(k)
 	tiles, sieves := m.tiles(nodes), m.sieves()
 	progress := m.env.Start("ranking", len(tiles)*(len(tiles)+1)/2)
 	defer progress.Done()
 	err := par.For(ctx, m.env.Cores(), len(tiles), func(worker, i int) {
+		defer progress.Add(int64(i + 1))
+		if !share.Has(i) {
+			return
+		}
 		rows, floor := tiles[i], top.merge(nil)
 		var found []Link
 		for j, cols := range tiles[:i+1] {
@@ -60,7 +61,6 @@ func (m *Model) topAmong(ctx context.Context, nodes []graph.Node, k int) ([]Link
 			})
 			floor, found = top.merge(found), found[:0]
 		}
-		progress.Add(int64(i + 1))
 	})
 	if err != nil {
 		return nil, err
@@ -68,22 +68,24 @@ func (m *Model) topAmong(ctx context.Context, nodes []graph.Node, k int) ([]Link
 	return ranked(top.heap), nil
 }
 
-// PerNode returns every pair that is among the k best unobserved pairs of one
-// of its nodes, once, in the order of Top. Cost: as Top; memory O(nodes · k).
-func (m *Model) PerNode(ctx context.Context, k int) ([]Link, error) {
+func (m *Model) searchPerNode(ctx context.Context, k int, share run.Share) ([]Link, error) {
 	nodes := m.listed - len(m.Sample.Sampled)
 	k = min(k, max(0, nodes-1))
 	if err := m.affordList(k, int64(k)*int64(nodes)); err != nil || k == 0 {
 		return nil, err
 	}
 	if shortlister := m.shortlister(); shortlister != nil {
-		return m.perNodeOfShortlist(ctx, shortlister, k)
+		return m.perNodeOfShortlist(ctx, shortlister, k, share)
 	}
 	links := make([]Link, k*nodes)
 	tiles, sieves, reach := m.tiles(m.candidates()), m.sieves(), reachOf(m.Scorer)
 	progress := m.env.Start("ranking", len(tiles))
 	defer progress.Done()
 	err := par.For(ctx, m.env.Cores(), len(tiles), func(worker, i int) {
+		defer progress.Add(1)
+		if !share.Has(i) {
+			return
+		}
 		rows := tiles[i].nodes
 		tops, reaches := make([]best, len(rows)), make([]float64, len(rows))
 		for row, v := range rows {
@@ -102,10 +104,6 @@ func (m *Model) PerNode(ctx context.Context, k int) ([]Link, error) {
 				func(row int) Link { return tops[row].floor() },
 				func(row int, _ graph.Node, l Link) { tops[row].offer(l) })
 		}
-		progress.Add(1)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return ranked(links), nil
+	return filled(links), err
 }

@@ -20,7 +20,7 @@ const (
 var roles = func() map[string]role {
 	roles := map[string]role{}
 	for r, words := range map[role]string{
-		sourceRole: "source src from ego sender respondent nominator origin tail fromnode sourcenode nodefrom startnode follower",
+		sourceRole: "source src from ego sender respondent nominator origin tail fromnode sourcenode nodefrom startnode follower networkcanvasegouuid",
 		targetRole: "target dst tgt dest destination to alter receiver recipient nominee nomination friend contact partner head tonode targetnode nodeto endnode followee neighbor neighbour",
 		nodeRole:   "id name node vertex actor person people user label student pupil participant member household hh sampled seed case subject individual uuid v",
 	} {
@@ -69,9 +69,24 @@ func isStrengthName(cell string) bool {
 	return slices.Contains([]string{"weight", "value", "tie", "tied", "edge", "link", "strength", "count", "present"}, letters(cell))
 }
 
-// column returns the place of a column given by its name, in any case, or by its number from 1.
+// find returns the place of the column with a name, in any case, or -1.
+func (t *table) find(name string) int {
+	if name = strings.TrimSpace(name); name == "" {
+		return -1
+	}
+	return slices.IndexFunc(t.header, func(cell string) bool { return strings.EqualFold(cell, name) })
+}
+
+// findAny returns the first column whose letters are among some words, or -1.
+func (t *table) findAny(words string) int {
+	return slices.IndexFunc(t.header, func(cell string) bool {
+		return !hasDigit(cell) && slices.Contains(strings.Fields(words), letters(cell))
+	})
+}
+
+// column returns the place of a column given by its name or by its number from 1.
 func (t *table) column(name string) (int, error) {
-	if at := slices.IndexFunc(t.header, func(cell string) bool { return strings.EqualFold(cell, strings.TrimSpace(name)) }); at >= 0 {
+	if at := t.find(name); at >= 0 {
 		return at, nil
 	}
 	if number, err := strconv.Atoi(name); err == nil && number >= 1 && number <= t.width {
@@ -83,13 +98,65 @@ func (t *table) column(name string) (int, error) {
 	return 0, t.errorf(0, "there is no column %q; the header has %s", name, t.listHeader())
 }
 
-func (t *table) listHeader() string {
-	const most = 12
-	if len(t.header) > most {
-		return strings.Join(t.header[:most], ", ") + ", …"
+// matching returns the column with a name or number, or those whose names start as one that ends in *.
+func (t *table) matching(name string) (columns []int, err error) {
+	if start, ok := strings.CutSuffix(strings.ToLower(name), "*"); ok {
+		for col, cell := range t.header {
+			if strings.HasPrefix(strings.ToLower(cell), start) {
+				columns = append(columns, col)
+			}
+		}
 	}
-	return strings.Join(t.header, ", ")
+	if columns != nil {
+		return columns, nil
+	}
+	col, err := t.column(name)
+	return []int{col}, err
 }
+
+// chosenColumns returns the two or more columns that --columns names.
+func (t *table) chosenColumns(chosen []string) (ends []int, err error) {
+	for _, name := range chosen {
+		columns, err := t.matching(name)
+		if err != nil {
+			return nil, err
+		}
+		ends = append(ends, columns...)
+	}
+	if len(ends) < 2 {
+		return nil, t.errorf(0, "--columns names only %q; name the source and the target", chosen[0])
+	}
+	return ends, nil
+}
+
+// cells returns the values of a column in the first rows, without the missing ones.
+func (t *table) cells(col int) (cells []string) {
+	for _, row := range t.head {
+		if col < len(row) && !isMissing([]byte(row[col])) && !slices.Equal(row, t.header) {
+			cells = append(cells, row[col])
+		}
+	}
+	return cells
+}
+
+func (t *table) names(columns []int) string {
+	var names []string
+	for _, col := range columns {
+		names = append(names, t.header[col])
+	}
+	return listSome(names)
+}
+
+// listSome joins the first few of some words for a message.
+func listSome(words []string) string {
+	const most = 12
+	if len(words) > most {
+		return strings.Join(words[:most], ", ") + ", …"
+	}
+	return strings.Join(words, ", ")
+}
+
+func (t *table) listHeader() string { return listSome(t.header) }
 
 // dataColumns leaves out the row numbers that R and pandas write first, and unnamed empty columns.
 func (t *table) dataColumns(least int) []int {
@@ -126,70 +193,12 @@ func (t *table) withRole(columns []int, roles ...role) []int {
 	})
 }
 
-// tieColumns says where a table of ties keeps what.
-type tieColumns struct {
-	source  int
-	targets []int
-	// strength is a column in which 0 means no tie, or -1.
-	strength int
-}
-
-func (t *table) tieColumns(chosen []string) (tieColumns, error) {
-	ends, err := t.endColumns(chosen)
-	if err != nil {
-		return tieColumns{}, err
-	}
-	columns := tieColumns{ends[0], ends[1:], -1}
-	for col, name := range t.header {
-		if isStrengthName(name) && !slices.Contains(ends, col) && len(ends) == 2 {
-			columns.strength = col
-			break
-		}
-	}
-	return columns, nil
-}
-
-func (t *table) endColumns(chosen []string) (ends []int, err error) {
-	for _, name := range chosen {
-		col, err := t.column(name)
-		if err != nil {
-			return nil, err
-		}
-		ends = append(ends, col)
-	}
-	if len(ends) == 1 {
-		return nil, t.errorf(0, "--columns names only %q; name the source and the target", chosen[0])
-	} else if len(ends) > 1 {
-		return ends, nil
-	}
-
-	columns := t.dataColumns(2)
-	sources, targets, nodes := t.withRole(columns, sourceRole), t.withRole(columns, targetRole), t.withRole(columns, nodeRole)
-	plain := slices.DeleteFunc(slices.Clone(columns), func(col int) bool { return t.header != nil && isStrengthName(t.header[col]) })
-	switch {
-	case len(columns) < 2:
-		return nil, t.errorf(t.bodyLine, "the rows have one field; a file of ties holds %s, split by commas, semicolons, tabs or spaces", tieTable.content)
-	case len(sources) == 1 && len(targets) == 1:
-		return []int{sources[0], targets[0]}, nil
-	case len(columns) == 2:
-		return columns, nil
-	case len(sources) == 0 && len(targets) == 1 && len(nodes) == 1:
-		return []int{nodes[0], targets[0]}, nil
-	case len(sources)+len(targets) == 0 && len(nodes) == 2:
-		return nodes, nil
-	case len(plain) == 2:
-		return plain, nil
-	case t.header == nil && len(columns) <= 4 && (len(t.head) < 3 || !t.countsRows(columns[0])):
-		return columns[:2], nil // by custom, a weight and a time follow
-	case t.header == nil:
-		return nil, t.errorf(t.bodyLine, "there are %d columns and no header; say which hold the two ends, as in --columns 1,2", len(columns))
-	}
-	return nil, t.errorf(0, "cannot tell which of the columns %s hold the two ends; name them with --columns SOURCE,TARGET", t.listHeader())
-}
-
 // idColumn returns the column of ids in a list of nodes: the first that is
 // called an id, or else the first.
 func (t *table) idColumn(columns []int) int {
+	if col := t.find(canvasEgo); col >= 0 {
+		return col
+	}
 	named := t.withRole(columns, nodeRole, sourceRole)
 	for _, col := range named {
 		if letters(t.header[col]) == "id" {

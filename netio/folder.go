@@ -32,7 +32,9 @@ type manifest struct {
 	Design     sample.Design `json:"design"`
 	Population int           `json:"population"`
 	Rate       float64       `json:"rate,omitempty"`
-	Origin     string        `json:"generated_by,omitempty"`
+	// Grouped says that every file starts with a column of groups.
+	Grouped bool   `json:"grouped,omitempty"`
+	Origin  string `json:"generated_by,omitempty"`
 }
 
 // FolderFiles returns the paths of the files that a sample folder may hold.
@@ -47,7 +49,7 @@ func readManifest(dir string) (m manifest, err error) {
 	path := filepath.Join(dir, designFile)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return m, &Error{File: dir, Err: fmt.Errorf("the folder has no %s, so it is not a sample folder; give the file of ties instead", designFile)}
+		return m, &Error{File: dir, Err: fmt.Errorf("the folder has no %s, nor the files of an egor, EgoWeb or Network Canvas export; give the file of ties instead", designFile)}
 	}
 	if err == nil {
 		err = json.Unmarshal(text, &m)
@@ -71,6 +73,11 @@ func (src *Source) fillFromFolder() error {
 		return nil // reading it as a file will say what is wrong
 	}
 	m, err := readManifest(dir)
+	if err != nil {
+		if isExport, err := src.fillFromExport(dir); isExport {
+			return err
+		}
+	}
 	switch {
 	case err != nil:
 		return err
@@ -85,7 +92,9 @@ func (src *Source) fillFromFolder() error {
 	}
 	src.Design, src.Ties, src.fromFolder = m.Design, filepath.Join(dir, tiesFile), true
 	src.Population, src.Rate = cmp.Or(src.Population, m.Population), cmp.Or(src.Rate, m.Rate)
-	src.origin = m.Origin
+	if src.origin = m.Origin; m.Grouped {
+		src.Group = GroupColumn
+	}
 	if m.Design.DrawsNodes() {
 		src.Sampled = filepath.Join(dir, sampledFile)
 	}
@@ -95,24 +104,28 @@ func (src *Source) fillFromFolder() error {
 	return nil
 }
 
-// WriteSample writes a sample folder, which Load reads back. It replaces an
-// earlier sample in dir, and leaves other files there alone.
-func WriteSample(ctx context.Context, dir string, s *sample.Sample) error {
-	ties := s.Graph.All()
-	if s.Design == sample.Walk {
-		ties = slices.Values(s.Steps)
+// WriteSample writes a sample folder of one sample or of several groups, which Read reads
+// back. It replaces an earlier sample in dir, and leaves other files there alone.
+func WriteSample(ctx context.Context, dir string, samples ...*sample.Sample) error {
+	first := samples[0]
+	m := manifest{Format: folderFormat, Design: first.Design, Origin: first.Origin, Grouped: first.Group != ""}
+	for _, s := range samples {
+		if m.Population += s.Population; s.Reports != nil || s.Known != nil {
+			return errors.New("a sample folder cannot hold weights, caps, one-way nominations or known ties; keep the survey's own files")
+		}
+	}
+	if !m.Grouped || m.Design == sample.Incident {
+		m.Rate = first.Rate()
 	}
 	_, err := readManifest(dir)
 	holdsSample := err == nil
 	replaces := func(name string) bool { return holdsSample && slices.Contains(FolderFiles(""), name) }
 	return WriteFolder(ctx, dir, replaces, func(scratch string) error {
 		for name, write := range map[string]func(io.Writer) error{
-			tiesFile:    func(w io.Writer) error { return WriteTies(ctx, w, CSV, s.IDs, ties) },
-			sampledFile: func(w io.Writer) error { return WriteNodes(ctx, w, CSV, s.IDs, slices.Values(s.Sampled), nil) },
-			nodesFile:   func(w io.Writer) error { return WriteRoster(ctx, w, CSV, s.Network) },
-			designFile: func(w io.Writer) error {
-				return WriteJSON(w, manifest{folderFormat, s.Design, s.Population, s.Rate(), s.Origin})
-			},
+			tiesFile:    func(w io.Writer) error { return WriteNetworks(ctx, w, CSV, Observed(samples)) },
+			sampledFile: func(w io.Writer) error { return writeSampled(ctx, w, samples) },
+			nodesFile:   func(w io.Writer) error { return WriteRoster(ctx, w, CSV, samples...) },
+			designFile:  func(w io.Writer) error { return WriteJSON(w, m) },
 		} {
 			if err := replaceFile(ctx, filepath.Join(scratch, name), write); err != nil {
 				return writeError(filepath.Join(dir, name), err)

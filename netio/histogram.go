@@ -8,13 +8,13 @@ import (
 	"github.com/unsample/unsample/run"
 )
 
-var histogramTable = tableKind{"a degree and its count of nodes on each row", 2}
+var histogramTable = tableKind{content: "a degree and its count of nodes on each row", idColumns: 2, sheets: "histogram degrees"}
 
 // ReadHistogram reads a table of degrees and counts from src.Ties, and returns the
 // counts by degree. Rows of one degree add up. A degree above maxDegree is an error.
 func ReadHistogram(ctx context.Context, src Source, maxDegree int, env run.Env) (counts []float64, err error) {
-	l := &loader{Source: src, env: env}
-	t, err := l.openTable(src.Ties, histogramTable)
+	l := newLoader(src, env)
+	t, err := l.openTable(ctx, src.Ties, histogramTable)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func looksGrouped(cell []byte) bool {
 
 func (t *table) histogramColumns(chosen []string) ([]int, error) {
 	if len(chosen) > 0 {
-		return t.endColumns(chosen)
+		return t.chosenColumns(chosen)
 	}
 	named := func(names ...string) int {
 		return slices.IndexFunc(t.header, func(cell string) bool { return slices.Contains(names, letters(cell)) })

@@ -211,8 +211,8 @@ func FuzzHistogramAndPairs(f *testing.F) {
 		if counts, err := ReadHistogram(t.Context(), Source{Ties: "-", Stdin: strings.NewReader(text)}, 1000, run.Env{}); err == nil && len(counts) > 1001 {
 			t.Errorf("degrees run to %d", len(counts)-1)
 		}
-		pairs, _ := ReadPairs(t.Context(), "-", graph.NumberedIDs(4), Source{Stdin: strings.NewReader(text)}, run.Env{}) // most texts are refused
-		if len(pairs) > 6 {
+		pairs, _ := ReadPairs(t.Context(), "-", []*sample.Sample{sample.Egos(graph.Numbered(graph.New(4)), nil)}, Source{Stdin: strings.NewReader(text)}, run.Env{}) // most texts are refused
+		if len(pairs) > 0 && len(pairs[0]) > 6 {
 			t.Errorf("four nodes make %d pairs", len(pairs))
 		}
 	})

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/unsample/unsample/graph"
@@ -18,6 +16,7 @@ type nodeList struct {
 	codes   []graph.Code
 	lines   []int32
 	members graph.CodeSet
+	rows    map[graph.Code]int // made when first needed
 	columns []*attributeColumn
 	// doubtful says that the first entry could be a header.
 	doubtful bool
@@ -25,85 +24,128 @@ type nodeList struct {
 	heading string
 }
 
-// attributeColumn gathers one attribute, an entry for each row of its list.
-type attributeColumn struct {
-	name         string
-	place        int
-	decimalComma bool
-	levels       []string
-	index        map[string]int32
-	values       []int32
+// add lists a node that is new.
+func (list *nodeList) add(code graph.Code, line int) {
+	list.members.Add(code)
+	list.codes, list.lines = append(list.codes, code), append(list.lines, int32(line))
 }
 
-func (c *attributeColumn) level(cell []byte) int32 {
-	if isMissing(cell) {
-		return graph.Missing
-	}
-	level, known := c.index[string(cell)]
-	if !known {
-		level = int32(len(c.levels))
-		c.levels = append(c.levels, string(cell))
-		c.index[c.levels[level]] = level
-	}
-	return level
+func (list *nodeList) has(code graph.Code) bool {
+	return list != nil && code != nobody && list.members.Has(code)
 }
 
-// readNodes reads a list of ids, and its other columns if withAttributes is set.
-func (l *loader) readNodes(ctx context.Context, path string, withAttributes bool) (*nodeList, error) {
-	t, err := l.openTable(path, nodeTable)
+// row returns the place of a listed node.
+func (list *nodeList) row(code graph.Code) int {
+	if list.rows == nil {
+		list.rows = map[graph.Code]int{}
+	}
+	for row := len(list.rows); row < len(list.codes); row++ {
+		list.rows[list.codes[row]] = row
+	}
+	return list.rows[code]
+}
+
+// listColumns says where a list of nodes keeps what; -1 stands for none.
+type listColumns struct {
+	answerColumns
+	id int
+	// key is the id by which other files know a respondent, where that is another.
+	key int
+	// asked marks the respondents in a list of everyone.
+	asked int
+}
+
+func (l *loader) listColumns(t *table, kind tableKind) (c listColumns, others []int) {
+	c = listColumns{answerColumns: l.answerColumns(t), key: -1, asked: -1}
+	others = slices.DeleteFunc(t.dataColumns(1), c.holds)
+	if len(others) == 0 {
+		others = []int{0}
+	}
+	if kind == sampledTable && len(others) > 1 {
+		if c.asked = t.findAny("sampled issampled responded respondent surveyed interviewed ego isego"); c.asked >= 0 && !allYesOrNo(t.cells(c.asked)) {
+			c.asked = -1
+		}
+		others = slices.DeleteFunc(others, func(col int) bool { return col == c.asked })
+	}
+	c.id = t.idColumn(others)
+	chosen := t.find(l.IDColumn)
+	if chosen < 0 && l.AlterID != "" {
+		chosen = t.find(canvasCase)
+	}
+	if chosen >= 0 {
+		if l.found[l.IDColumn] = true; l.AlterID != "" && kind == sampledTable {
+			c.key = c.id
+		}
+		c.id = chosen
+	}
+	return c, slices.DeleteFunc(others, func(col int) bool { return col == c.id })
+}
+
+func allYesOrNo(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool {
+		return !saysNoTie([]byte(cell)) && !slices.Contains([]string{"1", "1.0", "true", "yes", "t", "y"}, strings.ToLower(cell))
+	})
+}
+
+// readNodes adds the rows of a file to a list. Only the first file's other columns are kept.
+func (l *loader) readNodes(ctx context.Context, list *nodeList, path string, kind tableKind) error {
+	t, err := l.openTable(ctx, path, kind)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer t.close()
-	columns := t.dataColumns(1)
-	idColumn := t.idColumn(columns)
-	list := &nodeList{name: t.name, doubtful: t.doubtful}
-	if len(t.header) == 1 {
+	c, others := l.listColumns(t, kind)
+	if list.name, list.doubtful = t.name, t.doubtful; len(t.header) == 1 {
 		list.heading = t.header[0]
 	}
-	for _, col := range columns {
-		if col != idColumn && withAttributes {
-			column := &attributeColumn{name: fmt.Sprint("column", col+1), place: col, decimalComma: t.separator != ',', index: map[string]int32{}}
-			if t.header != nil && t.header[col] != "" {
-				column.name = t.header[col]
-			}
+	for _, col := range others {
+		column := newAttributeColumn(fmt.Sprint("column", col+1), col)
+		if column.decimalComma = t.separator != ','; t.header != nil && t.header[col] != "" {
+			column.name = t.header[col]
+		}
+		if l.export == nil || kind == rosterTable {
 			list.columns = append(list.columns, column)
 		}
 	}
+	repeats := 0
 	err = t.each(ctx, func(line int, fields [][]byte) error {
-		id := fields[idColumn]
-		if isMissing(id) {
+		if isMissing(fields[c.id]) && c.key >= 0 {
+			return t.errorf(line, "the respondent has no %s; fill it in", t.header[c.id])
+		}
+		if isMissing(fields[c.id]) || c.asked >= 0 && (isMissing(fields[c.asked]) || saysNoTie(fields[c.asked])) {
 			return nil
 		}
-		if err := t.checkID(line, id); err != nil {
+		code, err := l.listedCode(t.input, line, groupAt(fields, c.group), fields[c.id])
+		if err != nil {
 			return err
 		}
-		code := l.ids.Code(id)
-		if list.members.Has(code) {
-			return list.checkRepeat(code, t, line, id, fields)
+		if c.key >= 0 {
+			l.aliases[string(fields[c.key])] = string(fields[c.id])
 		}
-		list.members.Add(code)
-		list.codes, list.lines = append(list.codes, code), append(list.lines, int32(line))
+		if list.has(code) {
+			repeats++
+			return l.checkRepeat(list, code, t, line, fields)
+		}
+		list.add(code, line)
 		for _, column := range list.columns {
 			column.values = append(column.values, column.level(fields[column.place]))
 		}
-		return l.hold(t.name, int64(16+8*len(list.columns)))
+		return cmp.Or(l.noteAnswers(t, line, code, cellAt(fields, c.weight), cellAt(fields, c.total)), l.hold(t.name, int64(16+8*len(list.columns))))
 	})
 	if err == nil && len(list.codes) == 0 {
-		err = t.errorf(0, "the file lists nobody; it should hold %s", nodeTable.content)
+		err = t.errorf(0, "the file lists nobody; it should hold %s", kind.content)
 	}
-	return list, err
+	if repeats > 0 {
+		l.warnf("%s: %d rows repeat an id, and count once; if ids restart in each village or school, give its column with --group", t.name, repeats)
+	}
+	return err
 }
 
-// checkRepeat accepts an id that is listed again, unless its attributes differ.
-func (list *nodeList) checkRepeat(code graph.Code, t *table, line int, id []byte, fields [][]byte) error {
-	if len(list.columns) == 0 {
-		return nil
-	}
-	row := slices.Index(list.codes, code)
+// checkRepeat accepts an id that is listed again, unless its other columns differ.
+func (l *loader) checkRepeat(list *nodeList, code graph.Code, t *table, line int, fields [][]byte) error {
 	for _, column := range list.columns {
-		if column.level(fields[column.place]) != column.values[row] {
-			return t.errorf(line, "the id %q is also on line %d, with another %s; give each node one row and an id of its own", clip(id), list.lines[row], column.name)
+		if row := list.row(code); column.level(fields[column.place]) != column.values[row] {
+			return t.errorf(line, "the id %s is also on line %d, with another %s; %s", l.show(code), list.lines[row], column.name, l.repeatRemedy(t))
 		}
 	}
 	return nil
@@ -124,6 +166,7 @@ func (list *nodeList) takeFirstAsHeader() {
 func (list *nodeList) remove(code graph.Code) {
 	at := slices.Index(list.codes, code)
 	list.members.Remove(code)
+	list.rows = nil
 	list.codes, list.lines = slices.Delete(list.codes, at, at+1), slices.Delete(list.lines, at, at+1)
 }
 
@@ -141,56 +184,4 @@ func (list *nodeList) attributes(numbering *graph.Numbering) (attributes []graph
 		attributes = append(attributes, column.attribute(nodes, numbering.IDs.Len()))
 	}
 	return attributes
-}
-
-// attribute sorts the levels, so that the order of the rows cannot matter. Levels
-// that differ only in letter case, or in how a number is written, become one.
-func (c *attributeColumn) attribute(nodes []graph.Node, count int) graph.Attribute {
-	type level struct {
-		text, folded string
-		number       float64
-		old          int32
-	}
-	var levels []level
-	seen, numeric := make([]bool, len(c.levels)), true
-	for _, old := range c.values {
-		if old == graph.Missing || seen[old] {
-			continue
-		}
-		seen[old] = true
-		text := c.levels[old]
-		number, ok := parseNumber(text, c.decimalComma)
-		levels, numeric = append(levels, level{text, strings.ToLower(text), number, old}), numeric && ok
-	}
-	compare := func(a, b level) int { return strings.Compare(a.folded, b.folded) }
-	if numeric {
-		compare = func(a, b level) int { return cmp.Compare(a.number, b.number) }
-	}
-	slices.SortFunc(levels, func(a, b level) int { return cmp.Or(compare(a, b), strings.Compare(a.text, b.text)) })
-
-	attribute := graph.Attribute{Name: c.name, Codes: slices.Repeat([]int32{graph.Missing}, count)}
-	renumbered := make([]int32, len(c.levels))
-	for i, l := range levels {
-		if i == 0 || compare(levels[i-1], l) != 0 {
-			attribute.Levels = append(attribute.Levels, l.text)
-			if numeric {
-				attribute.Numbers = append(attribute.Numbers, l.number)
-			}
-		}
-		renumbered[l.old] = int32(len(attribute.Levels) - 1)
-	}
-	for row, old := range c.values {
-		if old != graph.Missing {
-			attribute.Codes[nodes[row]] = renumbered[old]
-		}
-	}
-	return attribute
-}
-
-func parseNumber(text string, decimalComma bool) (float64, bool) {
-	if decimalComma {
-		text = strings.Replace(text, ",", ".", 1)
-	}
-	number, err := strconv.ParseFloat(text, 64)
-	return number, err == nil && !math.IsInf(number, 0) && !math.IsNaN(number)
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
 )
 
 // scratchBeside returns an unused hidden name on the same file system as path.
@@ -38,14 +39,19 @@ func CheckOutput(path string) error {
 	return nil
 }
 
-// WriteFile makes the file at path hold what write gives it, gzipped if the name
-// ends in .gz. If anything fails, or ctx ends, an existing file is left as it was.
+// WriteFile makes the file at path hold what write gives it, compressed if the name
+// ends in .gz or .zst. If anything fails, or ctx ends, an existing file is left as it was.
 func WriteFile(ctx context.Context, path string, write func(io.Writer) error) error {
 	return writeError(path, replaceFile(ctx, path, func(w io.Writer) error {
-		if !strings.EqualFold(filepath.Ext(path), ".gz") {
+		var zipped io.WriteCloser
+		switch strings.ToLower(filepath.Ext(path)) {
+		case ".gz":
+			zipped = gzip.NewWriter(w)
+		case ".zst":
+			zipped, _ = zstd.NewWriter(w) // only options fail
+		default:
 			return write(w)
 		}
-		zipped := gzip.NewWriter(w)
 		if err := write(zipped); err != nil {
 			return err
 		}
@@ -120,7 +126,7 @@ func WriteFolder(ctx context.Context, dir string, replaces func(name string) boo
 	}
 	defer removeWhenDone(ctx, scratch)()
 	if err := fill(scratch); err != nil || ctx.Err() != nil {
-		return cmp.Or(ctx.Err(), err)
+		return cmp.Or(ctx.Err(), writeError(dir, err))
 	}
 	if isNew {
 		return os.Rename(scratch, dir)

@@ -5,31 +5,44 @@ import (
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
 )
 
-// ReadPairs reads a table of pairs of known ids. It returns each unordered pair
-// once, where and as it first stands. Of src it uses Encoding and Stdin.
-func ReadPairs(ctx context.Context, path string, ids *graph.IDs, src Source, env run.Env) ([]graph.Pair, error) {
-	l := &loader{Source: src, env: env}
-	t, err := l.openTable(path, tieTable)
+// ReadPairs reads a table of pairs of the samples' ids, with a column of groups if there are
+// any. It returns each sample's unordered pairs once, where and as they first stand. Of src it uses Group, Encoding and Stdin.
+func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src Source, env run.Env) ([][]graph.Pair, error) {
+	l := newLoader(Source{Group: src.Group, Encoding: src.Encoding, Stdin: src.Stdin, Layout: EdgeLayout}, env)
+	t, err := l.openTable(ctx, path, tieTable)
 	if err != nil {
 		return nil, err
 	}
 	defer t.close()
-	columns, err := t.tieColumns(nil)
+	if samples[0].Group != "" && t.find(l.Group) < 0 {
+		l.Group = GroupColumn
+	}
+	columns, err := l.tieColumns(t)
 	if err != nil {
 		return nil, err
 	}
-	var pairs []graph.Pair
-	seen, repeats := map[graph.Pair]bool{}, 0
-	err = l.readTieRows(ctx, t, columns, func(row tieRow) error {
+	places := map[string]int{}
+	for i, s := range samples {
+		places[s.Group] = i
+	}
+	find := func(code graph.Code) (place int, node graph.Node, known bool) {
+		group, id := l.split(l.ids.Name(code))
+		if place, known = places[group]; known {
+			node, known = samples[place].IDs.Lookup(id)
+		}
+		return place, node, known
+	}
+	pairs, seen, repeats := make([][]graph.Pair, len(samples)), map[graph.Pair]bool{}, 0
+	err = l.readTieRows(ctx, t, columns, func(row tieRow, _ *rowExtras) error {
 		line := int(row.line)
 		if row.V == nobody {
-			return t.errorf(line, "%q has no partner; each row should hold two ids", clip(l.ids.Name(row.U)))
+			return t.errorf(line, "%s has no partner; each row should hold two ids", l.show(row.U))
 		}
-		u, knowsU := ids.Lookup(l.ids.Name(row.U))
-		v, knowsV := ids.Lookup(l.ids.Name(row.V))
-		pair := graph.Pair{U: u, V: v}
+		place, u, knowsU := find(row.U)
+		_, v, knowsV := find(row.V)
 		switch {
 		case !knowsU && !knowsV && t.doubtful && line == t.bodyLine:
 			// a header after all
@@ -38,11 +51,11 @@ func ReadPairs(ctx context.Context, path string, ids *graph.IDs, src Source, env
 			if knowsU {
 				unknown = row.V
 			}
-			return t.errorf(line, "the id %q is not in the sample; correct it, or give a roster that lists it with --nodes", clip(l.ids.Name(unknown)))
-		case u == v || seen[pair.Sorted()]:
+			return t.errorf(line, "the id %s is not in the sample; correct it, or give a roster that lists it with --nodes", l.show(unknown))
+		case u == v || seen[row.Sorted()]:
 			repeats++
 		default:
-			pairs, seen[pair.Sorted()] = append(pairs, pair), true
+			pairs[place], seen[row.Sorted()] = append(pairs[place], graph.Pair{U: u, V: v}), true
 		}
 		return l.hold(t.name, 48)
 	})

@@ -12,11 +12,16 @@ import (
 type tableKind struct {
 	content   string
 	idColumns int
+	// sheets are the usual names of such a sheet in a workbook.
+	sheets string
+	// layout is that which the user gave, or "any" if a matrix is to be recognised.
+	layout string
 }
 
 var (
-	tieTable  = tableKind{"one tie a row, as two ids", 2}
-	nodeTable = tableKind{"one id a row", 1}
+	tieTable     = tableKind{content: "one tie a row, as two ids", idColumns: 2, sheets: "ties edges edgelist links nominations matrix network"}
+	rosterTable  = tableKind{content: "one id a row", idColumns: 1, sheets: "nodes roster vertices attributes census people population"}
+	sampledTable = tableKind{content: "one id a row", idColumns: 1, sheets: "sampled respondents egos sample seeds"}
 )
 
 // layout is what the first rows of a table show about it.
@@ -30,7 +35,8 @@ type layout struct {
 	// head holds the first rows of data.
 	head                [][]string
 	bodyStart, bodyLine int
-	fault               error // why no row could be read
+	matrix              *matrixLayout // nil unless the table is one
+	fault               error         // why no row could be read
 }
 
 type headRow struct {
@@ -102,10 +108,17 @@ func blanksSeparate(rows []headRow, kind tableKind, rival float64) bool {
 const mostTitles = 12
 
 // sniff works out a table's separator, title lines and header from its first chunk.
-func sniff(data []byte, kind tableKind) layout {
-	var l layout
-	l.separator, l.width = chooseSeparator(data, kind)
+func sniff(data []byte, kind tableKind, in *input) layout {
+	l := layout{separator: ','}
+	if in.binary == "" {
+		l.separator, l.width = chooseSeparator(data, kind)
+	}
 	marked, fault := splitHead(data, l.separator)
+	if in.binary != "" {
+		for _, row := range marked { // a sheet leaves out the empty cells at the end of a row
+			l.width = max(l.width, len(row.cells))
+		}
+	}
 	var rows [][]string
 	for _, row := range marked[:len(marked)-1] {
 		rows = append(rows, row.cells)
@@ -114,8 +127,19 @@ func sniff(data []byte, kind tableKind) layout {
 		return layout{fault: fault, bodyLine: marked[0].line}
 	}
 
+	if in.binary != "" {
+		for i, row := range rows {
+			rows[i] = append(row, make([]string, l.width-len(row))...)
+		}
+	}
+
 	first, found := findHeader(rows, l.width, kind)
-	if !found {
+	if in.headed {
+		first, found = 0, true
+	}
+	if at, matrix := findMatrix(rows, kind.layout, marked[len(rows)].start == len(data)); matrix != nil {
+		first, found, l.matrix, l.width = at, matrix.names != nil, matrix, matrix.width()
+	} else if !found {
 		for first < min(mostTitles, len(rows)-1) && isTitle(rows[first], rows[first+1:], l.width) {
 			first++
 		}
@@ -130,7 +154,9 @@ func sniff(data []byte, kind tableKind) layout {
 		if len(l.header) == l.width-1 && hasRowNames(rows[first:], l.width) {
 			l.header = append([]string{""}, l.header...)
 		}
-		l.width = len(l.header)
+		if l.matrix == nil {
+			l.width = len(l.header)
+		}
 	} else {
 		l.doubtful = !slices.ContainsFunc(rows[first][:min(kind.idColumns, len(rows[first]))], func(cell string) bool {
 			return isNumber(cell) || hasDigit(cell) && len(rows) > first+1 && hasDigit(rows[first+1][0]) || cell == ""
@@ -155,6 +181,11 @@ func findHeader(rows [][]string, width int, kind tableKind) (at int, found bool)
 		above := rows[candidates-1]
 		if isNumber(above[0]) || width > 1 && len(above) == width && filled(above) == width && !strings.Contains(strings.Join(above, ""), " ") {
 			break
+		}
+	}
+	if kind.idColumns == 2 {
+		if at := slices.IndexFunc(rows[:candidates], namesSurveyColumns); at >= 0 {
+			return at, true
 		}
 	}
 	fills := func(row []string) bool { return filled(row) >= min(width, 2) || len(row) == 2 && row[0] == "" }

@@ -3,14 +3,17 @@ package netio
 import (
 	"fmt"
 	"io"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/unsample/unsample/sample"
 )
 
-// Source names the files of a sample and says how it was drawn. A path may be
-// "-" for standard input. Its fields match the command's flags.
+// Source names the files of a sample and says how it was drawn. A path may be "-" for
+// standard input, and may end in #SHEET for a workbook. Its fields match the command's flags.
 type Source struct {
-	// Ties is a file of ties, or a sample folder, which supplies the rest.
+	// Ties is a file of ties, or a folder (a sample's, or a survey tool's export), which supplies the rest.
 	Ties string
 	// Design is how the ties were sampled; "" means sample.Ego.
 	Design sample.Design
@@ -21,17 +24,43 @@ type Source struct {
 
 	// Nodes is a roster of the whole population: a column of ids, then attributes.
 	Nodes string
-	// Population is the number of nodes, where there is no roster.
+	// Population is the number of nodes, over all groups, where there is no roster.
 	Population int
 	// Rate is the sampled share of the nodes, from which the population follows,
 	// or for the incident design that of the ties.
 	Rate float64
 
-	// Columns name or number the source and target columns of Ties, where its header leaves doubt.
+	// Layout is one of Layouts; "" has it recognised.
+	Layout string
+	// Columns name or number the source and the targets of Ties, where its header leaves doubt. A name may end in *.
 	Columns []string
+	// IDColumn names the column of ids in the lists that have it.
+	IDColumn string
+	// Relation picks one of several relations: a column in which 0 means no tie, or a network of a Stata file.
+	Relation string
 	// Encoding names the files' encoding, such as "windows-1252". Without it a
 	// byte order mark is followed, and other bytes are kept as they are.
 	Encoding string
+
+	// Group is the column that says which network a row belongs to, or NoGroup.
+	Group string
+	// Missing lists more codes for nobody. RealIDs lists ids that look like such codes but are not.
+	Missing, RealIDs []string
+	// Mutual counts a tie only if both ends name each other.
+	Mutual bool
+	// ReportingRate is the chance that a respondent names a given tie; 0 has it estimated.
+	ReportingRate float64
+	// MaxNominations is the most that a respondent could name; 0 means no cap.
+	MaxNominations int
+	// Total and Weights are the columns with each respondent's number of ties in all, and sampling weight.
+	Total, Weights string
+	// KnownTies takes ties between two non-egos as known, where they would be an error.
+	KnownTies bool
+	// AlterID is the column that identifies alters across respondents.
+	AlterID string
+	// AlterTies is a file of the ties that respondents reported among their anonymous alters.
+	AlterTies string
+
 	// Stdin stands in for os.Stdin.
 	Stdin io.Reader
 
@@ -39,16 +68,34 @@ type Source struct {
 	origin     string
 	// partialRoster says that Nodes is a folder's, which cannot list nodes that have no id.
 	partialRoster bool
+	// export is set for the folder of a survey tool.
+	export *export
 }
+
+// NoGroup as Source.Group says that a column such as village does not part the file into networks.
+const NoGroup = "none"
+
+// The layouts of a table of ties.
+const (
+	EdgeLayout   = "edges"
+	WideLayout   = "wide"
+	MatrixLayout = "matrix"
+)
+
+// Layouts lists them.
+func Layouts() []string { return []string{EdgeLayout, WideLayout, MatrixLayout} }
 
 // UsageError is a fault in the Source itself, not in a file.
 type UsageError struct{ error }
 
 func usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
+func (src *Source) grouped() bool { return src.Group != "" && !strings.EqualFold(src.Group, NoGroup) }
+
+// check finds the faults that show before any file is read.
 func (src *Source) check() error {
 	fromStdin := 0
-	for _, path := range []string{src.Ties, src.Sampled, src.Nodes} {
+	for _, path := range []string{src.Ties, src.Sampled, src.Nodes, src.AlterTies} {
 		if path == "-" {
 			fromStdin++
 		}
@@ -59,34 +106,57 @@ func (src *Source) check() error {
 	if err := sample.CheckRate(src.Rate); err != nil && src.Rate != 0 {
 		return UsageError{err}
 	}
-	listed := src.Sampled != "" || src.SampledFromSource
 	switch {
 	case fromStdin > 1:
 		return usagef("only one file can come from standard input")
 	case src.Population < 0:
 		return usagef("the population %d is negative; give the number of nodes in the whole network", src.Population)
+	case src.Layout != "" && !slices.Contains(Layouts(), src.Layout):
+		return usagef("unknown layout %q; use one of %s", src.Layout, strings.Join(Layouts(), ", "))
 	case src.Sampled != "" && src.SampledFromSource:
 		return usagef("give --sampled or --sampled-from-source, not both")
-	case !src.Design.DrawsNodes() && listed:
+	case !src.Design.DrawsNodes() && (src.Sampled != "" || src.SampledFromSource):
 		return usagef("the design %s has no list of sampled nodes; leave it out, or give another --design", src.Design)
-	case src.Design == sample.Whole:
-		return nil
 	case src.Design == sample.Incident && src.Rate == 0:
 		return usagef("the incident design needs the share of the ties that were drawn; give --rate")
 	case src.Design == sample.Walk && src.Nodes == "":
 		return usagef("a walk shows a node's degree only if the crawl recorded it; give --nodes FILE with the columns id and degree")
-	case !src.Design.DrawsNodes():
-		if src.Nodes == "" && src.Population == 0 {
-			return usagef("the size of the population is not known, and the ids seen would understate it; give --nodes ROSTER or --population N")
-		}
+	case src.Design == sample.Walk && src.grouped():
+		return usagef("a walk stays in one network; leave --group out")
 	case src.SampledFromSource && src.Design != sample.Ego:
 		return usagef("the first column does not show the sampled nodes of the %s design; give --sampled FILE", src.Design)
-	case !listed:
-		return usagef("a list of ties does not show who was asked, nor who named nobody; give --sampled FILE, or --sampled-from-source if everyone asked is in the first column")
-	case src.Nodes == "" && src.Population == 0 && src.Rate == 0:
-		return usagef("the size of the population is not known, and the ids seen would understate it; give --nodes ROSTER, --population N or --rate")
+	}
+	return src.checkSurvey()
+}
+
+func (src *Source) checkSurvey() error {
+	switch {
+	case !(src.ReportingRate >= 0 && src.ReportingRate <= 1):
+		return usagef("the reporting rate %v is outside (0, 1]; give the chance that a tie is named, such as 0.8", src.ReportingRate)
+	case src.MaxNominations < 0:
+		return usagef("the cap of %d nominations is negative", src.MaxNominations)
+	case src.Design == sample.Ego:
+		return nil
+	case src.MaxNominations > 0 || src.Total != "" || src.Weights != "" || src.ReportingRate > 0 || src.KnownTies || src.AlterTies != "":
+		return usagef("caps, totals, weights, reporting rates, known ties and ties among alters apply to the ego design, not to %s; leave them out", src.Design)
+	case src.Mutual && src.Design != sample.Whole && src.Design != sample.Induced:
+		return usagef("--ties both applies to the designs ego, induced and whole, not to %s", src.Design)
 	}
 	return nil
+}
+
+var errNoSampled = usagef("a list of ties does not show who was asked, nor who named nobody; give --sampled FILE, or --sampled-from-source if everyone asked is in the first column, or --design whole for a complete network")
+
+func (src *Source) knowsPopulation() bool {
+	return src.Nodes != "" || src.Population != 0 || src.Design == sample.Whole || src.Rate != 0 && src.Design.DrawsNodes()
+}
+
+func (src *Source) errNoPopulation(ids int) error {
+	ways := "--nodes ROSTER or --population N"
+	if src.Design.DrawsNodes() {
+		ways = "--nodes ROSTER, --population N or --rate"
+	}
+	return usagef("the size of the population is not known, and the %d ids seen would understate it unless they are everyone; give %s", ids, ways)
 }
 
 // population settles the number of nodes from the ids listed and the count sampled.
@@ -109,4 +179,20 @@ func (src *Source) population(ids, sampled int) (int, error) {
 		err = fmt.Errorf("%d sampled nodes at a rate of %v make a population of %d, but the files hold %d different ids; correct the rate, or give --population", sampled, src.Rate, population, ids)
 	}
 	return population, err
+}
+
+// Files returns every file that reading the Source may open, and "" for those not given.
+func (src *Source) Files() (paths []string) {
+	if info, err := os.Stat(src.Ties); err == nil && info.IsDir() {
+		paths = FolderFiles(src.Ties)
+		other := Source{Relation: src.Relation}
+		if isExport, err := other.fillFromExport(src.Ties); isExport && err == nil {
+			paths = slices.Concat(paths, other.export.egos, other.export.alters, other.export.alterTies)
+		}
+	}
+	for _, path := range []string{src.Ties, src.Sampled, src.Nodes, src.AlterTies} {
+		file, _ := splitSheet(path)
+		paths = append(paths, file)
+	}
+	return paths
 }

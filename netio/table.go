@@ -18,10 +18,13 @@ const (
 type table struct {
 	*input
 	layout
-	reader  io.Reader
-	pending []byte // read but not yet handed out; it starts at a record
-	line    int
-	drained bool
+	// preamble is all that stands above the rows.
+	preamble string
+	pending  []byte // read but not yet handed out; it starts at a record
+	line     int
+	drained  bool
+	// ragged lets rows be longer than the table.
+	ragged bool
 }
 
 // chunk is a run of whole records.
@@ -30,8 +33,20 @@ type chunk struct {
 	line int
 }
 
-func newTable(in *input, text io.Reader, kind tableKind) (*table, error) {
-	t := &table{input: in, reader: text, line: 1}
+func (l *loader) openTable(ctx context.Context, path string, kind tableKind) (*table, error) {
+	in, err := l.open(ctx, path, kind)
+	if err != nil {
+		return nil, err
+	}
+	t, err := l.newTable(in, kind)
+	if err != nil {
+		in.close()
+	}
+	return t, err
+}
+
+func (l *loader) newTable(in *input, kind tableKind) (*table, error) {
+	t := &table{input: in, line: 1}
 	var buffer []byte
 	head, _, err := t.nextChunk(&buffer)
 	if err != nil {
@@ -40,13 +55,17 @@ func newTable(in *input, text io.Reader, kind tableKind) (*table, error) {
 	if bytes.IndexByte(head.data, 0) >= 0 {
 		return nil, t.errorf(0, "this is not delimited text; export it as CSV, or give --encoding utf-16le if it is UTF-16")
 	}
-	if t.layout = sniff(head.data, kind); t.width == 0 {
+	if t.layout = sniff(head.data, kind, in); t.width == 0 {
 		if t.fault != nil {
 			return nil, &Error{t.name, t.bodyLine, t.fault}
 		}
 		return nil, t.errorf(0, "the file is empty; it should hold %s", kind.content)
 	}
+	t.preamble = string(head.data[:t.bodyStart])
 	t.pending, t.line = slices.Concat(head.data[t.bodyStart:], t.pending), t.bodyLine
+	for _, title := range t.titles {
+		l.warnf("%s: skipped %q above the table", t.name, clip(title))
+	}
 	return t, nil
 }
 
@@ -61,7 +80,7 @@ func (t *table) nextChunk(buffer *[]byte) (c chunk, more bool, err error) {
 		data = slices.Grow(data, max(chunkBytes, len(data)))
 		for len(data) < cap(data) && err == nil {
 			var n int
-			n, err = t.reader.Read(data[len(data):cap(data)])
+			n, err = t.Read(data[len(data):cap(data)])
 			data = data[:len(data)+n]
 		}
 		if t.drained = errors.Is(err, io.EOF); err != nil && !t.drained {
@@ -85,7 +104,7 @@ func (t *table) scan(c chunk, visit func(line int, fields [][]byte) error) error
 		if t.repeatsHeader(s.fields) {
 			continue
 		}
-		if len(s.fields) != t.width {
+		if len(s.fields) != t.width && !(t.ragged && len(s.fields) > t.width) {
 			if err := t.checkRagged(s.line, s.fields); err != nil {
 				return err
 			}
@@ -159,7 +178,7 @@ func isMissing(field []byte) bool {
 // checkID refuses an id that can only come from a damaged file.
 func (in *input) checkID(line int, id []byte) error {
 	for _, c := range id {
-		if c < ' ' && c != '\t' {
+		if c < ' ' && c != '\t' && c != groupMark[0] {
 			return in.errorf(line, "the id %q holds a line break or control character; look for a stray quotation mark", clip(id))
 		}
 	}

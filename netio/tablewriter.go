@@ -14,27 +14,25 @@ import (
 	"github.com/unsample/unsample/interval"
 )
 
-// Format is a way to write a table.
-type Format string
-
-// The formats.
-const (
-	CSV  Format = "csv"
-	JSON Format = "json"
-	// Aligned is for reading in a terminal.
-	Aligned Format = "table"
-)
-
 // Table describes a table to write.
 type Table struct {
 	Columns []string
 	// In JSON the rows are a list of objects under the key Name, after the fields of About.
 	Name  string
 	About any
+	// Grouped puts a column of groups first, which the writer fills from its Group.
+	Grouped bool
 }
 
 // TableWriter writes a table a cell at a time. Errors wait for EndRow and Close.
 type TableWriter struct {
+	// Group is that of the rows to come, in a grouped table.
+	Group   string
+	grouped bool
+	// sink takes the cells of a binary format.
+	sink  rowSink
+	cells []any
+
 	out     io.Writer
 	aligner *tabwriter.Writer
 	format  Format
@@ -49,13 +47,25 @@ const flushBytes = 1 << 16
 
 // NewTableWriter starts a table.
 func NewTableWriter(out io.Writer, format Format, table Table) *TableWriter {
+	if table.Grouped {
+		table.Columns = append([]string{GroupColumn}, table.Columns...)
+	}
 	w := &TableWriter{out: out, format: format, leads: make([][]byte, len(table.Columns))}
-	if format == JSON {
+	defer func() { w.grouped = table.Grouped }()
+	separator := []byte{','}
+	switch format {
+	case JSON:
 		w.startJSON(table)
 		return w
-	}
-	separator := []byte{','}
-	if format == Aligned {
+	case Excel:
+		w.sink, w.err = newSheetSink(out, table.Columns)
+		return w
+	case Parquet:
+		w.sink = &parquetSink{out: out, names: table.Columns}
+		return w
+	case TSV:
+		separator = []byte{'\t'}
+	case Aligned:
 		w.aligner = tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		w.out, separator = w.aligner, []byte{'\t'}
 	}
@@ -103,6 +113,20 @@ func (w *TableWriter) appendJSON(dst, text []byte) []byte {
 	return append(dst, quoted...)
 }
 
+func (w *TableWriter) startRow() {
+	if w.grouped && w.column == 0 {
+		w.grouped = false
+		w.Text(w.Group)
+		w.grouped = true
+	}
+}
+
+// keep holds a cell back for a binary format.
+func (w *TableWriter) keep(cell any) {
+	w.cells = append(w.cells, cell)
+	w.column++
+}
+
 func (w *TableWriter) startCell() {
 	if w.column == 0 && w.rows > 0 && w.format == JSON {
 		w.buffer = append(w.buffer, ',')
@@ -115,6 +139,13 @@ func (w *TableWriter) startCell() {
 var needsQuotes = [256]bool{',': true, '"': true, '\n': true, '\r': true, ';': true, '\t': true, '|': true, '#': true, '%': true, '`': true}
 
 func (w *TableWriter) textCell() {
+	if w.sink != nil {
+		if !utf8.Valid(w.text) && w.err == nil {
+			w.err = errNotUnicode(w.text)
+		}
+		w.keep(string(w.text))
+		return
+	}
 	w.startCell()
 	plain := true
 	for _, c := range w.text {
@@ -132,18 +163,24 @@ func (w *TableWriter) textCell() {
 
 // Text writes a cell of text.
 func (w *TableWriter) Text(text string) {
+	w.startRow()
 	w.text = append(w.text[:0], text...)
 	w.textCell()
 }
 
 // ID writes the id of a node, as text.
 func (w *TableWriter) ID(ids *graph.IDs, v graph.Node) {
+	w.startRow()
 	w.text = ids.Append(w.text[:0], v)
 	w.textCell()
 }
 
 // Int writes a whole number.
 func (w *TableWriter) Int(n int) {
+	if w.startRow(); w.sink != nil {
+		w.keep(n)
+		return
+	}
 	w.startCell()
 	w.buffer = strconv.AppendInt(w.buffer, int64(n), 10)
 }
@@ -155,7 +192,14 @@ func (w *TableWriter) Float(x float64) { w.float(x, 64) }
 func (w *TableWriter) Float32(x float64) { w.float(x, 32) }
 
 func (w *TableWriter) float(x float64, bits int) {
-	if math.IsNaN(x) || math.IsInf(x, 0) {
+	if w.startRow(); math.IsInf(x, 0) {
+		x = math.NaN()
+	}
+	if w.sink != nil {
+		x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', -1, bits), 64) // the digits that text would show
+		w.keep(x)
+		return
+	} else if math.IsNaN(x) {
 		w.Blank()
 		return
 	}
@@ -176,6 +220,10 @@ func (w *TableWriter) float(x float64, bits int) {
 
 // Blank writes a missing value.
 func (w *TableWriter) Blank() {
+	if w.startRow(); w.sink != nil {
+		w.keep(nil)
+		return
+	}
 	w.startCell()
 	if w.format == JSON {
 		w.buffer = append(w.buffer, "null"...)
@@ -184,6 +232,13 @@ func (w *TableWriter) Blank() {
 
 // EndRow ends a row, and returns the first error so far.
 func (w *TableWriter) EndRow() error {
+	if w.sink != nil {
+		if w.err == nil {
+			w.err = w.sink.write(w.cells)
+		}
+		w.cells, w.column, w.rows = w.cells[:0], 0, w.rows+1
+		return w.err
+	}
 	end := byte('\n')
 	if w.format == JSON {
 		end = '}'
@@ -207,6 +262,9 @@ func (w *TableWriter) flush() {
 
 // Close ends the table. It does not close the underlying writer.
 func (w *TableWriter) Close() error {
+	if w.sink != nil && w.err == nil {
+		return w.sink.close()
+	}
 	if w.format == JSON {
 		w.buffer = append(w.buffer, "\n  ]\n}\n"...)
 	}

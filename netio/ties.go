@@ -1,9 +1,9 @@
 package netio
 
 import (
+	"bytes"
 	"context"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/unsample/unsample/graph"
@@ -16,43 +16,120 @@ const nobody graph.Code = -1
 // tieBatch holds the rows of one chunk, with codes for nodes. Ids that are not
 // plain numbers wait in texts, because the interner serves one batch at a time.
 type tieBatch struct {
-	rows   []tieRow
+	*naming
+	table   *table
+	columns tieColumns
+
+	rows []tieRow
+	// extras has an entry for each line, if the table has such columns.
+	extras []rowExtras
 	texts  [][]byte
 	places []int32 // 2·row for a source and 2·row+1 for a target
 	codes  []graph.Code
-	buffer []byte
-	err    error
+	// buffer holds the chunk, and keys the ids that were joined to a group.
+	buffer, keys []byte
+	err          error
 }
 
-func (b *tieBatch) code(t *table, line int, id []byte, end int) graph.Code {
+// rowExtras are the cells of a line that describe its source.
+type rowExtras struct{ weight, total, likelyGroup []byte }
+
+func (b *tieBatch) code(line int, group, id []byte, end int) graph.Code {
+	if !b.plain {
+		if b.isNobody(id) {
+			return nobody
+		}
+		start := len(b.keys)
+		var err error
+		if b.keys, err = b.appendKey(b.keys, group, id, end == 0); err != nil && b.err == nil {
+			b.err = &Error{b.table.name, line, err}
+		}
+		id = b.keys[start:]
+	}
 	if code, ok := graph.NumberCode(id); ok {
 		return code
 	}
 	if isMissing(id) {
 		return nobody
 	}
-	if err := t.checkID(line, id); err != nil && b.err == nil {
+	if err := b.table.checkID(line, id); err != nil && b.err == nil {
 		b.err = err
 	}
 	b.texts, b.places = append(b.texts, id), append(b.places, int32(2*len(b.rows)+end))
 	return 0
 }
 
-func (b *tieBatch) parse(t *table, c chunk, columns tieColumns) {
-	b.rows, b.texts, b.places, b.err = b.rows[:0], b.texts[:0], b.places[:0], nil
-	b.err = t.scan(c, func(line int, fields [][]byte) error {
-		for _, target := range columns.targets {
-			pair := graph.Pair{U: b.code(t, line, fields[columns.source], 0), V: b.code(t, line, fields[target], 1)}
-			if pair.U == nobody {
-				if pair.V == nobody {
-					continue
-				}
-				return t.errorf(line, "the row names %q but not who named them; fill in the first id, or delete the row", clip(fields[target]))
-			}
-			absent := columns.strength >= 0 && saysNoTie(fields[columns.strength])
-			b.rows = append(b.rows, tieRow{pair, int32(line), absent})
+func cellAt(fields [][]byte, col int) []byte {
+	if col < 0 {
+		return nil
+	}
+	return fields[col]
+}
+
+// groupAt returns nil if there is no such column, and never otherwise.
+func groupAt(fields [][]byte, col int) []byte {
+	if col >= 0 && fields[col] == nil {
+		return []byte{}
+	}
+	return cellAt(fields, col)
+}
+
+func (b *tieBatch) add(line int, fields [][]byte, target []byte) error {
+	c := &b.columns
+	if c.floats {
+		target = bytes.TrimSuffix(target, []byte(".0"))
+	}
+	group := groupAt(fields, c.group)
+	pair := graph.Pair{U: b.code(line, group, fields[c.source], 0), V: b.code(line, group, target, 1)}
+	if pair.U != nobody {
+		b.rows = append(b.rows, tieRow{pair, int32(line), c.rulesOut(fields)})
+	} else if pair.V != nobody {
+		return b.table.errorf(line, "the row names %q but not who named them; fill in the first id, or delete the row", clip(target))
+	}
+	return b.err
+}
+
+// addAll adds a row for each nomination of a line, or one that names nobody.
+func (b *tieBatch) addAll(line int, fields [][]byte) (err error) {
+	before := len(b.rows)
+	name := func(target []byte) {
+		if err == nil && !b.isNobody(target) {
+			err = b.add(line, fields, target)
 		}
-		return b.err
+	}
+	for _, col := range b.columns.targets {
+		if b.columns.lists == "" {
+			name(fields[col])
+			continue
+		}
+		for target := range bytes.FieldsFuncSeq(fields[col], func(r rune) bool { return strings.ContainsRune(b.columns.lists, r) }) {
+			name(bytes.TrimSpace(target))
+		}
+	}
+	for _, beyond := range fields[b.table.width:] {
+		name(beyond)
+	}
+	if err == nil && len(b.rows) == before {
+		err = b.add(line, fields, nil)
+	}
+	return err
+}
+
+func (b *tieBatch) parse(part chunk) {
+	b.rows, b.extras, b.texts, b.places, b.keys, b.err = b.rows[:0], b.extras[:0], b.texts[:0], b.places[:0], b.keys[:0], nil
+	c := &b.columns
+	hasExtras := max(c.weight, c.total, c.likelyGroup) >= 0
+	b.err = b.table.scan(part, func(line int, fields [][]byte) (err error) {
+		before := len(b.rows)
+		if c.wide || c.lists != "" {
+			err = b.addAll(line, fields)
+		} else {
+			err = b.add(line, fields, fields[c.targets[0]])
+		}
+		if hasExtras && len(b.rows) > before {
+			b.extras = append(b.extras, rowExtras{cellAt(fields, c.weight), cellAt(fields, c.total), cellAt(fields, c.likelyGroup)})
+		}
+		return err
 	})
 }
 
@@ -86,13 +163,14 @@ type tieRow struct {
 	absent bool
 }
 
-// readTieRows parses a table on all cores, and passes its rows to visit in order.
-func (l *loader) readTieRows(ctx context.Context, t *table, columns tieColumns, visit func(tieRow) error) error {
-	batches := par.NewLocal[tieBatch](l.env.Cores(), nil)
+// readTieRows parses a table on all cores, and passes its rows to visit in order,
+// the first of each line with its extras if there are any.
+func (l *loader) readTieRows(ctx context.Context, t *table, columns tieColumns, visit func(tieRow, *rowExtras) error) error {
+	batches := par.NewLocal(l.env.Cores(), func() *tieBatch { return &tieBatch{naming: &l.naming, table: t, columns: columns} })
 	return par.Pipeline(ctx, min(l.env.Cores(), 8),
 		func(worker int) (chunk, bool, error) { return t.nextChunk(&batches.Get(worker).buffer) },
 		func(worker int, c chunk) *tieBatch {
-			batches.Get(worker).parse(t, c, columns)
+			batches.Get(worker).parse(c)
 			return batches.Get(worker)
 		},
 		func(b *tieBatch) error {
@@ -100,63 +178,16 @@ func (l *loader) readTieRows(ctx context.Context, t *table, columns tieColumns, 
 				return b.err
 			}
 			b.intern(&l.ids)
-			for _, row := range b.rows {
-				if err := visit(row); err != nil {
+			extras := b.extras
+			for i, row := range b.rows {
+				var own *rowExtras
+				if len(extras) > 0 && (i == 0 || b.rows[i-1].line != row.line) {
+					own, extras = &extras[0], extras[1:]
+				}
+				if err := visit(row, own); err != nil {
 					return err
 				}
 			}
 			return l.hold(t.name, 16*int64(len(b.rows)))
 		})
-}
-
-// pairStore gathers pairs in batches, which spares copying them as they grow.
-type pairStore struct {
-	batches [][]graph.Pair
-	count   int
-}
-
-func (s *pairStore) add(pair graph.Pair) {
-	last := len(s.batches) - 1
-	if last < 0 || len(s.batches[last]) == cap(s.batches[last]) {
-		s.batches, last = append(s.batches, make([]graph.Pair, 0, min(max(s.count, 256), 1<<17))), last+1
-	}
-	s.batches[last] = append(s.batches[last], pair)
-	s.count++
-}
-
-// number turns the stored codes into nodes.
-func (s *pairStore) number(workers int, numbering *graph.Numbering) {
-	par.Sweep(workers, len(s.batches), 1, func(_, batch, _ int) {
-		for i, pair := range s.batches[batch] {
-			s.batches[batch][i] = graph.Pair{U: numbering.Node(pair.U), V: numbering.Node(pair.V)}
-		}
-	})
-}
-
-// lineLog remembers the line of each stored tie. It keeps only the places where
-// lines stop counting up by one, so a clean file costs nothing.
-type lineLog struct {
-	jumps       []lineJump
-	count, last int
-}
-
-type lineJump struct{ index, line int }
-
-func (g *lineLog) add(line int) {
-	if g.count == 0 || line != g.last+1 {
-		g.jumps = append(g.jumps, lineJump{g.count, line})
-	}
-	g.count, g.last = g.count+1, line
-}
-
-func (g *lineLog) join(later lineLog) {
-	for _, jump := range later.jumps {
-		g.jumps = append(g.jumps, lineJump{g.count + jump.index, jump.line})
-	}
-	g.count, g.last = g.count+later.count, later.last
-}
-
-func (g *lineLog) at(index int) int {
-	jump := g.jumps[sort.Search(len(g.jumps), func(i int) bool { return g.jumps[i].index > index })-1]
-	return jump.line + index - jump.index
 }

@@ -5,18 +5,74 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/sample"
 )
 
-// WriteTies writes pairs as a table of source and target.
-func WriteTies(ctx context.Context, out io.Writer, format Format, ids *graph.IDs, ties iter.Seq[graph.Pair]) error {
-	w := NewTableWriter(out, format, Table{Columns: []string{"source", "target"}, Name: "ties"})
-	for tie := range ties {
-		w.ID(ids, tie.U)
-		w.ID(ids, tie.V)
-		if err := w.endRow(ctx); err != nil {
-			return err
+// Tie is a pair to write. Its score is written only if its network has a ScoreName.
+type Tie struct {
+	graph.Pair
+	Score    float64
+	Observed bool
+}
+
+// Network is a network to write: one of a survey's groups, or its only one.
+type Network struct {
+	// Sample gives the group, the nodes and their attributes.
+	Sample *sample.Sample
+	Ties   iter.Seq[Tie]
+	// Everyone lists the nodes without an id too, as unnamed-1 and so on.
+	Everyone  bool
+	ScoreName string
+}
+
+// Plain returns ties without scores.
+func Plain(pairs iter.Seq[graph.Pair]) iter.Seq[Tie] {
+	return func(yield func(Tie) bool) {
+		for pair := range pairs {
+			if !yield(Tie{Pair: pair}) {
+				return
+			}
+		}
+	}
+}
+
+// Observed returns the ties of samples, or the steps of a walk.
+func Observed(samples []*sample.Sample) (networks []Network) {
+	for _, s := range samples {
+		ties := s.Graph.All()
+		if s.Design == sample.Walk {
+			ties = slices.Values(s.Steps)
+		}
+		networks = append(networks, Network{Sample: s, Ties: Plain(ties)})
+	}
+	return networks
+}
+
+func (n Network) ids() *graph.IDs {
+	if n.Everyone {
+		return n.Sample.IDs.WithUnnamed()
+	}
+	return n.Sample.IDs
+}
+
+// WriteNetworks writes GraphML or GEXF or, in any other format, a table of source and target.
+func WriteNetworks(ctx context.Context, out io.Writer, format Format, networks []Network) error {
+	if format.IsGraph() {
+		return writeGraph(ctx, out, format, networks)
+	}
+	w := NewTableWriter(out, format, Table{Columns: []string{"source", "target"}, Name: "ties", Grouped: networks[0].Sample.Group != ""})
+	for _, n := range networks {
+		ids := n.ids()
+		w.Group = n.Sample.Group
+		for tie := range n.Ties {
+			w.ID(ids, tie.U)
+			w.ID(ids, tie.V)
+			if err := w.endRow(ctx); err != nil {
+				return err
+			}
 		}
 	}
 	return w.Close()
@@ -30,46 +86,68 @@ func (w *TableWriter) endRow(ctx context.Context) error {
 	return w.EndRow()
 }
 
-// WriteNodes writes the ids of nodes with their attributes.
-func WriteNodes(ctx context.Context, out io.Writer, format Format, ids *graph.IDs, nodes iter.Seq[graph.Node], attributes []graph.Attribute) error {
-	table := Table{Columns: []string{"id"}, Name: "nodes"}
-	for _, attribute := range attributes {
-		table.Columns = append(table.Columns, attribute.Name)
-	}
-	w := NewTableWriter(out, format, table)
-	for v := range nodes {
-		w.ID(ids, v)
-		for i := range attributes {
-			switch attribute, level := &attributes[i], attributes[i].Level(v); {
-			case level == graph.Missing:
-				w.Blank()
-			case attribute.Numbers != nil && !isNumber(attribute.Levels[level]):
-				w.Float(attribute.Numbers[level]) // it had a decimal comma
-			default:
-				w.Text(attribute.Levels[level])
+func writeSampled(ctx context.Context, out io.Writer, samples []*sample.Sample) error {
+	w := NewTableWriter(out, CSV, Table{Columns: []string{"id"}, Grouped: samples[0].Group != ""})
+	for _, s := range samples {
+		w.Group = s.Group
+		for _, v := range s.Sampled {
+			if w.ID(s.IDs, v); w.endRow(ctx) != nil {
+				return w.err
 			}
-		}
-		if err := w.endRow(ctx); err != nil {
-			return err
 		}
 	}
 	return w.Close()
 }
 
+// levelText returns a node's value, with any decimal comma made a point, or "".
+func levelText(a *graph.Attribute, v graph.Node) string {
+	switch level := a.Level(v); {
+	case level == graph.Missing:
+		return ""
+	case a.Numbers != nil && !isNumber(a.Levels[level]):
+		return fmt.Sprint(a.Numbers[level])
+	default:
+		return a.Levels[level]
+	}
+}
+
 // WriteRoster writes every node that has an id, with its attributes.
-func WriteRoster(ctx context.Context, out io.Writer, format Format, network graph.Network) error {
-	return WriteNodes(ctx, out, format, network.IDs, func(yield func(graph.Node) bool) {
-		for v := range graph.Node(network.IDs.Len()) {
-			if !yield(v) {
-				return
+func WriteRoster(ctx context.Context, out io.Writer, format Format, samples ...*sample.Sample) error {
+	table := Table{Columns: []string{"id"}, Name: "nodes", Grouped: samples[0].Group != ""}
+	for _, attribute := range samples[0].Attributes {
+		table.Columns = append(table.Columns, attribute.Name)
+	}
+	w := NewTableWriter(out, format, table)
+	for _, s := range samples {
+		w.Group = s.Group
+		for v := range graph.Node(s.IDs.Len()) {
+			w.ID(s.IDs, v)
+			for i := range s.Attributes {
+				if text := levelText(&s.Attributes[i], v); text == "" {
+					w.Blank()
+				} else {
+					w.Text(text)
+				}
+			}
+			if err := w.endRow(ctx); err != nil {
+				return err
 			}
 		}
-	}, network.Attributes)
+	}
+	return w.Close()
 }
 
 // WriteTable writes a small table. A cell is an int, a float64, nil for a missing value, or text.
 func WriteTable(out io.Writer, format Format, table Table, rows [][]any) error {
 	w := NewTableWriter(out, format, table)
+	if err := w.Rows(rows); err != nil {
+		return err
+	}
+	return w.Close()
+}
+
+// Rows writes whole rows, whose cells are as in WriteTable.
+func (w *TableWriter) Rows(rows [][]any) error {
 	for _, row := range rows {
 		for _, cell := range row {
 			switch cell := cell.(type) {
@@ -87,5 +165,5 @@ func WriteTable(out io.Writer, format Format, table Table, rows [][]any) error {
 			return err
 		}
 	}
-	return w.Close()
+	return nil
 }

@@ -21,7 +21,7 @@ type Env struct {
 	// MaxMemory is the memory budget in bytes; 0 means none.
 	MaxMemory int64
 	// Observer receives progress and warnings; it may be nil.
-	Observer Observer
+	Observer Observer `snapshot:"-"`
 }
 
 // Observer receives progress and warnings. It must be safe for concurrent use.
@@ -58,6 +58,15 @@ func (e Env) Child(task string, index int) Env {
 	_, _ = name.Write([]byte(task)) // a hash never fails
 	e.Seed = Mix(Mix(Mix(e.Seed)^name.Sum64()) + uint64(index))
 	return e
+}
+
+// ForGroup returns the Env of one of several networks. The first has e's own
+// streams, so that a single network needs no case of its own.
+func (e Env) ForGroup(index int) Env {
+	if index == 0 {
+		return e
+	}
+	return e.Child("group", index)
 }
 
 // Quiet returns an Env that reports nothing, for the inner steps of a stage.

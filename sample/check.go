@@ -65,8 +65,12 @@ func (s *Sample) check() error {
 	sees := s.sees()
 	for tie := range s.Graph.All() {
 		if !sees(tie.U, tie.V) {
-			return &Contradiction{tie, -1, fmt.Sprintf("%q and %q are tied but %s, which the %s design rules out; complete the list of sampled nodes, or give the right --design",
-				s.IDs.Name(tie.U), s.IDs.Name(tie.V), whyUnseen[s.Design], s.Design)}
+			remedy := "or give the right --design"
+			if s.Design == Ego {
+				remedy = "give the right --design, or take such ties as known with --known-ties"
+			}
+			return &Contradiction{tie, -1, fmt.Sprintf("%q and %q are tied but %s, which the %s design rules out; complete the list of sampled nodes, %s",
+				s.IDs.Name(tie.U), s.IDs.Name(tie.V), whyUnseen[s.Design], s.Design, remedy)}
 		}
 	}
 	return nil

@@ -62,3 +62,19 @@ func Choose(rng *rand.Rand, n, count int) []graph.Node {
 	}
 	return chosen
 }
+
+// DrawGroups samples each of several whole networks.
+func DrawGroups(wholes []*Sample, design Design, rate float64, env run.Env) (samples []*Sample, err error) {
+	for i, whole := range wholes {
+		share := rate
+		if whole.Group != "" && design.DrawsNodes() && rate > 0 { // every group gives at least one
+			share = max(rate, 1/float64(whole.Population))
+		}
+		s, err := Draw(whole.Padded().Network, design, share, env.ForGroup(i))
+		if err != nil {
+			return nil, whole.InGroup(err)
+		}
+		s.Group, samples = whole.Group, append(samples, s)
+	}
+	return samples, nil
+}

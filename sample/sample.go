@@ -7,7 +7,10 @@
 package sample
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/unsample/unsample/graph"
@@ -24,6 +27,13 @@ type Sample struct {
 	Sampled []graph.Node
 	// Steps are the moves of a walk, in order.
 	Steps []graph.Pair
+	// Group names this network, in a survey of several.
+	Group string
+	// Reports is nil for an ideal sample.
+	Reports *Reports
+	// Known holds ties between non-egos that are known in some other way, or is nil.
+	// They are not in the Graph, since no design says what their absence means.
+	Known *graph.Graph
 
 	isSampled []bool
 	tieRate   float64
@@ -38,6 +48,10 @@ type Spec struct {
 	Rate float64
 	// Steps are the moves of a walk. The network's attribute "degree" holds the degrees that it saw.
 	Steps []graph.Pair
+	// Group, Reports and Known are as in a Sample.
+	Group   string
+	Reports *Reports
+	Known   *graph.Graph
 }
 
 // New returns the sample that saw the given ties, after checking them against the design.
@@ -52,6 +66,9 @@ func New(observed graph.Network, spec Spec) (*Sample, error) {
 		}
 	}
 	s := assemble(observed, spec)
+	if r := s.Reports; r != nil && (s.Design != Ego || len(r.Counts) != len(s.Sampled) || len(r.Cut) != len(s.Sampled) || r.Weights != nil && len(r.Weights) != len(s.Sampled)) {
+		return nil, errors.New("reports need the ego design, and an entry for each ego")
+	}
 	if err := s.check(); err != nil {
 		return nil, err
 	}
@@ -61,6 +78,7 @@ func New(observed graph.Network, spec Spec) (*Sample, error) {
 func assemble(observed graph.Network, spec Spec) *Sample {
 	return &Sample{
 		Network: observed, Design: spec.Design, Population: spec.Population, Steps: spec.Steps, tieRate: spec.Rate,
+		Group: spec.Group, Reports: spec.Reports, Known: spec.Known,
 		Sampled:   slices.Compact(slices.Sorted(slices.Values(spec.Sampled))),
 		isSampled: mask(observed.Graph.Nodes(), spec.Sampled),
 	}
@@ -91,6 +109,24 @@ func (s *Sample) Rate() float64 {
 
 // Observed reports whether an ego sample shows if u and v are tied.
 func (s *Sample) Observed(u, v graph.Node) bool { return s.isSampled[u] || s.isSampled[v] }
+
+// IsKnown reports whether u and v are among the Known ties.
+func (s *Sample) IsKnown(u, v graph.Node) bool {
+	return s.Known != nil && int(max(u, v)) < s.Known.Nodes() && s.Known.Has(u, v)
+}
+
+// Certain yields the ties that were observed, and then those that are Known.
+func (s *Sample) Certain() iter.Seq[graph.Pair] {
+	return func(yield func(graph.Pair) bool) {
+		for _, g := range []*graph.Graph{s.Graph, cmp.Or(s.Known, graph.New(0))} {
+			for tie := range g.All() {
+				if !yield(tie) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Unsampled returns the nodes below limit that were not sampled, in rising order.
 func (s *Sample) Unsampled(limit int) []graph.Node {

@@ -11,6 +11,7 @@ import (
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -47,6 +48,7 @@ Methods:
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.method, "method", "auto", "one of the methods above")
+	complete(command, "method", "auto", "wls", "naive", "sample")
 	addLevelFlag(command, &f.level)
 	flags.BoolVar(&f.histogram, "histogram", false, "SAMPLE is a table of observed degrees and their counts, not of ties")
 	flags.Float64Var(&f.wls.Lambda, "lambda", 0, "wls: the smoothing parameter (default: by Monte Carlo SURE)")
@@ -69,42 +71,45 @@ func (f *degreesFlags) settle(command *cobra.Command, path, output string) (meth
 		return nil, err
 	}
 	if f.histogram {
-		err = refuseFlags(command, "does not apply to a histogram; give --population or --rate", "sampled", "sampled-from-source", "nodes")
+		err = refuseFlags(command, "does not apply to a histogram; give --population or --rate", "sampled", "sampled-from-source", "nodes", "group", "weights", "total", "max-nominations", "reporting-rate", "ties")
 	}
-	return method, cmp.Or(err, asUsage(interval.CheckLevel(f.level)), f.source.settle(command, path), checkOutputs(f.source.paths(), output))
+	return method, cmp.Or(err, asUsage(interval.CheckLevel(f.level)), f.source.settle(command, path), checkOutputs(f.source.Files(), output))
 }
 
-func (a *app) observe(ctx context.Context, f *degreesFlags) (*degree.Observed, error) {
+// observe returns the samples, of which a histogram has only a stand-in, and the degrees that each shows.
+func (a *app) observe(ctx context.Context, f *degreesFlags) (samples []*sample.Sample, observed []*degree.Observed, err error) {
 	if !f.histogram {
-		s, err := a.load(ctx, &f.source)
-		if err != nil {
-			return nil, err
+		if samples, err = a.load(ctx, &f.source); err != nil {
+			return nil, nil, err
 		}
-		return degree.Observe(s)
+		observed, err = sample.MapGroups(ctx, samples, "counting", a.env, func(g int, _ run.Env) (*degree.Observed, error) { return degree.Observe(samples[g]) })
+		return samples, observed, err
 	}
 	f.source.Stdin = a.stdin
 	counts, err := netio.ReadHistogram(ctx, f.source.Source, degree.MaxDegree, a.env)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return degree.FromCounts(counts, cmp.Or(f.source.Design, sample.Ego), f.source.Rate, f.source.Population)
+	o, err := degree.FromCounts(counts, cmp.Or(f.source.Design, sample.Ego), f.source.Rate, f.source.Population)
+	return []*sample.Sample{{}}, []*degree.Observed{o}, err
 }
 
 // degreesAbout heads the JSON form of the result.
 type degreesAbout struct {
-	Method            string               `json:"method"`
-	Design            sample.Design        `json:"design"`
-	Population        int                  `json:"population"`
-	Rate              float64              `json:"rate,omitempty"`
-	Level             float64              `json:"level"`
-	Mean              interval.Estimate    `json:"mean"`
-	SecondMoment      interval.Estimate    `json:"second_moment"`
-	LargestEigenvalue interval.Estimate    `json:"largest_eigenvalue"`
-	EpidemicThreshold interval.Estimate    `json:"epidemic_threshold"`
-	EigenvalueBounds  degree.Bounds        `json:"eigenvalue_bounds"`
-	ThresholdBounds   [2]interval.Number   `json:"threshold_bounds"`
-	Operator          *degree.Conditioning `json:"operator,omitempty"`
-	Fit               any                  `json:"fit,omitempty"`
+	Group             string              `json:"group,omitempty"`
+	Method            string              `json:"method"`
+	Design            sample.Design       `json:"design"`
+	Population        int                 `json:"population"`
+	Rate              float64             `json:"rate,omitempty"`
+	Level             float64             `json:"level"`
+	Mean              interval.Estimate   `json:"mean"`
+	SecondMoment      interval.Estimate   `json:"second_moment"`
+	LargestEigenvalue interval.Estimate   `json:"largest_eigenvalue"`
+	EpidemicThreshold interval.Estimate   `json:"epidemic_threshold"`
+	EigenvalueBounds  degree.Bounds       `json:"eigenvalue_bounds"`
+	ThresholdBounds   [2]interval.Number  `json:"threshold_bounds"`
+	Operator          degree.Conditioning `json:"operator"`
+	Fit               any                 `json:"fit,omitempty"`
 }
 
 func (a *app) degrees(ctx context.Context, command *cobra.Command, path string, f *degreesFlags) error {
@@ -112,33 +117,53 @@ func (a *app) degrees(ctx context.Context, command *cobra.Command, path string, 
 	if err != nil {
 		return err
 	}
-	o, err := a.observe(ctx, f)
+	samples, observed, err := a.observe(ctx, f)
 	if err != nil {
 		return err
 	}
-	r, err := degree.Estimate(ctx, o, degree.Options{Method: method, Level: f.level}, a.env)
+	results, err := degree.EstimateGroups(ctx, samples, observed, degree.Options{Method: method, Level: f.level}, a.env)
 	if err != nil {
 		return err
 	}
-	summary := strings.Join([]string{
+	format := a.resultFormat()
+	if format != netio.Aligned && !grouped(samples) {
+		a.console.sayf("%s", summarizeDegrees(results[0]))
+	}
+	table := netio.Table{Columns: []string{"degree", "count", "cdf", "cdf_low", "cdf_high"}, Name: "distribution"}
+	return a.writeResult(ctx, func(out io.Writer) error {
+		switch format {
+		case netio.Aligned:
+			for g, r := range results {
+				if err := plotDegrees(out, samples[g].Group, observed[g].Counts, r); err != nil {
+					return err
+				}
+			}
+			return nil
+		case netio.JSON:
+			return writeJSONGroups(out, samples, func(out io.Writer, g int) error {
+				o, r := observed[g], results[g]
+				table.About = degreesAbout{samples[g].Group, method.Name(), o.Design, o.Population, o.Rate, f.level, r.Mean, r.SecondMoment, r.LargestEigenvalue, r.EpidemicThreshold,
+					r.Bounds, [2]interval.Number{1 / r.Bounds.Stanley, 1 / r.Bounds.RootSecondMoment}, o.Operator().Conditioning(len(r.Counts) - 1), r.Details}
+				return writeDistributions(netio.NewTableWriter(out, format, table), samples[g:g+1], results[g:g+1])
+			})
+		}
+		table.Grouped = grouped(samples)
+		return writeDistributions(netio.NewTableWriter(out, format, table), samples, results)
+	})
+}
+
+func summarizeDegrees(r *degree.Result) string {
+	return strings.Join([]string{
 		"Mean degree:         " + r.Mean.String(),
 		"Mean squared degree: " + r.SecondMoment.String(),
 		"Largest eigenvalue:  " + r.LargestEigenvalue.String(),
 		"Epidemic threshold:  " + r.EpidemicThreshold.String(),
 	}, "\n")
-	format := a.resultFormat()
-	about := degreesAbout{method.Name(), o.Design, o.Population, o.Rate, f.level, r.Mean, r.SecondMoment, r.LargestEigenvalue, r.EpidemicThreshold,
-		r.Bounds, [2]interval.Number{1 / r.Bounds.Stanley, 1 / r.Bounds.RootSecondMoment}, nil, r.Details}
-	if format == netio.JSON {
-		conditioning := o.Operator().Conditioning(len(r.Counts) - 1)
-		about.Operator = &conditioning
-	}
-	return a.writeResult(ctx, func(out io.Writer) error {
-		if format == netio.Aligned {
-			return plotDegrees(out, o.Counts, r.Distribution, summary)
-		}
-		a.console.sayf("%s", summary)
-		w := netio.NewTableWriter(out, format, netio.Table{Columns: []string{"degree", "count", "cdf", "cdf_low", "cdf_high"}, Name: "distribution", About: about})
+}
+
+func writeDistributions(w *netio.TableWriter, samples []*sample.Sample, results []*degree.Result) error {
+	for g, r := range results {
+		w.Group = samples[g].Group
 		for k, count := range r.Counts {
 			share := r.Share(k)
 			w.Int(k)
@@ -149,6 +174,6 @@ func (a *app) degrees(ctx context.Context, command *cobra.Command, path string, 
 				return err
 			}
 		}
-		return w.Close()
-	})
+	}
+	return w.Close()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -33,7 +34,7 @@ func (a *app) evaluateCommand() *cobra.Command {
 With --design whole, each repeat samples the network at --rate (default 0.2) and scores
 the pairs left unobserved. On an ego sample, each repeat hides a tenth of the egos and
 scores their pairs. The table gives means; CSV gives a row for each method and repeat;
-JSON gives both, and the curves.
+JSON gives both, and the curves, which HTML draws. The pairs of all groups are ranked together.
 
 --task degrees samples a whole network under every design, or the one that --design
 names. It compares the methods of "unsample degrees" by K-S distance, and shows how
@@ -51,7 +52,7 @@ biased the statistics of the observed network are.
 			if err := f.source.settle(command, args[0]); err != nil {
 				return err
 			}
-			if err := checkOutputs(f.source.paths(), a.output, f.curves); err != nil {
+			if err := checkOutputs(f.source.Files(), a.output, f.curves); err != nil {
 				return err
 			}
 			switch strings.ToLower(f.task) {
@@ -66,6 +67,8 @@ biased the statistics of the observed network are.
 	flags := command.Flags()
 	flags.StringVar(&f.task, "task", "links", "what to compare: links or degrees")
 	flags.StringSliceVar(&f.methods, "method", []string{method.Default, "se", "ra"}, "methods to compare, split by commas")
+	completeMethods(command)
+	complete(command, "task", "links", "degrees")
 	f.settings.addFlags(command)
 	flags.IntVar(&f.study.Repeats, "repeats", 10, "samples to draw, or tenths of the egos to hide")
 	flags.IntVar(&f.study.K, "k", 100, "the k of precision at k")
@@ -79,17 +82,44 @@ func (a *app) evaluateLinks(ctx context.Context, command *cobra.Command, f *eval
 	if f.study.Methods, err = f.settings.methods(command, f.methods...); err != nil {
 		return err
 	}
-	s, err := a.load(ctx, &f.source)
-	if err != nil {
-		return err
-	}
-	if s.Design == sample.Whole {
-		f.study.Rate = f.source.Rate
-	}
-	results, err := f.study.Run(ctx, s, a.env)
-	if err != nil {
-		return err
-	}
+	f.study.Rate = f.source.Rate
+	return job[[]*sample.Sample, [][]eval.LinkRun]{
+		inputs: f.source.Files(),
+		prepare: func() (*[]*sample.Sample, error) {
+			samples, err := a.load(ctx, &f.source)
+			return &samples, err
+		},
+		work: func(samples *[]*sample.Sample, share run.Share, emit func([][]eval.LinkRun) error) error {
+			runs, err := f.study.Repeat(ctx, *samples, share, a.env)
+			if err != nil {
+				return err
+			}
+			return emit(runs)
+		},
+		finish: func(samples *[]*sample.Sample, parts func(func([][]eval.LinkRun) error) error) error {
+			runs, err := joined(parts)
+			if err != nil {
+				return err
+			}
+			results, err := f.study.Summarize(runs, a.env)
+			if err != nil {
+				return err
+			}
+			return a.writeLinkResults(ctx, f, *samples, results)
+		},
+	}.do(ctx, a)
+}
+
+// joined returns all the parts of a study, one after another.
+func joined[T any](parts func(func([]T) error) error) (all []T, err error) {
+	err = parts(func(some []T) error {
+		all = append(all, some...)
+		return nil
+	})
+	return all, err
+}
+
+func (a *app) writeLinkResults(ctx context.Context, f *evaluateFlags, samples []*sample.Sample, results []eval.LinkResult) error {
 	if !results[0].Runs[0].Exact {
 		a.console.sayf("There are over %s hidden pairs, so a re-weighted subsample was scored.", count(f.study.MaxPairs))
 	}
@@ -100,7 +130,7 @@ func (a *app) evaluateLinks(ctx context.Context, command *cobra.Command, f *eval
 		case netio.Aligned:
 			return writeLinkMeans(out, results)
 		}
-		return writeLinkRuns(out, results)
+		return writeLinkRuns(out, a.resultFormat(), results)
 	}, f.curves, func(out io.Writer) error { return writeCurves(out, formatByName(f.curves), results) })
 }
 
@@ -119,7 +149,7 @@ func writeLinkMeans(out io.Writer, results []eval.LinkResult) error {
 	return netio.WriteTable(out, netio.Aligned, netio.Table{Columns: columns}, rows)
 }
 
-func writeLinkRuns(out io.Writer, results []eval.LinkResult) error {
+func writeLinkRuns(out io.Writer, format netio.Format, results []eval.LinkResult) error {
 	var rows [][]any
 	for _, result := range results {
 		for _, r := range result.Runs {
@@ -127,7 +157,7 @@ func writeLinkRuns(out io.Writer, results []eval.LinkResult) error {
 		}
 	}
 	columns := []string{"method", "repeat", "auc", "average_precision", "precision_at_k", "k", "base_rate"}
-	return netio.WriteTable(out, netio.CSV, netio.Table{Columns: columns}, rows)
+	return netio.WriteTable(out, format, netio.Table{Columns: columns}, rows)
 }
 
 func writeCurves(out io.Writer, format netio.Format, results []eval.LinkResult) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -36,14 +37,35 @@ func (a *app) evaluateDegrees(ctx context.Context, command *cobra.Command, f *ev
 		}
 	}
 	f.source.Design = sample.Whole
-	whole, err := a.load(ctx, &f.source)
-	if err != nil {
-		return err
-	}
-	results, err := study.Run(ctx, whole, a.env)
-	if err != nil {
-		return err
-	}
+	return job[sample.Sample, []eval.DegreeRun]{
+		inputs: f.source.Files(),
+		prepare: func() (*sample.Sample, error) {
+			samples, err := a.load(ctx, &f.source)
+			if err != nil {
+				return nil, err
+			} else if len(samples) > 1 {
+				return nil, usagef("--task degrees studies one network at a time; leave --group out, or give one group's file")
+			}
+			return samples[0], nil
+		},
+		work: func(whole *sample.Sample, share run.Share, emit func([]eval.DegreeRun) error) error {
+			runs, err := study.Repeat(ctx, whole, share, a.env)
+			if err != nil {
+				return err
+			}
+			return emit(runs)
+		},
+		finish: func(whole *sample.Sample, parts func(func([]eval.DegreeRun) error) error) error {
+			runs, err := joined(parts)
+			if err != nil {
+				return err
+			}
+			return a.writeDegreeResults(ctx, whole, study.Summarize(runs))
+		},
+	}.do(ctx, a)
+}
+
+func (a *app) writeDegreeResults(ctx context.Context, whole *sample.Sample, results *eval.DegreeResults) error {
 	return a.writeResult(ctx, func(out io.Writer) error {
 		switch a.resultFormat() {
 		case netio.JSON:
@@ -62,7 +84,7 @@ func (a *app) evaluateDegrees(ctx context.Context, command *cobra.Command, f *ev
 				}
 			}
 		}
-		return netio.WriteTable(out, netio.CSV, netio.Table{Columns: []string{"design", "measure", "name", "repeat", "value"}}, rows)
+		return netio.WriteTable(out, a.resultFormat(), netio.Table{Columns: []string{"design", "measure", "name", "repeat", "value"}}, rows)
 	})
 }
 

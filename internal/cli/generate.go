@@ -47,7 +47,7 @@ Models:`
 				return asUsage(err)
 			}
 			return a.generate(ctx, spec, roster)
-		}),
+		}, netio.GraphML, netio.GEXF),
 	}
 	flags := command.Flags()
 	flags.IntVar(&spec.Nodes, "nodes", 1000, "number of nodes")
@@ -68,7 +68,7 @@ func namesFolder(path string) bool {
 }
 
 func (a *app) generate(ctx context.Context, spec gen.Spec, roster string) error {
-	toFolder := namesFolder(a.output)
+	toFolder := namesFolder(a.output) && a.format == ""
 	if toFolder && roster != "" {
 		return usagef("the folder %s gets a roster of its own; leave --roster out, or give -o the name of a file", a.output)
 	} else if !toFolder {
@@ -87,10 +87,10 @@ func (a *app) generate(ctx context.Context, spec gen.Spec, roster string) error 
 	if toFolder {
 		return a.writeSample(ctx, whole)
 	}
-	a.console.sayf("Generated %s.", describe(whole))
+	a.console.sayf("Generated %s.", netio.Summarize(whole))
 	return a.writeResultWith(ctx, func(out io.Writer) error {
-		return netio.WriteTies(ctx, out, a.resultFormat(), whole.IDs, whole.Graph.All())
+		return netio.WriteNetworks(ctx, out, a.resultFormat(), netio.Observed([]*sample.Sample{whole}))
 	}, roster, func(out io.Writer) error {
-		return netio.WriteRoster(ctx, out, formatByName(roster), whole.Network)
+		return netio.WriteRoster(ctx, out, formatByName(roster), whole)
 	})
 }

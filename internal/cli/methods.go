@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,14 @@ func methodsHelp() string {
 		fmt.Fprintf(&help, "\n  %-8s %s", entry.Name, entry.About)
 	}
 	return help.String()
+}
+
+func completeMethods(command *cobra.Command) {
+	var names []string
+	for _, entry := range method.Table() {
+		names = append(names, entry.Name)
+	}
+	complete(command, "method", names...)
 }
 
 // methodFlags are the settings of link methods.
@@ -66,6 +75,7 @@ type modelFlags struct {
 
 func (f *modelFlags) addFlags(command *cobra.Command) {
 	command.Flags().StringVar(&f.method, "method", method.Default, "link method; \"unsample predict --help\" lists them")
+	completeMethods(command)
 	f.settings.addFlags(command)
 	f.source.addFlags(command)
 }
@@ -78,22 +88,36 @@ func (f *modelFlags) chosen(command *cobra.Command) (link.Method, error) {
 	return methods[0], nil
 }
 
-// fit fits a method and prints its summary.
-func (a *app) fit(ctx context.Context, chosen link.Method, s *sample.Sample) (*link.Model, error) {
-	model, err := link.Fit(ctx, chosen, s, a.env)
-	if err != nil {
-		return nil, err
-	}
-	for _, line := range model.Info.Summary {
-		a.console.sayf("%s", line)
-	}
-	return model, nil
+// sharesFit reports whether all the samples have one fit, and so one summary.
+func sharesFit(chosen link.Method, samples []*sample.Sample) bool {
+	_, pools := chosen.(link.Pooler)
+	return pools || len(samples) == 1
 }
 
-func (a *app) imputer(ctx context.Context, chosen link.Method, s *sample.Sample) (*estimate.Imputer, error) {
-	model, err := a.fit(ctx, chosen, s)
+// fit fits a method and prints its summary.
+func (a *app) fit(ctx context.Context, chosen link.Method, samples []*sample.Sample) ([]*link.Model, error) {
+	models, err := link.FitGroups(ctx, chosen, samples, a.env)
 	if err != nil {
 		return nil, err
 	}
-	return estimate.NewImputer(ctx, model, a.env)
+	if !sharesFit(chosen, samples) {
+		a.console.sayf("Method %s was fitted to each group by itself; the default trains one model on them all.", chosen.Name())
+		return models, nil
+	}
+	for _, line := range models[0].Info.Summary {
+		a.console.sayf("%s", line)
+	}
+	return models, nil
+}
+
+func (a *app) imputers(ctx context.Context, chosen link.Method, samples []*sample.Sample) ([]*estimate.Imputer, error) {
+	models, err := a.fit(ctx, chosen, samples)
+	if err != nil {
+		return nil, err
+	}
+	return estimate.NewImputers(ctx, models, a.env)
+}
+
+func allComplete(samples []*sample.Sample) bool {
+	return !slices.ContainsFunc(samples, func(s *sample.Sample) bool { return !estimate.IsComplete(s) })
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -36,18 +37,18 @@ the true values. Clustering is blank for a node that never has two ties.
 				return usagef("--draws is %d; intervals need 3 or more", draws)
 			}
 			chosen, err := f.chosen(command)
-			if err = cmp.Or(err, asUsage(interval.CheckLevel(level)), f.source.settle(command, args[0]), checkOutputs(f.source.paths(), a.output)); err != nil {
+			if err = cmp.Or(err, asUsage(interval.CheckLevel(level)), f.source.settle(command, args[0]), checkOutputs(f.source.Files(), a.output)); err != nil {
 				return err
 			}
-			s, err := a.load(ctx, &f.source)
+			samples, err := a.load(ctx, &f.source)
 			if err != nil {
 				return err
 			}
-			measures, err := a.measureNodes(ctx, s, chosen, draws, level)
+			measures, err := a.measureNodes(ctx, samples, chosen, draws, level)
 			if err != nil {
 				return err
 			}
-			return a.writeResult(ctx, func(out io.Writer) error { return writeNodeMeasures(out, a.resultFormat(), s, measures) })
+			return a.writeResult(ctx, func(out io.Writer) error { return writeNodeMeasures(out, a.resultFormat(), samples, measures) })
 		}),
 	}
 	command.Flags().IntVar(&draws, "draws", 0, "completed networks to average over (default 100, and fewer for a large network)")
@@ -56,39 +57,50 @@ the true values. Clustering is blank for a node that never has two ties.
 	return command
 }
 
-func (a *app) measureNodes(ctx context.Context, s *sample.Sample, chosen link.Method, draws int, level float64) (*estimate.NodeMeasures, error) {
-	if estimate.IsComplete(s) {
-		return estimate.ExactNodes(ctx, s.Graph, a.env.Cores())
+func (a *app) measureNodes(ctx context.Context, samples []*sample.Sample, chosen link.Method, draws int, level float64) (_ []*estimate.NodeMeasures, err error) {
+	var models []*link.Model
+	if !allComplete(samples) {
+		if models, err = a.fit(ctx, chosen, samples); err != nil {
+			return nil, err
+		}
 	}
-	im, err := a.imputer(ctx, chosen, s)
-	if err != nil {
-		return nil, err
-	}
-	return im.Nodes(ctx, draws, level)
+	return sample.MapGroups(ctx, samples, "measuring", a.env, func(g int, env run.Env) (*estimate.NodeMeasures, error) {
+		if s := samples[g]; estimate.IsComplete(s) {
+			return estimate.CensusNodes(ctx, s, draws, level, env)
+		}
+		im, err := estimate.NewImputer(ctx, models[g], env)
+		if err != nil {
+			return nil, err
+		}
+		return im.Nodes(ctx, draws, level)
+	})
 }
 
-func writeNodeMeasures(out io.Writer, format netio.Format, s *sample.Sample, measures *estimate.NodeMeasures) error {
-	table := netio.Table{Columns: []string{"id", "sampled", "observed_degree"}, Name: "nodes"}
+func writeNodeMeasures(out io.Writer, format netio.Format, samples []*sample.Sample, measures []*estimate.NodeMeasures) error {
+	table := netio.Table{Columns: []string{"id", "sampled", "observed_degree"}, Name: "nodes", Grouped: grouped(samples)}
 	for _, name := range []string{estimate.Degree: "degree", estimate.Centrality: "centrality", estimate.Clustering: "clustering"} {
 		table.Columns = append(table.Columns, name, name+"_low", name+"_high")
 	}
 	w := netio.NewTableWriter(out, format, table)
-	for v := range graph.Node(s.IDs.Len()) {
-		w.ID(s.IDs, v)
-		sampled := 0
-		if s.IsSampled(v) || s.Design == sample.Whole {
-			sampled = 1
-		}
-		w.Int(sampled)
-		w.Int(s.Graph.Degree(v))
-		for measure := range estimate.Clustering + 1 {
-			e := measures.Of(v, measure)
-			w.Float32(e.Value)
-			w.Float32(e.Low)
-			w.Float32(e.High)
-		}
-		if err := w.EndRow(); err != nil {
-			return err
+	for g, s := range samples {
+		w.Group = s.Group
+		for v := range graph.Node(s.IDs.Len()) {
+			w.ID(s.IDs, v)
+			sampled := 0
+			if s.IsSampled(v) || s.Design == sample.Whole {
+				sampled = 1
+			}
+			w.Int(sampled)
+			w.Int(s.Graph.Degree(v))
+			for measure := range estimate.Clustering + 1 {
+				e := measures[g].Of(v, measure)
+				w.Float32(e.Value)
+				w.Float32(e.Low)
+				w.Float32(e.High)
+			}
+			if err := w.EndRow(); err != nil {
+				return err
+			}
 		}
 	}
 	return w.Close()

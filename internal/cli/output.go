@@ -1,7 +1,11 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -9,36 +13,63 @@ import (
 	"strings"
 
 	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/sample"
 )
 
-func (a *app) checkFormat() error {
-	a.format = strings.ToLower(a.format)
+func (a *app) checkFormat(command string, others []netio.Format) error {
+	if a.format = strings.ToLower(a.format); a.format == "excel" {
+		a.format = string(netio.Excel)
+	}
 	if a.output == "-" {
 		a.output = ""
 	}
-	if !slices.Contains([]netio.Format{"", netio.CSV, netio.JSON, netio.Aligned}, netio.Format(a.format)) {
-		return usagef("unknown --format %q; use csv, json or table", a.format)
+	formats, asked := append(netio.TableFormats(), others...), a.askedFormat()
+	switch extension := strings.ToLower(filepath.Ext(a.output)); {
+	case asked != "" && !slices.Contains(formats, asked):
+		return usagef("%s cannot write the format %q; use one of %s", command, asked, strings.Trim(fmt.Sprint(formats), "[]"))
+	case asked == "" && slices.Contains([]string{".dta", ".xls", ".sav", ".rds", ".gml", ".net", ".pdf"}, extension):
+		return usagef("%s cannot write %s files; R, Stata, pandas and Gephi open one of %s", command, extension, strings.Trim(fmt.Sprint(formats), "[]"))
+	case (asked == netio.Excel || asked == netio.Parquet) && a.output == "" && isTerminal(a.stdout):
+		return usagef("%s is not text; give a file for it with -o", asked)
 	}
 	return nil
 }
 
-// formatByName returns the format that a file's name asks for.
+// formatByName returns the format of a table that a file's name asks for.
 func formatByName(path string) netio.Format {
-	if filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) == ".json" {
-		return netio.JSON
+	if format := netio.FormatOf(path); slices.Contains(netio.TableFormats(), format) {
+		return format
 	}
 	return netio.CSV
 }
 
+// askedFormat returns the format that --format or the name given to -o asks for, or "".
+func (a *app) askedFormat() netio.Format {
+	return cmp.Or(netio.Format(a.format), netio.FormatOf(a.output))
+}
+
 // resultFormat returns the format of the main result.
 func (a *app) resultFormat() netio.Format {
-	switch {
-	case a.format != "":
-		return netio.Format(a.format)
-	case a.output == "" && isTerminal(a.stdout):
-		return netio.Aligned
+	if a.output == "" && isTerminal(a.stdout) {
+		return cmp.Or(a.askedFormat(), netio.Aligned)
 	}
-	return formatByName(a.output)
+	return cmp.Or(a.askedFormat(), netio.CSV)
+}
+
+// writeJSONGroups writes the JSON of the one network, or a list of those of the groups.
+func writeJSONGroups(out io.Writer, samples []*sample.Sample, write func(out io.Writer, group int) error) error {
+	if !grouped(samples) {
+		return write(out, 0)
+	}
+	groups := make([]json.RawMessage, len(samples))
+	for g := range groups {
+		var text bytes.Buffer
+		if err := write(&text, g); err != nil {
+			return err
+		}
+		groups[g] = text.Bytes()
+	}
+	return netio.WriteJSON(out, map[string]any{"groups": groups})
 }
 
 // writeResult sends the main result to -o, whole or not at all, or to standard output.

@@ -11,6 +11,7 @@ import (
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -39,22 +40,15 @@ holds less structure than the real network, so its link accuracy is on the low s
   unsample plan --model dcsbm --population 800 --degree 10`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
-			s, err := a.planInput(ctx, command, args, &f)
+			samples, err := a.planInput(ctx, command, args, &f)
 			if err != nil {
 				return err
 			}
-			outlooks, err := f.plan.Run(ctx, s, a.env)
+			outlooks, err := sample.MapGroups(ctx, samples, "planning", a.env, func(g int, env run.Env) ([]estimate.Outlook, error) { return f.plan.Run(ctx, samples[g], env) })
 			if err != nil {
 				return err
 			}
-			var rows [][]any
-			for _, o := range outlooks {
-				rows = append(rows, []any{o.Respondents, o.Rate, o.DensityMargin, o.ClusteringMargin, o.EigencentralizationMargin, o.AUC, o.AveragePrecision})
-			}
-			columns := []string{"respondents", "rate", "density_margin", "clustering_margin", "eigencentralization_margin", "auc", "average_precision"}
-			return a.writeResult(ctx, func(out io.Writer) error {
-				return netio.WriteTable(out, a.resultFormat(), netio.Table{Columns: columns, Name: "plan"}, rows)
-			})
+			return a.writeResult(ctx, func(out io.Writer) error { return writeOutlooks(out, a.resultFormat(), samples, outlooks) })
 		}),
 	}
 	flags := command.Flags()
@@ -67,11 +61,11 @@ holds less structure than the real network, so its link accuracy is on the low s
 	return command
 }
 
-func (a *app) planInput(ctx context.Context, command *cobra.Command, args []string, f *planFlags) (*sample.Sample, error) {
+func (a *app) planInput(ctx context.Context, command *cobra.Command, args []string, f *planFlags) ([]*sample.Sample, error) {
 	if (len(args) == 1) == (f.spec.Model != "") {
 		return nil, usagef("give either a pilot sample or a whole network, or --model with --population")
 	}
-	if err := cmp.Or(checkPositive(command, "repeats"), f.source.settle(command, append(args, "")[0]), checkOutputs(f.source.paths(), a.output)); err != nil {
+	if err := cmp.Or(checkPositive(command, "repeats"), f.source.settle(command, append(args, "")[0]), checkOutputs(f.source.Files(), a.output)); err != nil {
 		return nil, err
 	}
 	if len(args) == 1 {
@@ -88,5 +82,20 @@ func (a *app) planInput(ctx context.Context, command *cobra.Command, args []stri
 		return nil, err
 	}
 	network.Attributes = nil // no survey knows the generator's blocks
-	return sample.New(network.Network, sample.Spec{Design: sample.Whole, Population: f.spec.Nodes})
+	whole, err := sample.New(network.Network, sample.Spec{Design: sample.Whole, Population: f.spec.Nodes})
+	return []*sample.Sample{whole}, err
+}
+
+func writeOutlooks(out io.Writer, format netio.Format, samples []*sample.Sample, outlooks [][]estimate.Outlook) error {
+	columns := []string{"respondents", "rate", "density_margin", "clustering_margin", "eigencentralization_margin", "auc", "average_precision"}
+	w := netio.NewTableWriter(out, format, netio.Table{Columns: columns, Name: "plan", Grouped: grouped(samples)})
+	for g, s := range samples {
+		w.Group = s.Group
+		for _, o := range outlooks[g] {
+			if err := w.Rows([][]any{{o.Respondents, o.Rate, o.DensityMargin, o.ClusteringMargin, o.EigencentralizationMargin, o.AUC, o.AveragePrecision}}); err != nil {
+				return err
+			}
+		}
+	}
+	return w.Close()
 }

@@ -13,7 +13,12 @@ import (
 )
 
 // plotDegrees draws the observed and estimated shares of nodes side by side, in bins that widen with the degree.
-func plotDegrees(out io.Writer, observed []float64, estimate *degree.Distribution, summary string) error {
+func plotDegrees(out io.Writer, group string, observed []float64, estimate *degree.Result) error {
+	if group != "" {
+		if _, err := fmt.Fprintf(out, "\nGroup %s\n", group); err != nil {
+			return err
+		}
+	}
 	const mostRows, barWidth = 16, 22
 	size := max(len(observed), len(estimate.Counts))
 	share := func(counts []float64, lo, hi int) float64 {
@@ -43,6 +48,6 @@ func plotDegrees(out io.Writer, observed []float64, estimate *degree.Distributio
 	if err := netio.WriteTable(out, netio.Aligned, netio.Table{Columns: []string{"degree", "sample", "estimate"}}, rows); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(out, "\n%s\n", summary)
+	_, err := fmt.Fprintf(out, "\n%s\n", summarizeDegrees(estimate))
 	return err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
 )
 
@@ -24,6 +26,25 @@ type app struct {
 	format, output string
 	// started says that the command line was parsed, so that later errors are not cobra's.
 	started bool
+	// step is set where this run is one step of a cluster's job.
+	step step
+}
+
+func init() { cobra.EnableCommandSorting = false }
+
+// release is set by the linker in a release's archives.
+var release string
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && release == "" && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return cmp.Or(release, "(devel)")
+}
+
+// complete tells the shell a flag's values.
+func complete(command *cobra.Command, flag string, values ...string) {
+	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag is ours
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -34,6 +55,9 @@ func (a *app) rootCommand() *cobra.Command {
 
 Results go to standard output or -o; progress, the summary and warnings go to
 standard error. The same input and --seed give the same bytes for any --workers.`,
+		Example: `  unsample demo
+  unsample report survey.csv --nodes roster.csv -o report.html`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -45,17 +69,20 @@ standard error. The same input and --seed give the same bytes for any --workers.
 	flags.Uint64Var(&a.env.Seed, "seed", 0, "seed of every random choice (default 0)")
 	flags.IntVar(&a.env.Workers, "workers", 0, "cores to use (default: all)")
 	flags.StringVar(&a.maxMemory, "max-memory", "", "memory budget, such as 2GiB (default: 90% of the machine's or container's)")
-	flags.StringVar(&a.format, "format", "", "csv, json or table (default: by the name given to -o; a table on a terminal)")
+	flags.StringVar(&a.format, "format", "", "csv, tsv, json, parquet, xlsx or table; graphml, gexf or html where they apply (default: by the name given to -o; a table on a terminal)")
 	flags.StringVarP(&a.output, "output", "o", "", "write the result here instead of to standard output")
 	flags.BoolVarP(&a.console.quiet, "quiet", "q", false, "print no progress and no summary, only warnings and errors")
 
-	cobra.EnableCommandSorting = false
+	complete(root, "format", "csv", "tsv", "json", "parquet", "xlsx", "table", "graphml", "gexf", "html")
+
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
 	}{
+		{"Start here:", []*cobra.Command{a.checkCommand()}},
 		{"Analyse a sample:", []*cobra.Command{a.predictCommand(), a.degreesCommand(), a.statsCommand(), a.nodesCommand(), a.imputeCommand()}},
 		{"Plan surveys and study methods:", []*cobra.Command{a.planCommand(), a.evaluateCommand(), a.sampleCommand(), a.generateCommand()}},
+		{"Use many machines:", []*cobra.Command{a.clusterCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {
@@ -67,10 +94,10 @@ standard error. The same input and --seed give the same bytes for any --workers.
 	return root
 }
 
-// runs adapts the body of a command, and settles the shared flags before it.
-func (a *app) runs(body func(ctx context.Context, command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+// runs adapts the body of a command, and settles the shared flags before it. The command writes tables, and any other formats given.
+func (a *app) runs(body func(ctx context.Context, command *cobra.Command, args []string) error, formats ...netio.Format) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
-		if err := a.settleFlags(); err != nil {
+		if err := cmp.Or(a.settleFlags(), a.checkFormat(command.Name(), formats)); err != nil {
 			return err
 		}
 		a.started = true
@@ -101,7 +128,7 @@ func (a *app) settleFlags() error {
 		debug.SetMemoryLimit(a.env.MaxMemory / 10 * 9) // the collector then works harder before the budget is reached
 	}
 	a.env.Observer = a.console
-	return a.checkFormat()
+	return nil
 }
 
 // needsOne checks that a command got its one argument.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -37,39 +38,45 @@ walk takes as many steps as that share of the ties, in the largest component.`,
 			if a.output == "" || !command.Flags().Changed("rate") {
 				return usagef("give the share to sample and a folder for it, as in --rate 0.2 -o sample-dir")
 			}
-			if err := source.settle(command, args[0]); err != nil {
+			if err := cmp.Or(refuseFlags(command, "does not apply: a sample folder holds CSV files", "format"), source.settle(command, args[0])); err != nil {
 				return err
 			}
-			if err := checkDistinct(source.paths(), netio.FolderFiles(a.output)...); err != nil {
+			if err := checkDistinct(source.Files(), netio.FolderFiles(a.output)...); err != nil {
 				return err
 			}
 			source.Design = sample.Whole
-			whole, err := a.load(ctx, &source)
+			wholes, err := a.load(ctx, &source)
 			if err != nil {
 				return err
 			}
-			if whole.Population > whole.IDs.Len() {
-				return usagef("%s of the %s nodes have no id, so they could not be listed if drawn; give a roster with --nodes", count(whole.Population-whole.IDs.Len()), count(whole.Population))
+			for _, whole := range wholes {
+				if whole.Population > whole.IDs.Len() {
+					return usagef("%s of the %s nodes have no id, so they could not be listed if drawn; give a roster with --nodes", count(whole.Population-whole.IDs.Len()), count(whole.Population))
+				}
 			}
-			s, err := sample.Draw(whole.Network, chosen, rate, a.env)
+			if chosen == sample.Walk && grouped(wholes) {
+				return usagef("a walk stays in one network; leave --group out")
+			}
+			samples, err := sample.DrawGroups(wholes, chosen, rate, a.env)
 			if err != nil {
 				return err
 			}
-			return a.writeSample(ctx, s)
+			return a.writeSample(ctx, samples...)
 		}),
 	}
 	command.Flags().StringVar(&design, "design", string(sample.Ego), "how to sample: "+strings.Join(sample.Designs(), ", "))
 	command.Flags().Float64Var(&rate, "rate", 0, "share to sample, in (0, 1]")
+	complete(command, "design", sample.Designs()...)
 	source.addFileFlags(command)
 	return command
 }
 
-func (a *app) writeSample(ctx context.Context, s *sample.Sample) error {
+func (a *app) writeSample(ctx context.Context, samples ...*sample.Sample) error {
 	progress := a.env.Start("writing", 0)
-	err := netio.WriteSample(ctx, a.output, s)
+	err := netio.WriteSample(ctx, a.output, samples...)
 	progress.Done()
 	if err == nil {
-		a.console.sayf("Wrote %s to %s.", describe(s), a.output)
+		a.console.sayf("Wrote %s to %s.", netio.Summarize(samples...), a.output)
 	}
 	return err
 }

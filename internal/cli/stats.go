@@ -14,6 +14,7 @@ import (
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -54,18 +55,22 @@ probabilities, and --method empirical their empirical ones. Neither has interval
 	return command
 }
 
-func (a *app) estimateStats(ctx context.Context, s *sample.Sample, chosen link.Method, f *statsFlags) (*estimate.Stats, error) {
-	switch {
-	case chosen == nil && !estimate.IsComplete(s):
-		return estimate.Empirical(ctx, s, a.env)
-	case estimate.IsComplete(s) || chosen.Name() == method.Default && !f.plugIn:
-		return estimate.Statistics(ctx, s, chosen, f.level, a.env)
+func (a *app) estimateStats(ctx context.Context, samples []*sample.Sample, chosen link.Method, f *statsFlags) (_ []*estimate.Stats, err error) {
+	if allComplete(samples) || chosen != nil && chosen.Name() == method.Default && !f.plugIn {
+		return estimate.GroupStatistics(ctx, samples, chosen, f.level, a.env)
 	}
-	model, err := a.fit(ctx, chosen, s)
-	if err != nil {
-		return nil, err
+	var models []*link.Model
+	if chosen != nil {
+		if models, err = a.fit(ctx, chosen, samples); err != nil {
+			return nil, err
+		}
 	}
-	return estimate.PlugIn(ctx, model, a.env)
+	return sample.MapGroups(ctx, samples, "estimating", a.env, func(g int, env run.Env) (*estimate.Stats, error) {
+		if chosen == nil || estimate.IsComplete(samples[g]) {
+			return estimate.Empirical(ctx, samples[g], env)
+		}
+		return estimate.PlugIn(ctx, models[g], env)
+	})
 }
 
 func (a *app) stats(ctx context.Context, command *cobra.Command, path string, f *statsFlags) (err error) {
@@ -75,26 +80,45 @@ func (a *app) stats(ctx context.Context, command *cobra.Command, path string, f 
 			return err
 		}
 	}
-	if err := cmp.Or(asUsage(interval.CheckLevel(f.level)), f.source.settle(command, path), checkOutputs(f.source.paths(), a.output)); err != nil {
+	if err := cmp.Or(asUsage(interval.CheckLevel(f.level)), f.source.settle(command, path), checkOutputs(f.source.Files(), a.output)); err != nil {
 		return err
 	}
-	s, err := a.load(ctx, &f.source)
+	samples, err := a.load(ctx, &f.source)
 	if err != nil {
 		return err
 	}
-	result := statsResult{Method: f.method, Design: s.Design, Population: s.Population, Level: f.level}
-	if f.mixing != "" {
-		if result.Mixing, err = estimate.MixingMatrix(s, f.mixing, f.level); err != nil {
-			return err
+	results := make([]statsResult, len(samples))
+	for g, s := range samples {
+		if results[g] = (statsResult{Group: s.Group, Method: f.method, Design: s.Design, Population: s.Population, Level: f.level}); f.mixing != "" {
+			if results[g].Mixing, err = estimate.MixingMatrix(s, f.mixing, f.level); err != nil {
+				return err
+			}
 		}
 	}
-	if result.Stats, err = a.estimateStats(ctx, s, chosen, f); err != nil {
+	stats, err := a.estimateStats(ctx, samples, chosen, f)
+	if err != nil {
 		return err
 	}
-	return a.writeResult(ctx, func(out io.Writer) error { return result.write(out, a.resultFormat()) })
+	for g := range results {
+		results[g].Stats = stats[g]
+	}
+	return a.writeResult(ctx, func(out io.Writer) error {
+		if a.resultFormat() == netio.JSON {
+			return writeJSONGroups(out, samples, func(out io.Writer, g int) error { return netio.WriteJSON(out, results[g]) })
+		}
+		w := netio.NewTableWriter(out, a.resultFormat(), netio.Table{Columns: []string{"statistic", "estimate", "low", "high", "note"}, Grouped: grouped(samples)})
+		for _, r := range results {
+			w.Group = r.Group
+			if err := w.Rows(r.rows()); err != nil {
+				return err
+			}
+		}
+		return w.Close()
+	})
 }
 
 type statsResult struct {
+	Group      string        `json:"group,omitempty"`
 	Method     string        `json:"method"`
 	Design     sample.Design `json:"design"`
 	Population int           `json:"population"`
@@ -103,11 +127,7 @@ type statsResult struct {
 	Mixing *estimate.Mixing `json:"mixing,omitempty"`
 }
 
-func (r statsResult) write(out io.Writer, format netio.Format) error {
-	if format == netio.JSON {
-		return netio.WriteJSON(out, r)
-	}
-	var rows [][]any
+func (r statsResult) rows() (rows [][]any) {
 	add := func(name string, e interval.Estimate) {
 		if !e.Defined() {
 			e.Note = "undefined: " + e.Note
@@ -124,5 +144,5 @@ func (r statsResult) write(out io.Writer, format netio.Format) error {
 			}
 		}
 	}
-	return netio.WriteTable(out, format, netio.Table{Columns: []string{"statistic", "estimate", "low", "high", "note"}}, rows)
+	return rows
 }

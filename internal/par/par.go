@@ -164,3 +164,11 @@ func (l *Local[T]) Each(visit func(*T)) {
 		}
 	}
 }
+
+// Borrow takes scratch space from a pool, or makes some. Unlike a pool's own New, this works with its zero value.
+func Borrow[T any](pool *sync.Pool, create func() *T) *T {
+	if held, ok := pool.Get().(*T); ok {
+		return held
+	}
+	return create()
+}

@@ -33,6 +33,7 @@ func Run(t *testing.T, method link.Method) {
 			t.Error("scores differ between 1 and 3 workers")
 		}
 	})
+	t.Run("shares merge into the whole", func(t *testing.T) { CheckShares(t, model) })
 	t.Run("hidden ties change nothing", func(t *testing.T) {
 		other, unsampled := whole, s.Unsampled(s.Population)
 		ties := slices.Collect(s.Graph.All())
@@ -179,6 +180,33 @@ func CheckLists(t *testing.T, model *link.Model) {
 		}
 		if got, err := model.PerNode(t.Context(), k); err != nil || !slices.Equal(got, want) {
 			t.Errorf("PerNode(%d) differs from brute force (error %v)", k, err)
+		}
+	}
+}
+
+// CheckShares checks that searching in shares gives what one search does.
+func CheckShares(t *testing.T, model *link.Model) {
+	t.Helper()
+	for _, q := range []link.Query{{Top: 40}, {PerNode: 2}, {All: true}} {
+		if q.All && model.Listable() > 1e6 {
+			continue
+		}
+		var whole, shared []link.Link
+		gather := func(into *[]link.Link) func([]link.Link) error {
+			return func(links []link.Link) error {
+				*into = append(*into, links...)
+				return nil
+			}
+		}
+		err := model.Run(t.Context(), q, gather(&whole))
+		for i := range 3 {
+			err = errors.Join(err, model.Search(t.Context(), q, run.Share{Index: i, Of: 3}, gather(&shared)))
+		}
+		if err == nil && !q.Streams() {
+			shared, err = model.Merge(t.Context(), q, shared)
+		}
+		if err != nil || !slices.Equal(whole, shared) {
+			t.Errorf("%+v differs in shares (error %v)", q, err)
 		}
 	}
 }

@@ -1,8 +1,12 @@
 package method
 
 import (
+	"cmp"
 	"context"
+	"math"
+	"slices"
 
+	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/features"
 	"github.com/unsample/unsample/run"
@@ -25,42 +29,98 @@ const trainingBytes = 16 << 20
 func (Auto) Name() string { return "auto" }
 
 // Plan implements link.Method.
-func (Auto) Plan(s *sample.Sample) (link.Cost, error) {
-	examples := 9 * int64(min(2*s.Graph.Ties(), 2*enoughTies))
-	return link.Cost{Bytes: s.Bytes() + max(features.Bytes(s), 600*examples) + 60*examples, Cheaper: "use --method ra"}, nil
+func (m Auto) Plan(s *sample.Sample) (link.Cost, error) {
+	return link.Cost{Bytes: m.PlanGroups([]*sample.Sample{s}) - s.Bytes(), Cheaper: "use --method ra"}, nil
+}
+
+// PlanGroups implements link.Pooler.
+func (Auto) PlanGroups(samples []*sample.Sample) int64 {
+	var held, described, examples int64
+	for _, s := range samples {
+		held, described, examples = held+2*s.Bytes(), described+features.Bytes(s), examples+18*int64(s.Graph.Ties())
+	}
+	examples = min(examples, 18*enoughTies)
+	return held + max(described, 600*examples) + 60*examples
 }
 
 // Fit implements link.Method.
 func (m Auto) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
-	var attributes []*features.Attribute
+	scorers, info, err := m.FitGroups(ctx, []*sample.Sample{s}, env)
+	if err != nil {
+		return nil, info, err
+	}
+	return scorers[0], info, nil
+}
+
+// survey is the groups that one model is trained on.
+type survey struct {
+	samples    []*sample.Sample
+	attributes [][]*features.Attribute
+	// typical is the group of median size.
+	typical *sample.Sample
+}
+
+// view describes group i by the egos of s, which is that group or a fold of it.
+func (v *survey) view(ctx context.Context, i int, s *sample.Sample, env run.Env) (*features.View, error) {
+	// Two nodes of given degrees are the less likely to be tied, the more ties their network has.
+	ties := func(s *sample.Sample) float64 { return float64(s.Graph.Ties()+1) / (s.Rate() * (2 - s.Rate())) }
+	return features.NewView(ctx, s, v.attributes[i], v.samples[i].Rate(), ties(v.samples[i])/ties(v.typical), env)
+}
+
+// FitGroups implements link.Pooler.
+func (m Auto) FitGroups(ctx context.Context, samples []*sample.Sample, env run.Env) ([]link.Scorer, link.Info, error) {
+	v := &survey{samples: samples, attributes: make([][]*features.Attribute, len(samples))}
+	v.typical = slices.SortedStableFunc(slices.Values(samples), func(a, b *sample.Sample) int { return cmp.Compare(a.Graph.Ties(), b.Graph.Ties()) })[len(samples)/2]
 	if !m.IgnoreAttributes {
-		attributes = features.Useful(s)
+		v.attributes = features.Useful(samples)
 	}
-	list := features.List(attributes)
-	e, err := collectExamples(ctx, s, attributes, env)
+	e, err := collectExamples(ctx, v, env)
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	trained, err := train(ctx, s, e, list, env)
+	trained, err := train(ctx, v.typical, e, features.List(v.attributes[0]), env)
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	progress := env.Start("describing the nodes", 0)
-	defer progress.Done()
-	view, err := features.NewView(ctx, s, attributes, s.Rate(), env)
+	views, err := sample.MapGroups(ctx, samples, "describing the nodes", env, func(i int, env run.Env) (*features.View, error) {
+		defer env.Start("describing the nodes", 0).Done()
+		return v.view(ctx, i, samples[i], env)
+	})
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	shift, err := level(ctx, trained.blend([members]float32{}), e.gauge, view, env.Cores())
+	shift, err := level(ctx, trained.blend([members]float32{}), e.gauges, views, env.Cores())
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	trained.shift += shift
-	scorer := newAutoScorer(view, list, trained.blend([members]float32{}))
-	scorer.examples, scorer.trained, scorer.typical = e, trained, typicalFeatures(e)
-	details := AutoDetails{TrainingTies: e.ties, Expected: expect(e, trained), Importance: scorer.importance()}
-	for _, a := range attributes {
+	trained.shift, e.gauges = trained.shift+shift, nil
+	model, typical, offsets := trained.blend([members]float32{}), typicalFeatures(e), trained.offsets(e, len(samples))
+	scorers := make([]link.Scorer, len(samples))
+	for i, view := range views {
+		scorer := newAutoScorer(view, features.List(v.attributes[i]), model)
+		scorer.examples, scorer.trained, scorer.typical = e, trained, typical
+		scorer.offset, scorer.completion = offsets[i], completion(samples[i])
+		scorers[i] = scorer
+	}
+	details := AutoDetails{TrainingTies: e.ties, Expected: expect(e, trained), Importance: scorers[0].(*autoScorer).importance()}
+	for _, a := range v.attributes[0] {
 		details.Attributes = append(details.Attributes, a.Name)
 	}
-	return scorer, link.Info{Scale: link.Calibrated, Summary: details.describe(s, m.IgnoreAttributes), Details: details}, nil
+	return scorers, link.Info{Scale: link.Calibrated, Summary: details.describe(samples[0], m.IgnoreAttributes), Details: details}, nil
+}
+
+// completion returns the number of ties for each one that an ego names. The model learns only of those.
+func completion(s *sample.Sample) float64 {
+	if !s.Reports.Incomplete() {
+		return 1
+	}
+	if scale, _ := s.Reports.Scale(); s.Reports.Mutual {
+		return scale
+	}
+	var expected, named float64
+	degrees, _ := degree.Expected(s)
+	for i, ego := range s.Sampled {
+		expected, named = expected+degrees[i], named+math.Min(s.Reports.Counts[i], float64(s.Graph.Degree(ego)))
+	}
+	return (expected + 1) / (named + 1)
 }

@@ -20,10 +20,11 @@ type examples struct {
 	// pairs have the hidden ego first.
 	pairs []graph.Pair
 	ties  int
-	// hidden lists the egos that were hidden, each once. In a large sample they are only some.
-	hidden []graph.Node
-	// gauge holds unobserved pairs, weighted to stand for all, as the folds describe them. See level.
-	gauge *examples
+	// group gives each example's place among the survey's groups, and member the model that does not learn from it.
+	group  []int32
+	member []uint8
+	// gauges hold each group's unobserved pairs, weighted to stand for all, as the folds describe them. See level.
+	gauges []*examples
 }
 
 const (
@@ -32,59 +33,103 @@ const (
 	fewEgos    = 250
 )
 
-// planFolds returns the groups of egos to hide in turn.
-func planFolds(s *sample.Sample, env run.Env) (folds [][]graph.Node) {
-	if len(s.Sampled) < 2 {
-		return nil
-	}
-	ends := 0
-	for _, ego := range s.Sampled {
-		ends += s.Graph.Degree(ego)
-	}
-	// Smaller folds are more like the whole sample, but each needs its own features.
-	count := 10
-	if len(s.Sampled) <= fewEgos {
-		count = 20
-	}
-	ties := float64(ends) * (1 - s.Rate()*(1-0.5/float64(count)))
-	folds = s.Folds(max(count, int(ties/enoughTies)), env.Rand("folds", 0))
-	return folds[:min(len(folds), int(math.Ceil(enoughTies/ties*float64(len(folds))-0.25)))]
+// fold is some egos of one group, to be hidden together.
+type fold struct {
+	group, index int
+	egos         []graph.Node
 }
 
-func collectExamples(ctx context.Context, s *sample.Sample, attributes []*features.Attribute, env run.Env) (*examples, error) {
-	folds, columns := planFolds(s, env), len(features.List(attributes))
+// planFolds returns the folds to hide in turn.
+func planFolds(samples []*sample.Sample, env run.Env) (folds []fold) {
+	const mostFolds = 1000
+	ties := 0.0
+	for group, s := range samples {
+		if len(s.Sampled) < 2 {
+			continue
+		}
+		ends := 0
+		for _, ego := range s.Sampled {
+			ends += s.Graph.Degree(ego)
+		}
+		// Smaller folds are more like the whole sample, but each needs its own features.
+		count := 10
+		if len(s.Sampled) <= fewEgos && len(samples) < 4 {
+			count = 20
+		}
+		hidden := float64(ends) * (1 - s.Rate()*(1-0.5/float64(count)))
+		for index, egos := range s.Folds(max(count, int(hidden/enoughTies)), env.ForGroup(group).Rand("folds", 0)) {
+			folds = append(folds, fold{group, index, egos})
+		}
+		ties += hidden
+	}
+	if len(samples) > 1 {
+		env.Rand("folds", 1).Shuffle(len(folds), func(i, j int) { folds[i], folds[j] = folds[j], folds[i] })
+	}
+	return folds[:int(min(float64(min(len(folds), mostFolds)), math.Ceil(enoughTies/max(ties, 1)*float64(len(folds))-0.25)))]
+}
+
+// membersOf deals a group's egos out to the members.
+func membersOf(s *sample.Sample, env run.Env) []uint8 {
+	dealt := make([]uint8, s.Population)
+	for member, egos := range s.Folds(members, env.Rand("groups", 0)) {
+		for _, ego := range egos {
+			dealt[ego] = uint8(member)
+		}
+	}
+	return dealt
+}
+
+func collectExamples(ctx context.Context, v *survey, env run.Env) (*examples, error) {
+	folds, columns := planFolds(v.samples, env), len(features.List(v.attributes[0]))
 	progress := env.Start("hiding egos", len(folds))
 	defer progress.Done()
+	unobserved, dealt := make([]*sample.NonTies, len(v.samples)), make([][]uint8, len(v.samples))
+	var ties int
+	var held, bytesEach int64
+	for i, s := range v.samples {
+		if dealt[i] = membersOf(s, env.ForGroup(i)); s.Population-len(s.Sampled) > 1 {
+			unobserved[i] = s.Against(s.Graph).NonTies()
+		}
+		ties, held, bytesEach = ties+s.Graph.Ties(), held+s.Bytes(), max(bytesEach, 2*s.Bytes()+features.Bytes(s))
+	}
 	parts, gauges := make([]*examples, len(folds)), make([]*examples, len(folds))
-	unobserved, draws := s.Against(s.Graph).NonTies(), min(20000, 2000+2*s.Graph.Ties())/max(1, len(folds))+1
-	atOnce, each := env.Split(len(folds), s.Bytes()+trainingBytes, 2*s.Bytes()+features.Bytes(s))
-	if err := par.Try(ctx, atOnce, len(folds), func(_, fold int) error {
+	draws, leastDraws := min(20000, 2000+2*ties)/max(1, len(folds))+1, max(30, 5000/max(20, len(folds)))
+	atOnce, each := env.Split(len(folds), held+trainingBytes, bytesEach)
+	if err := par.Try(ctx, atOnce, len(folds), func(_, i int) error {
 		defer progress.Add(1)
-		h, env := s.Hide(folds[fold]), each.Child("fold", fold)
-		view, err := features.NewView(ctx, h.Train, attributes, s.Rate(), env)
+		f := folds[i]
+		h, env := v.samples[f.group].Hide(f.egos), each.ForGroup(f.group).Child("fold", f.index)
+		view, err := v.view(ctx, f.group, h.Train, env)
 		if err != nil {
 			return err
 		}
 		var gauge drawn
-		unobserved.Draw(env.Rand("gauge", 0), draws, draws, gauge.addNonTie)
-		parts[fold], gauges[fold] = label(h, env).examples(columns), gauge.examples(columns)
-		return cmp.Or(parts[fold].describe(ctx, view, env.Cores()), gauges[fold].describe(ctx, view, env.Cores()))
+		if unobserved[f.group] != nil {
+			unobserved[f.group].Draw(env.Rand("gauge", 0), draws, draws, gauge.addNonTie)
+		}
+		parts[i], gauges[i] = label(h, leastDraws, env).examples(columns), gauge.examples(columns)
+		return cmp.Or(parts[i].describe(ctx, view, env.Cores()), gauges[i].describe(ctx, view, env.Cores()))
 	}); err != nil {
 		return nil, err
 	}
-	all := join(parts, columns)
-	all.gauge = join(gauges, columns)
-	all.hidden = slices.Concat(folds...)
+	all := &examples{Table: trees.NewTable(columns), gauges: make([]*examples, len(v.samples))}
+	for i, f := range folds {
+		all.join(parts[i])
+		for _, p := range parts[i].pairs {
+			all.group, all.member = append(all.group, int32(f.group)), append(all.member, dealt[f.group][p.U])
+		}
+		if all.gauges[f.group] == nil {
+			all.gauges[f.group] = gauges[i]
+		} else {
+			all.gauges[f.group].join(gauges[i])
+		}
+	}
 	return all, nil
 }
 
-func join(parts []*examples, columns int) *examples {
-	all := &examples{Table: trees.NewTable(columns)}
-	for _, part := range parts {
-		all.Append(part.Table)
-		all.pairs, all.ties = append(all.pairs, part.pairs...), all.ties+part.ties
-	}
-	return all
+func (e *examples) join(part *examples) {
+	e.Append(part.Table)
+	e.pairs, e.ties = append(e.pairs, part.pairs...), e.ties+part.ties
 }
 
 // drawn gathers weighted pairs.
@@ -101,7 +146,7 @@ func (d *drawn) addNonTie(p graph.Pair, weight float64) {
 }
 
 // label takes a holdout's ties and a weighted sample of its non-ties.
-func label(h *sample.Holdout, env run.Env) (d drawn) {
+func label(h *sample.Holdout, leastDraws int, env run.Env) (d drawn) {
 	ties := slices.Collect(h.Ties())
 	// A hub among the hidden egos must not swell the table.
 	keep, rng := min(1, 2*enoughTies/float64(len(ties))), env.Rand("examples", 0)
@@ -110,8 +155,8 @@ func label(h *sample.Holdout, env run.Env) (d drawn) {
 			d = append(d, drawnPair{tie, true, float32(1 / keep)})
 		}
 	}
-	const perTie, least = 7, 250
-	draws := perTie*len(d) + least
+	const perTie = 7
+	draws := perTie*len(d) + leastDraws
 	h.NonTies().Draw(rng, draws, draws, d.addNonTie)
 	return d
 }

@@ -92,7 +92,7 @@ func (s *autoScorer) importance() (shares []Importance) {
 // Explain names up to three groups of features that raise a pair's odds by a fifth or more, the strongest first.
 func (s *autoScorer) Explain(pairs []graph.Pair) (reasons []string) {
 	const mostReasons, leastLift = 3, 0.18
-	d := s.desks.Get().(*desk)
+	d := s.desk()
 	defer s.desks.Put(d)
 	for some := range slices.Chunk(slices.Clone(pairs), trees.BlockRows) {
 		for i, p := range some {

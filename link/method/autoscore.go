@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/internal/trees"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/egos"
@@ -22,10 +23,27 @@ type autoScorer struct {
 	trained  *ensemble
 	// typical holds each feature's median over all pairs.
 	typical []uint8
-	hubs    graph.CodeSet
-	paths   func() *egos.Paths
-	// desks holds the scratch space of workers.
-	desks *sync.Pool
+	// offset is added to this group's logits. completion is the number of ties for each that is named.
+	offset     float32
+	completion float64
+	hubs       graph.CodeSet
+	*workshop
+}
+
+// workshop holds what is made when it is first needed, and is shared with variants.
+type workshop struct {
+	desks sync.Pool
+	once  sync.Once
+	found *egos.Paths `snapshot:"-"`
+}
+
+func (s *autoScorer) paths() *egos.Paths {
+	s.once.Do(func() { s.found = egos.NewPaths(1, s.view.Rows) })
+	return s.found
+}
+
+func (s *autoScorer) desk() *desk {
+	return par.Borrow(&s.desks, func() *desk { return &desk{filler: s.view.NewFiller(), block: trees.NewBlock(len(s.list))} })
 }
 
 // desk gathers pairs until they fill a block.
@@ -44,11 +62,7 @@ func newAutoScorer(view *features.View, list []features.Feature, model *trees.Bo
 			hubs.Add(v)
 		}
 	}
-	return &autoScorer{hubs: hubs, view: view, list: list, model: model,
-		paths: sync.OnceValue(func() *egos.Paths { return egos.NewPaths(1, view.Rows) }),
-		desks: &sync.Pool{New: func() any {
-			return &desk{filler: view.NewFiller(), block: trees.NewBlock(len(list))}
-		}}}
+	return &autoScorer{hubs: hubs, view: view, list: list, model: model, workshop: &workshop{}}
 }
 
 // hub is the number of namers above which a node leads its pairs.
@@ -79,7 +93,9 @@ func (s *autoScorer) flush(d *desk, dst []float64) {
 	d.filler.Fill(d.block, d.pairs)
 	s.model.Predict(&d.logits, d.block)
 	for i, place := range d.places {
-		dst[place] = probability(d.logits[i])
+		if dst[place] = probability(d.logits[i] + s.offset); s.completion != 1 {
+			dst[place] = min(-math.Expm1(s.completion*math.Log1p(-dst[place])), 1-1e-6)
+		}
 	}
 	d.pairs, d.places = d.pairs[:0], d.places[:0]
 }
@@ -88,7 +104,7 @@ func (s *autoScorer) flush(d *desk, dst []float64) {
 func probability(logit float32) float64 { return trees.Sigmoid(float64(min(max(logit, -40), 12))) }
 
 func (s *autoScorer) Pairs(dst []float64, pairs []graph.Pair) {
-	d := s.desks.Get().(*desk)
+	d := s.desk()
 	defer s.desks.Put(d)
 	// Sorting by the leading node spares summing its egos again.
 	order := make([]uint64, len(pairs))
@@ -106,7 +122,7 @@ func (s *autoScorer) Pairs(dst []float64, pairs []graph.Pair) {
 }
 
 func (s *autoScorer) Block(dst []float64, rows, cols []graph.Node) {
-	d := s.desks.Get().(*desk)
+	d := s.desk()
 	defer s.desks.Put(d)
 	left := 0
 	for i, u := range rows {

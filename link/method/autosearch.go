@@ -1,7 +1,6 @@
 package method
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -18,6 +17,18 @@ import (
 const shortlistPairs = 3_000_000
 
 func (s *autoScorer) Complete() bool { return false }
+
+// Core sorts by how often each node was named, by counting: O(nodes).
+func (s *autoScorer) Core() []graph.Node {
+	var byDegree [][]graph.Node
+	for _, v := range s.view.Unsampled(s.view.IDs.Len()) {
+		degree := s.view.Graph.Degree(v)
+		byDegree = append(byDegree, make([][]graph.Node, max(0, degree+1-len(byDegree)))...)
+		byDegree[degree] = append(byDegree[degree], v)
+	}
+	slices.Reverse(byDegree)
+	return slices.Concat(byDegree...)
+}
 
 // Shortlist sifts the pairs that share an ego with a logit on the few features
 // that one walk from a node gives for all its partners.
@@ -50,8 +61,7 @@ func (s *autoScorer) Shortlist(ctx context.Context, k int, perNode bool, env run
 		least = bar.height
 	}
 
-	slices.SortStableFunc(nodes, func(u, v graph.Node) int { return cmp.Compare(s.view.Graph.Degree(v), s.view.Graph.Degree(u)) })
-	return link.Shortlist{Core: nodes, NewPartners: func() func(graph.Node) []graph.Node {
+	return link.Shortlist{NewPartners: func() func(graph.Node) []graph.Node {
 		walker, bar, least := s.paths().NewWalker(shares), newBar(4*k+20), least
 		var scores []float32
 		var partners []graph.Node

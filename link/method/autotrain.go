@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/internal/trees"
 	"github.com/unsample/unsample/link/internal/features"
@@ -17,9 +19,7 @@ const members = 4
 // ensemble is the trained predictor.
 type ensemble struct {
 	members []*trees.Boosted
-	// group gives the member that did not learn from each example.
-	group []uint8
-	// unseen holds that member's logit for each example.
+	// unseen holds, for each example, the logit of the member that did not learn from it.
 	unseen []float32
 	// The members' mean logit is multiplied by scale, and shift is added.
 	scale, shift float32
@@ -57,16 +57,7 @@ func priorLogit(s *sample.Sample, floors []float32) trees.Linear {
 func train(ctx context.Context, s *sample.Sample, e *examples, list []features.Feature, env run.Env) (*ensemble, error) {
 	progress := env.Start("training", members)
 	defer progress.Done()
-	groups := make([]uint8, s.Population)
-	for g, fold := range s.Folds(members, env.Rand("groups", 0)) {
-		for _, ego := range fold {
-			groups[ego] = uint8(g)
-		}
-	}
-	result := &ensemble{members: make([]*trees.Boosted, members), group: make([]uint8, e.Rows()), unseen: make([]float32, e.Rows())}
-	for row, p := range e.pairs {
-		result.group[row] = groups[p.U]
-	}
+	result := &ensemble{members: make([]*trees.Boosted, members), unseen: make([]float32, e.Rows())}
 	// The model grows with the evidence: without ties it is the prior, and with few it is nearly linear.
 	ties := float64(e.ties)
 	regression := trees.Regression{Prior: priorLogit(s, e.Floors()), Ridge: 100}
@@ -81,7 +72,7 @@ func train(ctx context.Context, s *sample.Sample, e *examples, list []features.F
 	atOnce, each := env.Split(members, 0, 0)
 	err := par.Try(ctx, atOnce, members, func(_, m int) error {
 		defer progress.Add(1)
-		table := e.Select(func(row int) bool { return int(result.group[row]) != m })
+		table := e.Select(func(row int) bool { return int(e.member[row]) != m })
 		base, err := regression.Fit(ctx, table, each.Cores())
 		if err != nil {
 			return err
@@ -90,7 +81,7 @@ func train(ctx context.Context, s *sample.Sample, e *examples, list []features.F
 			return err
 		}
 		for row, logit := range e.Apply(result.members[m]) {
-			if int(result.group[row]) == m {
+			if int(e.member[row]) == m {
 				result.unseen[row] = logit
 			}
 		}
@@ -102,22 +93,49 @@ func train(ctx context.Context, s *sample.Sample, e *examples, list []features.F
 	return result, err
 }
 
+// offsets returns how far each group's logits should move to fit its own hidden ties: one step of Newton's method, shrunk towards none.
+func (e *ensemble) offsets(x *examples, groups int) []float32 {
+	const shrinkage = 60
+	misses, curvatures, offsets := make([]float64, groups), make([]float64, groups), make([]float32, groups)
+	for row := 0; row < x.Rows() && groups > 1; row++ {
+		p, w := probability(e.unseen[row]), float64(x.Weights[row])
+		misses[x.group[row]] += w * (indicator(x.Labels[row]) - p)
+		curvatures[x.group[row]] += w * p * (1 - p)
+	}
+	overall := floats.Sum(misses) / (floats.Sum(curvatures) + 1)
+	for g := range offsets {
+		offsets[g] = float32((misses[g] - overall*curvatures[g]) / (curvatures[g] + shrinkage))
+	}
+	return offsets
+}
+
 // level returns the change of intercept that suits a model to the whole sample.
 // The model learnt from folds, whose counts are a little lower. More egos move
 // probability between pairs, but should leave its total as it was.
-func level(ctx context.Context, model *trees.Boosted, gauge *examples, view *features.View, workers int) (float32, error) {
+func level(ctx context.Context, model *trees.Boosted, gauges []*examples, views []*features.View, workers int) (float32, error) {
+	var weights, before, logits []float32
+	for i, gauge := range gauges {
+		if gauge == nil {
+			continue
+		}
+		weights, before = append(weights, gauge.Weights...), append(before, gauge.Apply(model)...)
+		if err := gauge.describe(ctx, views[i], workers); err != nil {
+			return 0, err
+		}
+		logits = append(logits, gauge.Apply(model)...)
+	}
 	total := func(logits []float32, shift float32) (sum, slope float64) {
 		for row, logit := range logits {
 			p := probability(logit + shift)
-			sum, slope = sum+float64(gauge.Weights[row])*p, slope+float64(gauge.Weights[row])*p*(1-p)
+			sum, slope = sum+float64(weights[row])*p, slope+float64(weights[row])*p*(1-p)
 		}
 		return sum, slope
 	}
-	want, _ := total(gauge.Apply(model), 0)
-	if err := gauge.describe(ctx, view, workers); err != nil || want == 0 {
-		return 0, err
+	want, _ := total(before, 0)
+	if want == 0 {
+		return 0, nil
 	}
-	logits, shift := gauge.Apply(model), 0.0
+	shift := 0.0
 	for range 3 {
 		got, slope := total(logits, float32(shift))
 		shift = min(max(shift+math.Log(want/got)*got/slope, -0.5), 0.5)

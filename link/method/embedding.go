@@ -22,7 +22,6 @@ type blockScratch struct{ rows, cols, product kernel.Matrix }
 
 func newEmbedding(workers int, coordinates kernel.Matrix, positive int) *embedding {
 	e := &embedding{coordinates: coordinates, positive: positive, reaches: make([]float32, coordinates.Rows)}
-	e.scratch.New = func() any { return new(blockScratch) }
 	// The Cauchy-Schwarz bound, with room for the rounding of a float32 dot product.
 	slack := 1 + 2e-7*float64(coordinates.Cols+2)
 	par.Sweep(workers, coordinates.Rows, 8192, func(_, lo, hi int) {
@@ -57,7 +56,7 @@ func (e *embedding) Pairs(dst []float64, pairs []graph.Pair) {
 
 // pack lays rows and cols out so that their product holds their scores.
 func (e *embedding) pack(rows, cols []graph.Node) *blockScratch {
-	s := e.scratch.Get().(*blockScratch)
+	s := par.Borrow(&e.scratch, func() *blockScratch { return new(blockScratch) })
 	s.rows.Pick(e.coordinates, rows)
 	for i := range rows {
 		negative := s.rows.Row(i)[e.positive:]

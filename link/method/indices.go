@@ -7,6 +7,7 @@ import (
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/kernel"
+	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/egos"
 	"github.com/unsample/unsample/run"
@@ -39,10 +40,6 @@ func (m Index) Fit(_ context.Context, s *sample.Sample, env run.Env) (link.Score
 	defer env.Start("fitting", 0).Done()
 	scorer := &indexScorer{Rows: egos.NewRows(env.Cores(), s), index: m, weights: make([]float64, len(s.Sampled))}
 	scorer.paths = egos.NewPaths(env.Cores(), scorer.Rows)
-	scorer.marks.New = func() any {
-		marks := make([]float64, len(s.Sampled))
-		return &marks
-	}
 	for a, ego := range s.Sampled {
 		scorer.weights[a] = m.weight(float64(max(2, s.Graph.Degree(ego))))
 	}
@@ -87,7 +84,7 @@ func (s *indexScorer) Pairs(dst []float64, pairs []graph.Pair) {
 }
 
 func (s *indexScorer) Block(dst []float64, rows, cols []graph.Node) {
-	held := s.marks.Get().(*[]float64)
+	held := par.Borrow(&s.marks, func() *[]float64 { return new(make([]float64, len(s.Sampled))) })
 	defer s.marks.Put(held)
 	marks := *held
 	for i, u := range rows {
@@ -109,10 +106,12 @@ func (s *indexScorer) Block(dst []float64, rows, cols []graph.Node) {
 
 func (s *indexScorer) Complete() bool { return s.paths.Complete }
 
+func (s *indexScorer) Core() []graph.Node { return s.Unsampled(s.IDs.Len()) }
+
 // Shortlist lists the pairs that share an ego; all others score 0. One walk
 // gives all of a node's scores, near enough to keep only those that could be among the k best.
 func (s *indexScorer) Shortlist(_ context.Context, k int, perNode bool, _ run.Env) (link.Shortlist, error) {
-	return link.Shortlist{Core: s.Unsampled(s.IDs.Len()), NewPartners: func() func(graph.Node) []graph.Node {
+	return link.Shortlist{NewPartners: func() func(graph.Node) []graph.Node {
 		walker, bar := s.paths.NewWalker(s.weights), newBar(k)
 		var partners []graph.Node
 		return func(u graph.Node) []graph.Node {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/nuclear"
@@ -32,9 +31,7 @@ func (MC) Name() string { return "mc" }
 // Plan implements link.Method.
 func (MC) Plan(s *sample.Sample) (link.Cost, error) { return quadratic(s, mcBytesAnEntry) }
 
-func entriesOf(m kernel.Matrix) link.Scorer {
-	return byPair(func(u, v graph.Node) float64 { return float64(m.Row(int(u))[v]) })
-}
+func entriesOf(m kernel.Matrix) link.Scorer { return &dense{places: kernel.Count(m.Rows), scores: m} }
 
 // followPath takes the steps, or as many as start before the deadline, and says how many.
 func followPath(ctx context.Context, s *sample.Sample, steps int, deadline time.Time, env run.Env, visit func(*nuclear.Path) error) (path *nuclear.Path, taken int, err error) {

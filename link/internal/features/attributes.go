@@ -31,22 +31,55 @@ type Attribute struct {
 	level []int32
 	rank  []uint8
 	// sizes counts the nodes of each level.
-	sizes  []float64
-	signal float64
+	sizes []float64
 }
 
-// Useful returns the attributes whose values are related to the ties seen, the strongest first.
-// Leaving the others out means that they cannot add noise.
-func Useful(s *sample.Sample) (useful []*Attribute) {
-	for i := range s.Attributes {
-		if a := newAttribute(s, &s.Attributes[i]); len(a.Levels) > 0 {
-			if a.signal = a.measure(s); a.signal > 3.5 {
-				useful = append(useful, a)
+// Useful returns, for each group, the attributes whose values are related to the ties seen
+// over all groups, the strongest first. Leaving the others out means that they cannot add noise.
+func Useful(samples []*sample.Sample) [][]*Attribute {
+	type candidate struct {
+		inGroups []*Attribute
+		signal   float64
+	}
+	var candidates []candidate
+	groups := float64(len(samples))
+	for i := range samples[0].Attributes {
+		var c candidate
+		var skew float64
+		for _, s := range samples {
+			a := newAttribute(s, &s.Attributes[i])
+			if c.inGroups = append(c.inGroups, a); len(a.Levels) > 0 {
+				c.signal, skew = c.signal+a.measure(s)/groups, skew+a.skew(s)/groups
 			}
 		}
+		// The largest of several z-scores is above 1 by chance.
+		if c.signal > 1.2+2.3/math.Sqrt(groups) && skew < 0.5 {
+			candidates = append(candidates, c)
+		}
 	}
-	slices.SortStableFunc(useful, func(a, b *Attribute) int { return cmp.Compare(b.signal, a.signal) })
-	return useful[:min(len(useful), mostAttributes)]
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.signal, a.signal) })
+	useful := make([][]*Attribute, len(samples))
+	for _, c := range candidates[:min(len(candidates), mostAttributes)] {
+		for g, a := range c.inGroups {
+			useful[g] = append(useful[g], a)
+		}
+	}
+	return useful
+}
+
+// skew returns the largest gap between a class's share of the egos and of the others, beyond chance. What
+// is learnt from an attribute that only respondents have, or that marks them, would not hold for the others.
+func (a *Attribute) skew(s *sample.Sample) (gap float64) {
+	egos, others := float64(len(s.Sampled)), float64(s.Population-len(s.Sampled))
+	gaps := make([]float64, a.classes)
+	for v, class := range a.class {
+		if s.IsSampled(graph.Node(v)) {
+			gaps[class] += 1 / egos
+		} else {
+			gaps[class] -= 1 / others
+		}
+	}
+	return max(0, max(slices.Max(gaps), -slices.Min(gaps))-0.5/math.Sqrt(min(egos, others)))
 }
 
 func newAttribute(s *sample.Sample, column *graph.Attribute) *Attribute {

@@ -143,7 +143,7 @@ func (f *Filler) Fill(block trees.Block, pairs []graph.Pair) {
 		}
 		u, v := &f.view.nodes[p.U], &f.view.nodes[p.V]
 		degrees := (int32(u.degree) + int32(v.degree)) / 2
-		set(DegreeProduct, uint8(degrees))
+		set(DegreeProduct, clampByte(degrees-f.view.sizeShift))
 		both(degreeLow, u.degree, v.degree)
 		both(namerShareLow, u.namerShare, v.namerShare)
 		both(namerClusteringLow, u.namerClustering, v.namerClustering)

@@ -27,7 +27,9 @@ func clampByte(x int32) uint8 { return uint8(min(max(x, 0), 255)) }
 type View struct {
 	egos.Rows
 	// scale turns counts of egos into counts of nodes.
-	scale      float32
+	scale float32
+	// sizeShift is taken off the byte of the degree product.
+	sizeShift  int32
 	kernel     *egoKernel
 	traits     egoTraits
 	latent     *latent
@@ -44,12 +46,14 @@ func Bytes(s *sample.Sample) int64 {
 }
 
 // NewView prepares the features of a padded sample, which is one of the given rate or a fold of it.
-func NewView(ctx context.Context, s *sample.Sample, attributes []*Attribute, fullRate float64, env run.Env) (*View, error) {
+// Its network has size times the ties of the typical one among those that share a model.
+func NewView(ctx context.Context, s *sample.Sample, attributes []*Attribute, fullRate, size float64, env run.Env) (*View, error) {
 	workers := env.Cores()
 	view := &View{Rows: egos.NewRows(workers, s), nodes: make([]nodeTraits, s.Population)}
 	// Hiding egos lowers counts, but says little less about a pair that still
 	// shares one. Making up for most of the loss keeps probabilities in scale.
 	view.scale = float32(math.Pow(fullRate/s.Rate(), 0.75) / fullRate)
+	view.sizeShift = int32(math.Round(4 * math.Log2(size)))
 	var err error
 	if view.latent, err = newLatent(ctx, view.Rows, env); err != nil {
 		return nil, err

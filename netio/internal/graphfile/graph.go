@@ -1,0 +1,196 @@
+// Package graphfile parses the file formats that declare a graph's nodes:
+// GraphML, GEXF, GML, Pajek, UCINET DL and Matrix Market. Each costs time linear in the file.
+package graphfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+)
+
+// Graph is the content of a file.
+type Graph struct {
+	Nodes int
+	// IDs name the nodes; nil means their numbers from 1.
+	IDs []string
+	// Labels are other names, which may be missing or repeat. By the format's custom
+	// they are what people know the nodes by if PreferLabels is set.
+	Labels       Column
+	PreferLabels bool
+	Columns      []*Column
+	Edges        []Edge
+	// Undirected says that some edge has no direction.
+	Undirected bool
+
+	hold    func(bytes int64) error
+	numbers map[string]int32
+	named   map[string]*Column
+}
+
+// Edge joins two nodes, counted from 0.
+type Edge struct{ U, V, Line int32 }
+
+// Column is an attribute of the nodes.
+type Column struct {
+	Name, Default string
+	Values        map[int32]string
+}
+
+// Of returns a node's value, or "".
+func (c *Column) Of(node int32) string {
+	if value, ok := c.Values[node]; ok {
+		return value
+	}
+	return c.Default
+}
+
+// ID returns a node's id.
+func (g *Graph) ID(node int32) string {
+	if g.IDs == nil {
+		return strconv.Itoa(int(node) + 1)
+	}
+	return g.IDs[node]
+}
+
+// Fault is an error at a line, or at line 0 for the file as a whole.
+type Fault struct {
+	Line int
+	Err  error
+}
+
+func (f *Fault) Error() string { return f.Err.Error() }
+func (f *Fault) Unwrap() error { return f.Err }
+
+func faultf(line int, format string, args ...any) error {
+	return &Fault{line, fmt.Errorf(format, args...)}
+}
+
+func cutShort(line int, lacking string) error {
+	return faultf(line, "the file is cut short: %s; copy or export it again", lacking)
+}
+
+// Format is one of the formats.
+type Format struct {
+	Name  string
+	mark  *regexp.Regexp
+	parse func(*Graph, io.Reader) error
+}
+
+// Formats lists them all.
+var Formats = []Format{
+	{"GraphML", regexp.MustCompile(`(?s)\A\s*<.*\bgraphml[\s>]`), (*Graph).parseGraphML},
+	{"GEXF", regexp.MustCompile(`(?s)\A\s*<.*\bgexf[\s>]`), (*Graph).parseGEXF},
+	{"Matrix Market", regexp.MustCompile(`(?i)\A\s*%%?MatrixMarket\s`), (*Graph).parseMatrixMarket},
+	{"UCINET DL", regexp.MustCompile(`(?i)\A\s*dl[\s,]+(n[rcm]?[\s=]+\d|format\b)`), (*Graph).parseDL},
+	{"Pajek", regexp.MustCompile(`(?i)(\A|[\r\n])\s*\*vertices[ \t]+\d`), (*Graph).parsePajek},
+	{"GML", regexp.MustCompile(`(?i)(\A|[\r\n]|"\s)\s*graph\s*\[`), (*Graph).parseGML},
+}
+
+// HeadBytes is how much of a file Detect needs.
+const HeadBytes = 8 << 10
+
+// Detect returns the format of a file that starts so, or nil.
+func Detect(head []byte) *Format {
+	for i := range Formats {
+		if Formats[i].mark.Match(head) {
+			return &Formats[i]
+		}
+	}
+	return nil
+}
+
+// New returns an empty graph, which tells hold of the memory that it is about to take.
+func New(hold func(bytes int64) error) *Graph {
+	return &Graph{hold: hold, numbers: map[string]int32{}, named: map[string]*Column{}, Labels: Column{Name: "label", Values: map[int32]string{}}}
+}
+
+// Read parses a file. It stops at the first error of hold.
+func (f *Format) Read(text io.Reader, hold func(bytes int64) error) (*Graph, error) {
+	g := New(hold)
+	if err := f.parse(g, text); err != nil {
+		return nil, err
+	}
+	if g.Nodes == 0 {
+		return nil, errors.New("the file declares no nodes")
+	}
+	return g, nil
+}
+
+// What a node, an edge and a value cost by the time that they are loaded.
+const nodeBytes, edgeBytes, valueBytes = 72, 40, 80
+
+// declare takes the number of nodes from a header.
+func (g *Graph) declare(line int, count string) error {
+	n, err := strconv.ParseFloat(count, 64)
+	if err != nil || n < 0 || n != math.Trunc(n) {
+		return faultf(line, "the number of nodes %q is not a whole number", count)
+	}
+	if n > math.MaxInt32 {
+		return faultf(line, "the header claims %s nodes, and the limit is %d; check the file", count, math.MaxInt32)
+	}
+	g.Nodes = int(n)
+	return g.hold(nodeBytes * int64(n))
+}
+
+// numbered returns the node that a file counts from 1.
+func (g *Graph) numbered(line int, number string) (int32, error) {
+	n, err := strconv.Atoi(number)
+	if err != nil || n < 1 || n > g.Nodes {
+		return 0, faultf(line, "%.60q is not the number of a node; the header declares 1 to %d", number, g.Nodes)
+	}
+	return int32(n - 1), nil
+}
+
+// Node returns the node with an id, which it adds if it is new.
+func (g *Graph) Node(line int, id string) (int32, error) {
+	node, known := g.numbers[id]
+	if known {
+		return node, nil
+	}
+	if id == "" {
+		return 0, faultf(line, "a node or an end of an edge has no id")
+	}
+	g.numbers[id], g.IDs = int32(g.Nodes), append(g.IDs, id)
+	g.Nodes++
+	return int32(g.Nodes - 1), g.hold(2*nodeBytes + 2*int64(len(id)))
+}
+
+// Join adds an edge.
+func (g *Graph) Join(line int, u, v int32) error {
+	g.Edges = append(g.Edges, Edge{u, v, int32(line)})
+	return g.hold(edgeBytes)
+}
+
+// joinBy adds an edge between the nodes that find gives for two names.
+func (g *Graph) joinBy(find func(int, string) (int32, error), line int, source, target string) error {
+	u, err := find(line, source)
+	if err != nil {
+		return err
+	}
+	v, err := find(line, target)
+	if err != nil {
+		return err
+	}
+	return g.Join(line, u, v)
+}
+
+// Column returns the attribute with a name, which it adds if it is new.
+func (g *Graph) Column(name string) *Column {
+	if name == "label" {
+		return &g.Labels
+	}
+	if g.named[name] == nil {
+		g.named[name] = &Column{Name: name, Values: map[int32]string{}}
+		g.Columns = append(g.Columns, g.named[name])
+	}
+	return g.named[name]
+}
+
+// Set gives a node a value.
+func (g *Graph) Set(c *Column, node int32, value string) error {
+	c.Values[node] = value
+	return g.hold(valueBytes + int64(len(value)))
+}
