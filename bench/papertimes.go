@@ -99,7 +99,7 @@ func ergmPeer(l *lab) {
 	script := filepath.Join(l.work, "ergm.R")
 	check(os.WriteFile(script, []byte(ergmScript), 0o666))
 	heading("Sample", "Edges", "R's (s.e.)", "GWESP", "R's (s.e.)", "Seconds", "R's", "Ratio")
-	for _, name := range []string{"distance-200-10", "india_village43", "addhealth_c9", "sp_highschool_friendship"} {
+	for _, name := range []string{"distance-200-10", "block-200-10", "product-300-12", "india_village43"} {
 		if !l.wants(name) {
 			continue
 		}

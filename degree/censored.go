@@ -58,12 +58,13 @@ func stretchOfCut(r *sample.Reports, shares []float64) (stretch, logError float6
 		returned := math.Exp(-logStretches[i]) / inverse
 		logWeights[i] = -z*z/2 + dependence*(r.ToCut.Returned*math.Log(returned)+r.ToCut.OneWay*math.Log1p(1e-12-returned))
 	}
-	var total, sum, squares float64
+	var total, sum, squares, inverses float64
 	for i, peak := 0, slices.Max(logWeights); i < steps; i++ {
 		w := math.Exp(logWeights[i] - peak)
+		inverses += w * math.Exp(-logStretches[i])
 		total, sum, squares = total+w, sum+w*logStretches[i], squares+w*logStretches[i]*logStretches[i]
 	}
 	sum /= total
-	// People with many ties know each other, which makes returns a little too frequent.
-	return math.Exp(sum), math.Hypot(math.Sqrt(max(0, squares/total-sum*sum)), 0.1*sum)
+	// The harmonic mean has the least bias when returns are few. The last term allows for people with many ties knowing each other.
+	return total / inverses, math.Hypot(math.Sqrt(max(0, squares/total-sum*sum)), 0.1*sum)
 }

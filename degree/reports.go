@@ -37,13 +37,14 @@ func (g guess) cdf(dst []float64) {
 // Errors are those of logarithms.
 type reported struct {
 	*sample.Sample
-	shares []float64
+	shares      []float64
+	directional bool
 	// scale is the number of ties for each one reported, and stretch how much longer a cut list would have been.
 	scale, scaleError, stretch, stretchError float64
 }
 
 func newReported(s *sample.Sample) reported {
-	r := reported{Sample: s, shares: s.Reports.Shares(), stretch: 1}
+	r := reported{Sample: s, shares: s.Reports.Shares(), stretch: 1, directional: s.Reports.Directional()}
 	r.scale, r.scaleError = s.Reports.Scale()
 	if slices.Contains(s.Reports.Cut, true) {
 		r.stretch, r.stretchError = stretchOfCut(s.Reports, r.shares)
@@ -57,6 +58,14 @@ func (r reported) unbiased(i int) float64 {
 		return r.Reports.Counts[i] * r.scale * r.stretch
 	}
 	return r.Reports.Counts[i] * r.scale
+}
+
+// owed estimates how many of ego i's ties are not among those known.
+func (r reported) owed(i int, known float64) float64 {
+	if count := r.Reports.Counts[i]; r.directional { // only non-egos could have named it unseen
+		return r.unbiased(i) - count*r.scale + count*(r.scale-1)*(1-r.Rate())
+	}
+	return r.unbiased(i) - known
 }
 
 // guesses shares out the ties that went unreported, separately among complete and
@@ -83,7 +92,7 @@ func (r reported) guesses() []guess {
 		guesses[i].known = max(r.Reports.Counts[i], float64(r.Graph.Degree(ego)))
 		beyond[i] = guesses[i].known - float64(class(i))*r.Reports.Counts[i]
 		c, w := &classes[class(i)], r.shares[i]
-		c.share, c.egos, c.owed = c.share+w, c.egos+1, c.owed+w*(r.unbiased(i)-guesses[i].known)
+		c.share, c.egos, c.owed = c.share+w, c.egos+1, c.owed+w*r.owed(i, guesses[i].known)
 		c.mean, c.square = c.mean+w*beyond[i], c.square+w*beyond[i]*beyond[i]
 	}
 	for i := range guesses {

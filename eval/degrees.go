@@ -169,3 +169,22 @@ func (m *Measure) summarize() {
 		m.Mean, m.Median = interval.Number(stat.Mean(values, nil)), interval.Number((values[(n-1)/2]+values[n/2])/2)
 	}
 }
+
+// Medians lays measures out as text, with a row for each design and a column for each name.
+func Medians(measures []Measure, format func(float64) string) (columns []string, rows [][]string) {
+	columns = []string{"design"}
+	for i, m := range measures {
+		if i == 0 || m.Design != measures[i-1].Design {
+			rows = append(rows, []string{string(m.Design)})
+		}
+		if len(rows) == 1 {
+			columns = append(columns, m.Name)
+		}
+		cell := "undefined"
+		if value := float64(m.Median); !math.IsNaN(value) {
+			cell = format(value)
+		}
+		rows[len(rows)-1] = append(rows[len(rows)-1], cell)
+	}
+	return columns, rows
+}

@@ -6,13 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/sample"
 )
 
 // Explain says, for each link, what speaks for it. A method that cannot say more gives the egos that the pair shares.
-func (m *Model) Explain(links []Link) []string {
+// An anonymous reason gives no id and no value of an attribute.
+func (m *Model) Explain(links []Link, anonymous bool) []string {
 	reasons := make([]string, len(links))
 	par.Sweep(m.env.Cores(), len(links), 256, func(_, lo, hi int) {
 		var pairs []graph.Pair
@@ -21,11 +24,11 @@ func (m *Model) Explain(links []Link) []string {
 			if p := links[i].Pair; m.Sample.Observed(p.U, p.V) || m.Sample.IsKnown(p.U, p.V) {
 				reasons[i] = "observed"
 			} else {
-				pairs, places, reasons[i] = append(pairs, p), append(places, i), cmp.Or(SharedEgos(m.Sample, p), "no shared ego")
+				pairs, places, reasons[i] = append(pairs, p), append(places, i), cmp.Or(SharedEgos(m.Sample, p, anonymous), "no shared ego")
 			}
 		}
 		if explainer, ok := m.Scorer.(Explainer); ok {
-			for i, reason := range explainer.Explain(pairs) {
+			for i, reason := range explainer.Explain(pairs, anonymous) {
 				reasons[places[i]] = reason
 			}
 		}
@@ -33,12 +36,14 @@ func (m *Model) Explain(links []Link) []string {
 	return reasons
 }
 
-// SharedEgos names the egos that named both nodes, the most selective first. It is "" if there are none.
-func SharedEgos(s *sample.Sample, p graph.Pair) string {
+// SharedEgos names or counts the egos that named both nodes, the most selective first. It is "" if there are none.
+func SharedEgos(s *sample.Sample, p graph.Pair, anonymous bool) string {
 	const mostNamed = 3
 	shared := graph.Common(nil, s.Graph.Neighbors(p.U), s.Graph.Neighbors(p.V))
 	if len(shared) == 0 {
 		return ""
+	} else if anonymous {
+		return "both named by " + english.Plural(len(shared), "respondent", "")
 	}
 	slices.SortStableFunc(shared, func(a, b graph.Node) int { return s.Graph.Degree(a) - s.Graph.Degree(b) })
 	var names []string

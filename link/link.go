@@ -88,8 +88,8 @@ type Drawer interface {
 
 // Explainer is a Scorer that can say why a pair scores as it does.
 type Explainer interface {
-	// Explain returns a short phrase for each pair.
-	Explain(pairs []graph.Pair) []string
+	// Explain returns a short phrase for each pair. If it is to be anonymous, it gives no id and no value of an attribute.
+	Explain(pairs []graph.Pair, anonymous bool) []string
 }
 
 // Embedder is a Scorer whose score is a signed dot product of node coordinates.

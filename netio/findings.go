@@ -205,7 +205,7 @@ func (f *Findings) Summary() string {
 
 // Summarize says in a phrase what some samples hold.
 func Summarize(samples ...*sample.Sample) string {
-	l := &loader{Source: Source{Design: samples[0].Design}, findings: Findings{PopulationKnown: true}}
+	l := &loader{Source: Source{Design: samples[0].Design}, anonymous: samples[0].Reports.IsAnonymous(), findings: Findings{PopulationKnown: true}}
 	l.describe(samples)
 	return l.findings.Summary()
 }
@@ -239,7 +239,9 @@ func (f *Findings) Sentences() (lines []string) {
 			lines = append(lines, text+": "+comma(count)+".")
 		}
 	}
-	if len(f.Columns) > 1 {
+	if last := len(f.Columns) - 1; last > 4 {
+		lines = append(lines, fmt.Sprintf("Ties run from the column %s to the %d columns %s … %s.", f.Columns[0], last, f.Columns[1], f.Columns[last]))
+	} else if last > 0 {
 		lines = append(lines, fmt.Sprintf("Ties run from the column %s to %s.", f.Columns[0], listSome(f.Columns[1:])))
 	}
 	if f.Anonymous {
@@ -257,7 +259,7 @@ func (f *Findings) Sentences() (lines []string) {
 	add(f.KnownTies, "Ties between two non-respondents, taken as known")
 	add(len(f.NearDuplicates), "Sets of ids that differ only in how they are written")
 	if f.ShareAtCap != nil {
-		lines = append(lines, fmt.Sprintf("Respondents at the cap of %d nominations: %s.", f.Cap, percent(*f.ShareAtCap)))
+		lines = append(lines, fmt.Sprintf("Respondents at the cap, or the table's width, of %d nominations: %s.", f.Cap, percent(*f.ShareAtCap)))
 	}
 	if reciprocity := f.OnReciprocity(); reciprocity != "" {
 		lines = append(lines, reciprocity)

@@ -76,7 +76,7 @@ func replaceFile(ctx context.Context, path string, write func(io.Writer) error) 
 	if statErr == nil {
 		mode = existing.Mode().Perm()
 	}
-	file, err := os.OpenFile(scratch, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, name, err := createScratch(scratch, mode)
 	if err != nil {
 		return err
 	}
@@ -85,15 +85,18 @@ func replaceFile(ctx context.Context, path string, write func(io.Writer) error) 
 		_ = file.Chmod(mode) // undoes the umask; some file systems have no modes
 	}
 	if err = write(file); err == nil {
-		err = file.Sync()
+		err = cmp.Or(file.Sync(), name())
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	if err = cmp.Or(ctx.Err(), err, file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(scratch, path)
+}
+
+// createNamed creates a scratch file that has its name from the start.
+func createNamed(path string, mode fs.FileMode) (file *os.File, name func() error, err error) {
+	file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	return file, func() error { return nil }, err
 }
 
 // removeWhenDone removes scratch when ctx ends, even if the work is slow to

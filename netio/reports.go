@@ -95,7 +95,7 @@ func (l *loader) describeReports(all []*nominations, directed bool, returns samp
 	return nil
 }
 
-// lists returns how many ties an ego named, and what became of the nominations of it.
+// lists returns how many ties an ego named, and what became of the nominations of it. It notes those of its own that were not returned.
 func (n *nominations) lists(ego graph.Node, directed bool) (named float64, received sample.Returns) {
 	if !directed {
 		return float64(n.Graph.Degree(ego)), received
@@ -104,7 +104,12 @@ func (n *nominations) lists(ego graph.Node, directed bool) (named float64, recei
 		n.mark(1)
 	}
 	for _, v := range n.Graph.Neighbors(ego) {
-		named += float64(indicator(n.names(ego, v)))
+		if !n.names(ego, v) {
+			continue
+		}
+		if named++; n.isSampled[v] && !n.names(v, ego) {
+			n.reports.Unreturned = append(n.reports.Unreturned, graph.Pair{U: ego, V: v})
+		}
 	}
 	return named, n.received(ego)
 }

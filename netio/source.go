@@ -169,7 +169,7 @@ func (src *Source) population(ids, sampled int) (int, error) {
 	case src.Nodes != "" || population == 0 && src.Design == sample.Whole:
 		population = ids
 	case population != 0 && population < ids:
-		return 0, fmt.Errorf("the population is given as %d, but the files hold %d different ids; give the size of the whole network, or look for misspelt ids", population, ids)
+		return 0, fmt.Errorf("the population is given as %d, but the files hold %d different ids; give the size of the whole network, over all groups, or look for misspelt ids", population, ids)
 	}
 	if !src.Design.DrawsNodes() {
 		return population, nil

@@ -138,19 +138,19 @@ func WriteRoster(ctx context.Context, out io.Writer, format Format, samples ...*
 }
 
 // WriteTable writes a small table. A cell is an int, a float64, nil for a missing value, or text.
-func WriteTable(out io.Writer, format Format, table Table, rows [][]any) error {
+func WriteTable[Cell any](out io.Writer, format Format, table Table, rows [][]Cell) error {
 	w := NewTableWriter(out, format, table)
-	if err := w.Rows(rows); err != nil {
+	if err := WriteRows(w, rows); err != nil {
 		return err
 	}
 	return w.Close()
 }
 
-// Rows writes whole rows, whose cells are as in WriteTable.
-func (w *TableWriter) Rows(rows [][]any) error {
+// WriteRows writes whole rows, whose cells are as in WriteTable.
+func WriteRows[Cell any](w *TableWriter, rows [][]Cell) error {
 	for _, row := range rows {
 		for _, cell := range row {
-			switch cell := cell.(type) {
+			switch cell := any(cell).(type) {
 			case int:
 				w.Int(cell)
 			case float64:

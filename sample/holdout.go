@@ -31,8 +31,21 @@ func (s *Sample) Hide(egos []graph.Node) *Holdout {
 	s = s.Padded()
 	h := &Holdout{Probes: slices.Sorted(slices.Values(egos)), truth: s.Graph, isProbe: mask(s.Population, egos)}
 	kept := slices.DeleteFunc(slices.Clone(s.Sampled), func(v graph.Node) bool { return h.isProbe[v] })
-	h.Train = Egos(s.Network, kept)
+	if h.Train = Egos(s.Network, kept); s.Reports != nil && s.Reports.Unreturned != nil {
+		h.Train.Graph = h.asNamedByEgos(s.Reports.Unreturned)
+	}
 	return h
+}
+
+// asNamedByEgos returns the training ties, with a probe tied to just the egos who named it, as any non-ego is.
+func (h *Holdout) asNamedByEgos(unreturned []graph.Pair) *graph.Graph {
+	byProbe := func(u, v graph.Node) bool {
+		_, found := slices.BinarySearchFunc(unreturned, graph.Pair{U: u, V: v}, graph.Pair.Compare)
+		return found && h.isProbe[u]
+	}
+	ties := slices.DeleteFunc(slices.Collect(h.Train.Graph.All()), func(p graph.Pair) bool { return byProbe(p.U, p.V) || byProbe(p.V, p.U) })
+	ofProbes := slices.DeleteFunc(slices.Clone(unreturned), func(p graph.Pair) bool { return h.isProbe[p.U] || !h.isProbe[p.V] })
+	return graph.New(h.Train.Population, ties, ofProbes)
 }
 
 // Folds deals the egos at random into k groups of nearly equal size, or one

@@ -3,6 +3,8 @@ package sample
 import (
 	"math"
 	"slices"
+
+	"github.com/unsample/unsample/graph"
 )
 
 // Reports says how a survey falls short of the ideal ego sample, in which egos
@@ -24,6 +26,8 @@ type Reports struct {
 	// ToFull and ToCut count the nominations of egos whose own lists are complete
 	// and cut. Where a survey has groups, they count over all of them.
 	ToFull, ToCut Returns
+	// Unreturned lists the nominations of an ego V by an ego U whom it did not name, in rising order.
+	Unreturned []graph.Pair
 
 	// Anonymous says that alters cannot be matched across egos. The graph then has no ties.
 	Anonymous bool

@@ -37,6 +37,7 @@ Any file may be compressed with gzip or zstd.
 				return err
 			}
 			source.Stdin = a.stdin
+			a.console.muted = a.output == "" && a.format == "" // the result then shows the warnings in the same place
 			findings, err := netio.Inspect(ctx, source.Source, a.env)
 			if err != nil {
 				return err

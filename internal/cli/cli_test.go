@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -22,6 +23,21 @@ func TestScripts(t *testing.T) {
 			if err == nil || err.Error() != "exit status "+args[0] || !strings.Contains(ts.ReadFile("stderr"), args[1]) || ts.ReadFile("stdout") != "" {
 				ts.Fatalf("got %v, want exit status %s and %q", err, args[0], args[1])
 			}
+		},
+		// shared K ARGS... checks that a command gives the same bytes in K shards as by itself.
+		"shared": func(ts *testscript.TestScript, _ bool, args []string) {
+			do := func(args ...string) string {
+				ts.Check(ts.Exec("unsample", args...))
+				return ts.ReadFile("stdout")
+			}
+			do(append([]string{"cluster", "split", "it's a job", "--shards", args[0], "--"}, args[1:]...)...)
+			for shard := range int(args[0][0] - '0') {
+				do("cluster", "run", "it's a job", "--shard", strconv.Itoa(shard))
+			}
+			if merged, local := do("cluster", "merge", "it's a job"), do(args[1:]...); merged != local || local == "" {
+				ts.Fatalf("the merged result differs")
+			}
+			ts.Check(os.RemoveAll(ts.MkAbs("it's a job")))
 		},
 	}})
 }

@@ -18,9 +18,10 @@ import (
 
 // console writes progress, the summary and warnings to standard error.
 type console struct {
-	out   io.Writer
-	quiet bool
-	began time.Time
+	out io.Writer
+	// quiet hides progress and the summary, and muted hides warnings.
+	quiet, muted bool
+	began        time.Time
 
 	mu sync.Mutex
 	// bars is set while a bar is showing; text must then go through it.
@@ -51,7 +52,11 @@ func (c *console) sayf(format string, args ...any) {
 	}
 }
 
-func (c *console) Warn(message string) { c.print("warning: " + message) }
+func (c *console) Warn(message string) {
+	if !c.muted {
+		c.print("warning: " + message)
+	}
+}
 
 func count[N int | int64](n N) string { return humanize.Comma(int64(n)) }
 

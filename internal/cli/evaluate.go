@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unsample/unsample/eval"
+	"github.com/unsample/unsample/internal/report"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -16,12 +17,13 @@ import (
 )
 
 type evaluateFlags struct {
-	source   sourceFlags
-	settings methodFlags
-	methods  []string
-	study    eval.LinkStudy
-	curves   string
-	task     string
+	source     sourceFlags
+	settings   methodFlags
+	methods    []string
+	study      eval.LinkStudy
+	curves     string
+	task       string
+	provenance report.Provenance
 }
 
 func (a *app) evaluateCommand() *cobra.Command {
@@ -41,7 +43,7 @@ names. It compares the methods of "unsample degrees" by K-S distance, and shows 
 biased the statistics of the observed network are.
 
 ` + sampleHelp + "\n\n" + methodsHelp(),
-		Example: `  unsample evaluate network.csv --design whole --rate 0.2 --repeats 20
+		Example: `  unsample evaluate network.csv --design whole --rate 0.2 --repeats 20 -o study.html
   unsample evaluate sample-dir --method se --curves curves.csv
   unsample evaluate network.csv --task degrees --rate 0.1`,
 		Args: needsOne("the network or sample"),
@@ -55,14 +57,14 @@ biased the statistics of the observed network are.
 			if err := checkOutputs(f.source.Files(), a.output, f.curves); err != nil {
 				return err
 			}
-			switch strings.ToLower(f.task) {
+			switch f.provenance = a.provenance(command, args, false); strings.ToLower(f.task) {
 			case "links":
 				return a.evaluateLinks(ctx, command, &f)
 			case "degrees":
 				return a.evaluateDegrees(ctx, command, &f)
 			}
 			return usagef("unknown --task %q; use links or degrees", f.task)
-		}),
+		}, netio.HTML),
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.task, "task", "links", "what to compare: links or degrees")
@@ -125,6 +127,8 @@ func (a *app) writeLinkResults(ctx context.Context, f *evaluateFlags, samples []
 	}
 	return a.writeResultWith(ctx, func(out io.Writer) error {
 		switch a.resultFormat() {
+		case netio.HTML:
+			return report.LinkStudy(results, samples[0].Design, netio.Summarize(samples...), f.provenance).Write(out)
 		case netio.JSON:
 			return netio.WriteJSON(out, map[string]any{"methods": results})
 		case netio.Aligned:

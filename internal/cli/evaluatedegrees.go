@@ -4,13 +4,13 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/eval"
+	"github.com/unsample/unsample/internal/report"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -60,14 +60,16 @@ func (a *app) evaluateDegrees(ctx context.Context, command *cobra.Command, f *ev
 			if err != nil {
 				return err
 			}
-			return a.writeDegreeResults(ctx, whole, study.Summarize(runs))
+			return a.writeDegreeResults(ctx, f, whole, study.Summarize(runs))
 		},
 	}.do(ctx, a)
 }
 
-func (a *app) writeDegreeResults(ctx context.Context, whole *sample.Sample, results *eval.DegreeResults) error {
+func (a *app) writeDegreeResults(ctx context.Context, f *evaluateFlags, whole *sample.Sample, results *eval.DegreeResults) error {
 	return a.writeResult(ctx, func(out io.Writer) error {
 		switch a.resultFormat() {
+		case netio.HTML:
+			return report.DegreeStudy(results, netio.Summarize(whole), f.provenance).Write(out)
 		case netio.JSON:
 			return netio.WriteJSON(out, results)
 		case netio.Aligned:
@@ -90,20 +92,7 @@ func (a *app) writeDegreeResults(ctx context.Context, whole *sample.Sample, resu
 
 // writeMedians prints a row for each design, and a column for each name.
 func writeMedians(out io.Writer, title string, measures []eval.Measure, format string, scale float64) error {
-	columns, rows := []string{"design"}, [][]any{}
-	for i, m := range measures {
-		if i == 0 || m.Design != measures[i-1].Design {
-			rows = append(rows, []any{m.Design})
-		}
-		if len(rows) == 1 {
-			columns = append(columns, m.Name)
-		}
-		cell := "undefined"
-		if value := float64(m.Median); !math.IsNaN(value) {
-			cell = fmt.Sprintf(format, scale*value)
-		}
-		rows[len(rows)-1] = append(rows[len(rows)-1], cell)
-	}
+	columns, rows := eval.Medians(measures, func(value float64) string { return fmt.Sprintf(format, scale*value) })
 	if _, err := fmt.Fprintln(out, title); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/gen"
+	"github.com/unsample/unsample/internal/report"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -35,7 +36,7 @@ The surveys run on a pilot ego sample once it is completed, on a similar whole n
 holds less structure than the real network, so its link accuracy is on the low side.
 
 ` + sampleHelp,
-		Example: `  unsample plan pilot-dir --respondents 50,100,200
+		Example: `  unsample plan pilot-dir --respondents 50,100,200 -o plan.html
   unsample plan similar.csv --design whole
   unsample plan --model dcsbm --population 800 --degree 10`,
 		Args: cobra.MaximumNArgs(1),
@@ -48,8 +49,13 @@ holds less structure than the real network, so its link accuracy is on the low s
 			if err != nil {
 				return err
 			}
-			return a.writeResult(ctx, func(out io.Writer) error { return writeOutlooks(out, a.resultFormat(), samples, outlooks) })
-		}),
+			return a.writeResult(ctx, func(out io.Writer) error {
+				if a.resultFormat() == netio.HTML {
+					return report.Plan(samples, outlooks, netio.Summarize(samples...), a.provenance(command, args, false)).Write(out)
+				}
+				return writeOutlooks(out, a.resultFormat(), samples, outlooks)
+			})
+		}, netio.HTML),
 	}
 	flags := command.Flags()
 	flags.IntSliceVar(&f.plan.Respondents, "respondents", nil, "numbers of respondents to try (default: 5, 10, 20, 35 and 50% of the population)")
@@ -92,7 +98,7 @@ func writeOutlooks(out io.Writer, format netio.Format, samples []*sample.Sample,
 	for g, s := range samples {
 		w.Group = s.Group
 		for _, o := range outlooks[g] {
-			if err := w.Rows([][]any{{o.Respondents, o.Rate, o.DensityMargin, o.ClusteringMargin, o.EigencentralizationMargin, o.AUC, o.AveragePrecision}}); err != nil {
+			if err := netio.WriteRows(w, [][]any{{o.Respondents, o.Rate, o.DensityMargin, o.ClusteringMargin, o.EigencentralizationMargin, o.AUC, o.AveragePrecision}}); err != nil {
 				return err
 			}
 		}

@@ -26,7 +26,7 @@ func (p *prediction) write(ctx context.Context, out io.Writer, format netio.Form
 		for batch := range slices.Chunk(links, 1<<14) {
 			var reasons []string
 			if explain {
-				reasons = model.Explain(batch)
+				reasons = model.Explain(batch, false)
 			}
 			for i, l := range batch {
 				w.ID(model.Sample.IDs, l.U)

@@ -79,7 +79,7 @@ standard error. The same input and --seed give the same bytes for any --workers.
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Start here:", []*cobra.Command{a.checkCommand()}},
+		{"Start here:", []*cobra.Command{a.demoCommand(), a.checkCommand(), a.reportCommand()}},
 		{"Analyse a sample:", []*cobra.Command{a.predictCommand(), a.degreesCommand(), a.statsCommand(), a.nodesCommand(), a.imputeCommand()}},
 		{"Plan surveys and study methods:", []*cobra.Command{a.planCommand(), a.evaluateCommand(), a.sampleCommand(), a.generateCommand()}},
 		{"Use many machines:", []*cobra.Command{a.clusterCommand()}},

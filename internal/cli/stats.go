@@ -109,7 +109,7 @@ func (a *app) stats(ctx context.Context, command *cobra.Command, path string, f 
 		w := netio.NewTableWriter(out, a.resultFormat(), netio.Table{Columns: []string{"statistic", "estimate", "low", "high", "note"}, Grouped: grouped(samples)})
 		for _, r := range results {
 			w.Group = r.Group
-			if err := w.Rows(r.rows()); err != nil {
+			if err := netio.WriteRows(w, r.rows()); err != nil {
 				return err
 			}
 		}

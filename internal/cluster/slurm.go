@@ -29,11 +29,15 @@ type Slurm struct {
 	Log io.Writer
 }
 
-// quote writes words for a POSIX shell, in which nothing between single quotes is special.
-func quote(words ...string) string {
+var plainWord = regexp.MustCompile(`\A[\w./:,=%+-]+\z`)
+
+// Quote writes words for a POSIX shell, in which nothing between single quotes is special.
+func Quote(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		if quoted[i] = word; !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
 	}
 	return strings.Join(quoted, " ")
 }
@@ -81,7 +85,7 @@ func (s Slurm) Submit(ctx context.Context, f *Folder) error {
 		if s.MostRunning > 0 {
 			array += "%" + strconv.Itoa(s.MostRunning)
 		}
-		line := fmt.Sprintf("%s --shard $((SLURM_ARRAY_TASK_ID + %d))", quote(program, "cluster", "run", f.Dir), offset)
+		line := fmt.Sprintf("%s --shard $((SLURM_ARRAY_TASK_ID + %d))", Quote(program, "cluster", "run", f.Dir), offset)
 		job, err := s.sbatch(ctx, f, fmt.Sprint("shards-", offset), "%A_%a", line, array)
 		if err != nil {
 			return s.withQueued(err, jobs)
@@ -93,7 +97,7 @@ func (s Slurm) Submit(ctx context.Context, f *Folder) error {
 	if jobs != nil { // if a shard fails, the merge is cancelled and does not wait for ever
 		waits = []string{"--dependency=afterok:" + strings.Join(jobs, ":"), "--kill-on-invalid-dep=yes"}
 	}
-	job, err := s.sbatch(ctx, f, "merge", "%j", quote(append([]string{program, "cluster", "merge", f.Dir}, s.MergeArgs...)...), waits...)
+	job, err := s.sbatch(ctx, f, "merge", "%j", Quote(append([]string{program, "cluster", "merge", f.Dir}, s.MergeArgs...)...), waits...)
 	if err == nil {
 		s.logf("Submitted the merge as job %s.", job)
 	}
@@ -140,7 +144,7 @@ func (s Slurm) sbatch(ctx context.Context, f *Folder, name, numbers, line string
 		args = append(args, "--cpus-per-task="+strconv.Itoa(s.CPUs))
 	}
 	if args = append(append(args, s.Extra...), script); s.DryRun {
-		_, err := fmt.Fprintln(s.Log, "sbatch", quote(args...))
+		_, err := fmt.Fprintln(s.Log, "sbatch", Quote(args...))
 		return "JOB", err
 	}
 	var complaint bytes.Buffer

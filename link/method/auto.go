@@ -20,6 +20,8 @@ import (
 type Auto struct {
 	// IgnoreAttributes leaves the roster's attributes out.
 	IgnoreAttributes bool
+	// Compare also scores the hidden egos by subspace estimation and resource allocation, for AutoDetails.Rivals.
+	Compare bool
 }
 
 // trainingBytes covers the table of examples and the members' copies of it, whose size is capped.
@@ -40,7 +42,7 @@ func (Auto) PlanGroups(samples []*sample.Sample) int64 {
 		held, described, examples = held+2*s.Bytes(), described+features.Bytes(s), examples+18*int64(s.Graph.Ties())
 	}
 	examples = min(examples, 18*enoughTies)
-	return held + max(described, 600*examples) + 60*examples
+	return held + max(described, 300*examples) + 60*examples
 }
 
 // Fit implements link.Method.
@@ -58,6 +60,8 @@ type survey struct {
 	attributes [][]*features.Attribute
 	// typical is the group of median size.
 	typical *sample.Sample
+	// rivalRank is that of subspace estimation, or 0 if there are no rivals.
+	rivalRank int
 }
 
 // view describes group i by the egos of s, which is that group or a fold of it.
@@ -73,6 +77,12 @@ func (m Auto) FitGroups(ctx context.Context, samples []*sample.Sample, env run.E
 	v.typical = slices.SortedStableFunc(slices.Values(samples), func(a, b *sample.Sample) int { return cmp.Compare(a.Graph.Ties(), b.Graph.Ties()) })[len(samples)/2]
 	if !m.IgnoreAttributes {
 		v.attributes = features.Useful(samples)
+	}
+	if m.Compare {
+		var err error
+		if v.rivalRank, err = rivalRank(ctx, samples, env); err != nil {
+			return nil, link.Info{}, err
+		}
 	}
 	e, err := collectExamples(ctx, v, env)
 	if err != nil {
@@ -103,6 +113,9 @@ func (m Auto) FitGroups(ctx context.Context, samples []*sample.Sample, env run.E
 		scorers[i] = scorer
 	}
 	details := AutoDetails{TrainingTies: e.ties, Expected: expect(e, trained), Importance: scorers[0].(*autoScorer).importance()}
+	if m.Compare && details.Expected != nil {
+		details.Rivals = e.rankRivals(v.rivalRank)
+	}
 	for _, a := range v.attributes[0] {
 		details.Attributes = append(details.Attributes, a.Name)
 	}

@@ -67,7 +67,7 @@ func TestAutoUsesAttributesOnlyWhereTheyHelp(t *testing.T) {
 	if with := rankAgainst(t, model, whole.Graph); with.AUC() < without.AUC()+0.15 || !slices.Equal(details.Attributes, []string{"age"}) || details.Importance[0].Feature != "age" {
 		t.Errorf("AUC went from %v to %v with %+v", without.AUC(), with.AUC(), details)
 	}
-	if reason := model.Explain(fixture.Must(model.Top(t.Context(), 1))(t))[0]; !strings.Contains(reason, "age") {
+	if reason := model.Explain(fixture.Must(model.Top(t.Context(), 1))(t), false)[0]; !strings.Contains(reason, "age") {
 		t.Errorf("the best pair is explained by %q", reason)
 	}
 }

@@ -25,6 +25,8 @@ type examples struct {
 	member []uint8
 	// gauges hold each group's unobserved pairs, weighted to stand for all, as the folds describe them. See level.
 	gauges []*examples
+	// rivals holds other methods' scores of the pairs, if they are wanted.
+	rivals [rivalCount][]float32
 }
 
 const (
@@ -108,7 +110,10 @@ func collectExamples(ctx context.Context, v *survey, env run.Env) (*examples, er
 			unobserved[f.group].Draw(env.Rand("gauge", 0), draws, draws, gauge.addNonTie)
 		}
 		parts[i], gauges[i] = label(h, leastDraws, env).examples(columns), gauge.examples(columns)
-		return cmp.Or(parts[i].describe(ctx, view, env.Cores()), gauges[i].describe(ctx, view, env.Cores()))
+		if v.rivalRank > 0 {
+			err = parts[i].scoreByRivals(ctx, h.Train, v.rivalRank, env)
+		}
+		return cmp.Or(err, parts[i].describe(ctx, view, env.Cores()), gauges[i].describe(ctx, view, env.Cores()))
 	}); err != nil {
 		return nil, err
 	}
@@ -130,6 +135,9 @@ func collectExamples(ctx context.Context, v *survey, env run.Env) (*examples, er
 func (e *examples) join(part *examples) {
 	e.Append(part.Table)
 	e.pairs, e.ties = append(e.pairs, part.pairs...), e.ties+part.ties
+	for r := range e.rivals {
+		e.rivals[r] = append(e.rivals[r], part.rivals[r]...)
+	}
 }
 
 // drawn gathers weighted pairs.

@@ -90,7 +90,7 @@ func (s *autoScorer) importance() (shares []Importance) {
 }
 
 // Explain names up to three groups of features that raise a pair's odds by a fifth or more, the strongest first.
-func (s *autoScorer) Explain(pairs []graph.Pair) (reasons []string) {
+func (s *autoScorer) Explain(pairs []graph.Pair, anonymous bool) (reasons []string) {
 	const mostReasons, leastLift = 3, 0.18
 	d := s.desk()
 	defer s.desks.Put(d)
@@ -111,7 +111,7 @@ func (s *autoScorer) Explain(pairs []graph.Pair) (reasons []string) {
 			var phrases []string
 			for _, l := range order {
 				// Shared egos are always worth naming: they are what a reader can check.
-				if phrase := s.phrase(l.group, p); phrase != "" && (l.group == features.SharedEgos || l.amounts[row] > leastLift && len(phrases) < mostReasons) {
+				if phrase := s.phrase(l.group, p, anonymous); phrase != "" && (l.group == features.SharedEgos || l.amounts[row] > leastLift && len(phrases) < mostReasons) {
 					phrases = append(phrases, phrase)
 				}
 			}
@@ -121,9 +121,11 @@ func (s *autoScorer) Explain(pairs []graph.Pair) (reasons []string) {
 	return reasons
 }
 
-func (s *autoScorer) phrase(group features.Group, p graph.Pair) string {
+func (s *autoScorer) phrase(group features.Group, p graph.Pair, anonymous bool) string {
 	if a := group.Attribute; a != nil {
 		switch u, v := a.Level(p.U), a.Level(p.V); {
+		case anonymous:
+			return "their " + a.Name
 		case min(u, v) == graph.Missing:
 			return "a match in " + a.Name + " is likely"
 		case u == v:
@@ -134,7 +136,7 @@ func (s *autoScorer) phrase(group features.Group, p graph.Pair) string {
 	}
 	switch du, dv := s.view.Graph.Degree(p.U), s.view.Graph.Degree(p.V); group {
 	case features.SharedEgos:
-		return link.SharedEgos(s.view.Sample, p)
+		return link.SharedEgos(s.view.Sample, p, anonymous)
 	case features.RelatedEgos:
 		return "named by egos in the same circle"
 	case features.Position:

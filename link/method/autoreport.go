@@ -18,6 +18,8 @@ type AutoDetails struct {
 	// Expected is nil if the sample is too small to measure it.
 	Expected   *Expected    `json:"expected"`
 	Importance []Importance `json:"importance"`
+	// Rivals is set if Auto.Compare is, and Expected is not nil.
+	Rivals []Rival `json:"-"`
 }
 
 // Expected is the accuracy on hidden egos, each scored by a model that did not learn from it.

@@ -94,10 +94,18 @@ func (s *autoScorer) flush(d *desk, dst []float64) {
 	s.model.Predict(&d.logits, d.block)
 	for i, place := range d.places {
 		if dst[place] = probability(d.logits[i] + s.offset); s.completion != 1 {
-			dst[place] = min(-math.Expm1(s.completion*math.Log1p(-dst[place])), 1-1e-6)
+			dst[place] = belowOne(s.completion * dst[place])
 		}
 	}
 	d.pairs, d.places = d.pairs[:0], d.places[:0]
+}
+
+// belowOne keeps a chance that was scaled up below 1, and in order.
+func belowOne(chance float64) float64 {
+	if chance < 0.9 {
+		return chance
+	}
+	return 1 - 0.01/(chance-0.8)
 }
 
 // probability is never quite 0 or 1, even as a float32.

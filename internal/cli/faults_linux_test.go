@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/unsample/unsample/internal/fixture"
+)
+
+// workplace returns a folder with the sample s, whose every pair takes long to list, and a file old.csv.
+func workplace(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	shell(t, dir, "unsample generate er --nodes 40000 --degree 5 -o n && unsample sample n --rate 0.2 -o s && echo old >old.csv")
+	return dir
+}
+
+// checkUntouched fails unless the folder is as workplace left it.
+func checkUntouched(t *testing.T, dir string) {
+	t.Helper()
+	if entries := fixture.Must(os.ReadDir(dir))(t); len(entries) != 3 || string(fixture.Must(os.ReadFile(filepath.Join(dir, "old.csv")))(t)) != "old\n" {
+		t.Errorf("the folder holds %v, or old.csv has changed", entries)
+	}
+}
+
+// startWorking starts a command, and returns once it has printed its first line.
+func startWorking(t *testing.T, dir, line string) *exec.Cmd {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "unsample", strings.Fields(line)...)
+	command.Dir = dir
+	summary := bufio.NewReader(fixture.Must(command.StderrPipe())(t))
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	fixture.Must(summary.ReadString('\n'))(t)
+	return command
+}
+
+func TestInterruptStopsAnyCommand(t *testing.T) {
+	dir := workplace(t)
+	for _, line := range []string{
+		"predict s --all --method ra -o old.csv", "predict s --exact -o old.csv", "stats s --plug-in -o old.csv", "nodes s --draws 99999 -o old.csv",
+		"impute s --draws 99999 -o draws", "evaluate n --repeats 9999 -o old.csv", "evaluate n --task degrees --repeats 9999 -o old.csv", "plan n --repeats 9999 -o old.csv",
+		"report s -o report.html", "cluster split job --shards 2 -- predict s",
+	} {
+		command := startWorking(t, dir, line)
+		if err := command.Process.Signal(os.Interrupt); err != nil {
+			t.Fatal(err)
+		}
+		// Main gives work half a second to notice; a hang would end the whole test instead.
+		if err := command.Wait(); command.ProcessState.ExitCode() != exitInterrupt {
+			t.Errorf("%s: got %v", line, err)
+		}
+		checkUntouched(t, dir)
+	}
+}
+
+func TestInterruptEndsAWaitForInput(t *testing.T) {
+	command := exec.CommandContext(t.Context(), "unsample", "check", "-", "--design", "whole")
+	input := fixture.Must(command.StdinPipe())(t)
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	fixture.Must(input.Write([]byte(strings.Repeat("1,2\n", 1<<18))))(t) // more than a pipe holds, so the command is reading
+	if err := command.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	if err := command.Wait(); command.ProcessState.ExitCode() != exitInterrupt {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestKillLeavesNothing(t *testing.T) {
+	dir := workplace(t)
+	command := startWorking(t, dir, "predict s --all --method ra -o old.csv")
+	for written := 0; written < 1<<20; time.Sleep(5 * time.Millisecond) {
+		counts := string(fixture.Must(os.ReadFile(fmt.Sprintf("/proc/%d/io", command.Process.Pid)))(t))
+		fixture.Must(fmt.Sscanf(counts, "rchar: %d\nwchar: %d", new(int), &written))(t)
+	}
+	if err := command.Process.Kill(); err != nil || command.Wait() == nil {
+		t.Fatalf("the command was not killed: %v", err)
+	}
+	checkUntouched(t, dir)
+}
+
+func TestFullDiskAndClosedPipe(t *testing.T) {
+	dir := workplace(t)
+	// A limit on the size of files fails a write as a full disk does.
+	const limited = "trap '' XFSZ; ulimit -f 8; "
+	for _, line := range []string{
+		limited + "unsample predict s --method ra -o old.csv", limited + "unsample predict s --method ra --format parquet --top 9999 -o old.csv",
+		limited + "unsample demo -o new", limited + "unsample sample n --rate 0.5 -o s", limited + "unsample cluster split job --shards 2 -- predict s --method ra",
+		"unsample predict s --method ra >/dev/full", "unsample generate er --format graphml >/dev/full",
+	} {
+		if out := shell(t, dir, line+"; echo exit $?"); !strings.HasSuffix(out, "exit 1\n") || !strings.Contains(out, "too large") && !strings.Contains(out, "no space") {
+			t.Errorf("%s: got %s", line, out)
+		}
+		checkUntouched(t, dir)
+	}
+	if out := shell(t, dir, "unsample predict s --all --method ra -q | head -1"); out != "source,target,score\n" {
+		t.Errorf("with its pipe closed, the command gave %q", out)
+	}
+}
+
+func TestMemoryBudgetHolds(t *testing.T) {
+	if raceDetector {
+		t.Skip("the race detector takes memory of its own")
+	}
+	dir, refused := workplace(t), 0
+	for _, line := range []string{"predict s", "predict s --method se", "predict s --method ns", "stats s", "degrees s", "report s"} {
+		for _, megabytes := range []int64{60, 200} {
+			command := exec.CommandContext(t.Context(), "unsample", strings.Fields(fmt.Sprintf("%s --max-memory %dMiB", line, megabytes))...)
+			command.Dir = dir
+			out, err := command.CombinedOutput()
+			if err != nil && !strings.Contains(string(out), "the budget is") {
+				t.Errorf("%s: %s", line, out)
+			} else if err != nil {
+				refused++
+			}
+			if peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10; peak > megabytes {
+				t.Errorf("%s took %d MiB of %d", line, peak, megabytes)
+			}
+		}
+	}
+	if refused < 2 || refused > 8 {
+		t.Errorf("%d of 12 runs were refused", refused)
+	}
+}
