@@ -27,7 +27,7 @@ func (l *loader) altersAreLocal(saysAlter bool) bool {
 	numbered, running, namesSelf := true, saysAlter && l.roster == nil && l.ties.count >= leastRunning, false
 	for _, tie := range l.ties.all {
 		_, id := l.split(l.ids.Name(tie.V))
-		number, err := strconv.Atoi(strings.TrimLeftFunc(id, func(r rune) bool { return !unicode.IsDigit(r) }))
+		number, err := strconv.Atoi(strings.TrimLeftFunc(strings.TrimSuffix(id, ".0"), func(r rune) bool { return !unicode.IsDigit(r) }))
 		numbered, running = numbered && err == nil && number <= mostAlters, running && err == nil && !targets.Has(tie.V)
 		if !numbered && !running {
 			return false

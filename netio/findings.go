@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/dustin/go-humanize"
 
 	"github.com/unsample/unsample/graph"
@@ -136,7 +138,7 @@ func (l *loader) describe(samples []*sample.Sample) {
 	}
 }
 
-// plainID returns an id in lower case with single spaces or, if it is a whole number, in plain digits.
+// plainID returns an id in lower case, with single spaces and Unicode's usual forms, or, if it is a whole number, in plain digits.
 func plainID(id string) string {
 	if c := id[0]; c >= '0' && c <= '9' || c == '+' {
 		if strings.Trim(id, "0123456789") == "" {
@@ -146,7 +148,7 @@ func plainID(id string) string {
 			return strconv.FormatFloat(x, 'f', 0, 64)
 		}
 	}
-	if strings.Contains(id, "  ") || strings.Contains(id, "\u00a0") {
+	if id = norm.NFKC.String(id); strings.Contains(id, "  ") {
 		id = strings.Join(strings.Fields(id), " ")
 	}
 	return strings.ToLower(id)

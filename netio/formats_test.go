@@ -35,6 +35,8 @@ var graphFiles = []string{
 	"Who knows whom\n\nname;a;b;c;d\nd;;;;\nb;x;-;1,5;\na;;;;\nc;;;;\n",
 	"\"a\" \"b\" \"c\" \"d\"\n\"a\" NA 1 0 0\n\"b\" 0 NA 1 0\n\"c\" 0 0 NA 0\n\"d\" 0 0 0 NA\n",
 	"a,b,c,d\nFALSE,TRUE,FALSE,FALSE\nFALSE,FALSE,TRUE,FALSE\nFALSE,FALSE,FALSE,FALSE\nFALSE,FALSE,FALSE,FALSE\n",
+	",A,B,C,D,\na,0,1,0,0,\nb,1,0,1,0,\nc,0,1,0,0,\nd,0,0,0,0,\n",
+	"from,to,weight\na,b,2\nb,c,1\nd,,\nTotal,,3\n\n",
 	"id,Friend 1,Friend 2,friend1_age\nb,a,c,31\nd,,,\n",
 }
 
@@ -109,6 +111,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 		"%%MatrixMarket matrix coordinate pattern general\n3 3 1000000000000\n1 2":     "cut short",
 		"# Nodes: 4 Edges: 3\n1 2\n2 3\n":                                              "cut short",
 		",a,b,c\na,0,1,0\nb,1,0,0\n":                                                   "cut short",
+		",a,b,c,d\na,0,1,0,0\nb,1,0,1,0\nc,0,1,0,0\ne,0,0,0,0\n":                       `line 5: the row that starts "e"`,
 		"% bip unweighted\n1 1\n":                                                      "two kinds",
 		"*Vertices 2\n*Edges\n1 3":                                                     `line 3: "3" is not the number of a node`,
 	} {

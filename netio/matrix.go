@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/sample"
 )
@@ -31,19 +33,22 @@ func isMatrixCell(cell string) bool {
 	return isNumber || isMissing([]byte(cell)) || cell == "-" || strings.EqualFold(cell, "x") || allYesOrNo([]string{cell})
 }
 
-// looseName undoes what R does to a column's name: X1 or V1 for 1, and Ann.Lee for Ann Lee.
+// looseName undoes what R does to a column's name: X1 or V1 for 1, and Ann.Lee for Ann Lee. It ignores letter case.
 func looseName(name string) string {
 	if len(name) > 1 && (name[0] == 'X' || name[0] == 'V') && name[1] >= '0' && name[1] <= '9' {
 		name = name[1:]
 	}
-	return strings.NewReplacer(" ", ".", "-", ".", "'", ".").Replace(name)
+	return rPunctuation.Replace(strings.ToLower(norm.NFKC.String(name)))
 }
+
+var rPunctuation = strings.NewReplacer(" ", ".", "-", ".", "'", ".")
 
 // findMatrix returns the row at which a matrix starts, and its layout or nil. whole says that rows are all there are.
 func findMatrix(rows [][]string, layout string, whole bool) (int, *matrixLayout) {
 	if layout != anyLayout && layout != MatrixLayout {
 		return 0, nil
 	}
+	rows = withoutEmptyEnd(rows)
 	first, width := 0, len(rows[len(rows)-1])
 	for first < min(mostTitles, len(rows)-1) && (filled(rows[first]) < 2 && width > 2 && letters(rows[first][0]) != "" && !isMatrixCell(rows[first][0]) || len(rows[first]) < width-1) {
 		first++
@@ -74,7 +79,23 @@ func findMatrix(rows [][]string, layout string, whole bool) (int, *matrixLayout)
 	return 0, nil
 }
 
-// namesRows reports whether every row starts with another of the names.
+// withoutEmptyEnd drops the last columns if they are empty throughout, as after a trailing separator.
+func withoutEmptyEnd(rows [][]string) (cut [][]string) {
+	width := 1
+	for _, row := range rows {
+		for col := width; col < len(row); col++ {
+			if row[col] != "" {
+				width = col + 1
+			}
+		}
+	}
+	for _, row := range rows {
+		cut = append(cut, row[:min(width, len(row))])
+	}
+	return cut
+}
+
+// namesRows reports whether the rows start with different ones of the names. A few may be misspelt, which reading then reports.
 func namesRows(names []string, rows [][]string) bool {
 	unused := map[string]bool{}
 	for _, name := range names {
@@ -83,11 +104,11 @@ func namesRows(names []string, rows [][]string) bool {
 	if len(unused) < len(names) || unused[""] {
 		return false
 	}
-	return !slices.ContainsFunc(rows, func(row []string) bool {
-		known := unused[looseName(row[0])]
+	for _, row := range rows {
 		delete(unused, looseName(row[0]))
-		return !known
-	})
+	}
+	matched := len(names) - len(unused)
+	return matched == len(rows) || matched >= 3 && 4*matched >= 3*len(rows) && len(rows) <= len(names)
 }
 
 // looksSquare tells a matrix without row names from a table that happens to have as many rows as columns.
@@ -139,7 +160,7 @@ func (l *loader) scanMatrix(ctx context.Context, t *table) (*matrix, error) {
 	err := t.each(ctx, func(line int, fields [][]byte) error {
 		i, known := count, count < size
 		if count++; t.matrix.labelled {
-			if i, known = places[looseName(string(fields[0]))]; known {
+			if i, known = places[looseName(string(fields[0]))]; known && !m.rows[i].present {
 				m.names[i], fields = string(fields[0]), fields[1:]
 			}
 		}

@@ -1,10 +1,12 @@
 package netio
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/unsample/unsample/graph"
 )
@@ -25,10 +27,32 @@ type naming struct {
 	groupOf map[string]string
 	// aliases give the ids of respondents that an export knows by a key of its own.
 	aliases map[string]string
+	labels  *groupLabels
+}
+
+// groupLabels makes one group of labels that differ only in how they are written. It is safe for concurrent use.
+type groupLabels struct {
+	plain sync.Map // of each spelling
+	mu    sync.Mutex
+	// spelling is the first, in sorted order, of each plain label.
+	spelling map[string]string
+}
+
+func (g *groupLabels) fold(cell []byte) string {
+	if plain, known := g.plain.Load(string(cell)); known {
+		return plain.(string)
+	}
+	label := string(cell)
+	plain := plainID(cmp.Or(strings.TrimRight(label, "."), label))
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.spelling[plain] = min(cmp.Or(g.spelling[plain], label), label)
+	g.plain.Store(label, plain)
+	return plain
 }
 
 func newNaming(src *Source) naming {
-	n := naming{missing: map[string]bool{}, groupOf: map[string]string{}, aliases: map[string]string{}}
+	n := naming{missing: map[string]bool{}, groupOf: map[string]string{}, aliases: map[string]string{}, labels: &groupLabels{spelling: map[string]string{}}}
 	if src.grouped() {
 		n.column = src.Group
 	}
@@ -64,7 +88,7 @@ func (n *naming) appendKey(dst, group, id []byte, isSource bool) ([]byte, error)
 	} else if isMissing(group) {
 		return dst, fmt.Errorf("the row has no %s; fill it in", n.column)
 	}
-	return append(append(append(dst, group...), groupMark...), id...), nil
+	return append(append(append(dst, n.labels.fold(group)...), groupMark...), id...), nil
 }
 
 // split parts a key into its group, if there are groups, and its id.
@@ -73,15 +97,20 @@ func (n *naming) split(key string) (group, id string) {
 		return "", key
 	}
 	group, id, _ = strings.Cut(key, groupMark)
-	return group, id
+	n.labels.mu.Lock()
+	defer n.labels.mu.Unlock()
+	return n.labels.spelling[group], id
 }
 
 // listedCode returns the code of a node that a file declares, and remembers its group.
 func (l *loader) listedCode(in *input, line int, group, id []byte) (graph.Code, error) {
+	if len(id) == 0 {
+		return 0, in.errorf(line, "a node has no id; give it one")
+	}
 	if l.column != "" && group != nil {
 		if known, listed := l.groupOf[string(id)]; !listed {
 			l.groupOf[string(id)] = string(group)
-		} else if known != string(group) {
+		} else if known != "" && !isMissing(group) && l.labels.fold([]byte(known)) != l.labels.fold(group) {
 			l.groupOf[string(id)] = ""
 		}
 	}

@@ -1,6 +1,7 @@
 package netio
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/unsample/unsample/graph"
@@ -26,11 +27,11 @@ func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src S
 	}
 	places := map[string]int{}
 	for i, s := range samples {
-		places[s.Group] = i
+		places[l.labels.fold([]byte(cmp.Or(s.Group, "-")))] = i
 	}
 	find := func(code graph.Code) (place int, node graph.Node, known bool) {
 		group, id := l.split(l.ids.Name(code))
-		if place, known = places[group]; known {
+		if place, known = places[l.labels.fold([]byte(cmp.Or(group, "-")))]; known {
 			node, known = samples[place].IDs.Lookup(id)
 		}
 		return place, node, known

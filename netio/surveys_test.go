@@ -55,7 +55,7 @@ func TestGroupsStayApart(t *testing.T) {
 		src  Source
 	}{
 		{villages, Source{Population: 9, Missing: []string{"0"}}},
-		{"to,from,Village\n2,1,x\n3,1,x\n1,2,x\n5,1,y\n", Source{Sampled: save(t, "s", "id,village\n1,x\n2,x\n4,x\n1,y\n2,y\n3,y\n"), Rate: 0.67}},
+		{"to,from,Village\n2,1,x\n3,1,x.\n1,2,ｘ\n5,1,y\n", Source{Sampled: save(t, "s", "id,village\n1,x\n2,x\n4,x\n1,y\n2,y\n3,y\n"), Rate: 0.67}},
 	} {
 		c.src.Group = "village"
 		survey, got := fixture.Must(readText(t, c.ties, c.src))(t), ""
@@ -138,7 +138,7 @@ func TestAnonymousAltersAreNeverMerged(t *testing.T) {
 		{Source{Ties: save(t, "a", localAlters), Sampled: save(t, "e", egos), AlterTies: save(t, "t", among)}, three},
 		{Source{Ties: folder(map[string]string{"alters.csv": localAlters, "egos.csv": egos, "edges.csv": among})}, three},
 		{Source{Ties: canvas}, three},
-		{Source{Ties: save(t, "a", "who,whom\n1,1\n1,2\n2,1\n2,2\n2,3\n"), SampledFromSource: true}, "[2 3] [] []"},
+		{Source{Ties: save(t, "a", "who,whom\n1.0,1.0\n1.0,2.0\n2.0,1.0\n2.0,2.0\n2.0,3.0\n"), SampledFromSource: true}, "[2 3] [] []"},
 		{Source{Ties: save(t, "a", counted)}, "[3 0 5] [3 0 2] [2 0 0]"},
 		{Source{Ties: save(t, "a", oneFile)}, "[3 1] [3 0] [1 0]"},
 	} {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 )
 
 const (
@@ -25,12 +26,14 @@ type table struct {
 	drained  bool
 	// ragged lets rows be longer than the table.
 	ragged bool
+	warnf  func(format string, args ...any)
 }
 
 // chunk is a run of whole records.
 type chunk struct {
 	data []byte
 	line int
+	last bool
 }
 
 func (l *loader) openTable(ctx context.Context, path string, kind tableKind) (*table, error) {
@@ -46,7 +49,7 @@ func (l *loader) openTable(ctx context.Context, path string, kind tableKind) (*t
 }
 
 func (l *loader) newTable(in *input, kind tableKind) (*table, error) {
-	t := &table{input: in, line: 1}
+	t := &table{input: in, line: 1, warnf: l.warnf}
 	var buffer []byte
 	head, _, err := t.nextChunk(&buffer)
 	if err != nil {
@@ -92,7 +95,7 @@ func (t *table) nextChunk(buffer *[]byte) (c chunk, more bool, err error) {
 		end = len(data)
 	}
 	*buffer, t.pending = data, append(t.pending[:0], data[end:]...)
-	c = chunk{data[:end], t.line}
+	c = chunk{data[:end], t.line, t.drained}
 	t.line += countLines(c.data)
 	return c, end > 0, nil
 }
@@ -102,6 +105,10 @@ func (t *table) scan(c chunk, visit func(line int, fields [][]byte) error) error
 	s := scanner{data: c.data, separator: t.separator, nextLine: c.line}
 	for s.next() {
 		if t.repeatsHeader(s.fields) {
+			continue
+		}
+		if c.last && t.isTotalRow(s) {
+			t.warnf("%s: skipped the row of totals on line %d", t.name, s.line)
 			continue
 		}
 		if len(s.fields) != t.width && !(t.ragged && len(s.fields) > t.width) {
@@ -120,6 +127,17 @@ func (t *table) scan(c chunk, visit func(line int, fields [][]byte) error) error
 		return &Error{t.name, s.line, s.err}
 	}
 	return nil
+}
+
+// isTotalRow recognises a spreadsheet's last row of sums.
+func (t *table) isTotalRow(s scanner) bool {
+	first := s.fields[0]
+	if len(s.fields) < 2 || t.header == nil && t.matrix == nil || !bytes.EqualFold(first, []byte("total")) && !bytes.EqualFold(first, []byte("totals")) && !bytes.EqualFold(first, []byte("sum")) {
+		return false
+	}
+	sums := !slices.ContainsFunc(s.fields[1:], func(cell []byte) bool { return len(cell) > 0 && !isNumber(string(cell)) })
+	s.fields = nil
+	return sums && !s.next()
 }
 
 // repeatsHeader spots the header of a file that was joined on to another. One
@@ -179,7 +197,7 @@ func isMissing(field []byte) bool {
 func (in *input) checkID(line int, id []byte) error {
 	for _, c := range id {
 		if c < ' ' && c != '\t' && c != groupMark[0] {
-			return in.errorf(line, "the id %q holds a line break or control character; look for a stray quotation mark", clip(id))
+			return in.errorf(line, "the id %q holds a line break or control character; look for a stray quotation mark", strings.Replace(clip(id), groupMark, "/", 1))
 		}
 	}
 	return nil

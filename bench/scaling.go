@@ -1,0 +1,182 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/estimate"
+	"github.com/unsample/unsample/eval"
+	"github.com/unsample/unsample/gen"
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/report"
+	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/method"
+	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+func init() {
+	studies["scaling"] = study{"every command and method at each size and ten times that, as a command and in the library; -only matches SHAPE SIZE JOB", scalingStudy}
+	studies["shards"] = study{"what a cluster's shard costs beyond its work", shardStudy}
+}
+
+// shape is a kind of network at several sizes. Groups have 50 nodes each.
+type shape struct {
+	name  string
+	spec  gen.Spec
+	sizes []int
+}
+
+var shapes = []shape{
+	{"sparse", gen.Spec{Model: "dcsbm", Degree: 6, Blocks: 7, Mixing: 0.3}, []int{300, 3000, 30_000, 300_000}},
+	{"dense", gen.Spec{Model: "distance", Degree: 120}, []int{300, 3000, 30_000}},
+	{"hubs", gen.Spec{Model: "dcsbm", Degree: 10, Exponent: 2.1}, []int{300, 3000, 30_000, 300_000}},
+	{"groups", gen.Spec{Model: "dcsbm", Degree: 7, Blocks: 3}, []int{300, 3000, 30_000, 300_000}},
+	{"large", gen.Spec{Model: "dcsbm", Degree: 25, Blocks: 30}, []int{100_000, 1_000_000, 10_000_000}},
+}
+
+// scalingFolder returns the folder of a shape's ego sample at rate 0.2.
+func (l *lab) scalingFolder(s shape, nodes int) string {
+	dir := filepath.Join(l.work, fmt.Sprint("scaling-", s.name, "-", nodes))
+	if _, err := os.Stat(dir); err == nil {
+		return dir
+	}
+	var samples []*sample.Sample
+	if s.spec.Nodes = nodes; s.name == "groups" {
+		s.spec.Nodes = 50
+	}
+	for g := range nodes / s.spec.Nodes {
+		whole := must(gen.Generate(l.ctx, s.spec, run.Env{Seed: uint64(77 + g)})).Network
+		if samples = append(samples, draw(plain(whole), sample.Ego, 0.2, g)); s.name == "groups" {
+			samples[g].Group, samples[g].Origin = fmt.Sprint(g), ""
+		}
+	}
+	check(netio.WriteSample(l.ctx, dir, samples...))
+	return dir
+}
+
+// scalingJob is a command, the same work in the library, and the most nodes at which to try it.
+type scalingJob struct {
+	line    string
+	most    int
+	library func(survey *netio.Survey)
+}
+
+func (l *lab) scalingJobs() []scalingJob {
+	env := run.Env{}
+	fit := func(m link.Method, s *netio.Survey) []*link.Model {
+		return must(link.FitGroups(l.ctx, m, s.Samples, env))
+	}
+	each := func(s *netio.Survey, do func(g int, env run.Env)) {
+		check(sample.EachGroup(l.ctx, s.Samples, "", env, func(g int, env run.Env) error {
+			do(g, env)
+			return nil
+		}))
+	}
+	list := func(m link.Method, q link.Query) func(*netio.Survey) {
+		return func(s *netio.Survey) {
+			models := fit(m, s)
+			each(s, func(g int, _ run.Env) { check(models[g].Run(l.ctx, q, func([]link.Link) error { return nil })) })
+		}
+	}
+	imputers := func(s *netio.Survey) []*estimate.Imputer {
+		return must(estimate.NewImputers(l.ctx, fit(method.Auto{}, s), env))
+	}
+	const million = 1_000_000
+	jobs := []scalingJob{
+		{"check", 10 * million, func(*netio.Survey) {}},
+		{"degrees", 10 * million, func(s *netio.Survey) {
+			each(s, func(g int, env run.Env) {
+				must(degree.Estimate(l.ctx, must(degree.Observe(s.Samples[g])), degree.Options{}, env))
+			})
+		}},
+		{"predict", 10 * million, list(method.Auto{}, link.Query{Top: 1000})},
+		{"predict --per-node 5", million, list(method.Auto{}, link.Query{PerNode: 5})},
+		{"stats", million, func(s *netio.Survey) { must(estimate.GroupStatistics(l.ctx, s.Samples, method.Auto{}, 0, env)) }},
+		{"nodes", 300_000, func(s *netio.Survey) {
+			all := imputers(s)
+			each(s, func(g int, _ run.Env) { must(all[g].Nodes(l.ctx, 0, 0)) })
+		}},
+		{"impute --draws 2", million, func(s *netio.Survey) {
+			check(estimate.Draws(l.ctx, imputers(s), 0, 2, env, func(int, []*graph.Graph) error { return nil }))
+		}},
+		{"report", million, func(s *netio.Survey) {
+			check(must(report.Analyse(l.ctx, s, report.Options{Level: 0.95, Top: 1000}, env)).Write(io.Discard))
+		}},
+		{"evaluate --method auto --repeats 1", 300_000, func(s *netio.Survey) {
+			must(eval.LinkStudy{Methods: []link.Method{method.Auto{}}, Repeats: 1}.Run(l.ctx, s.Samples, env))
+		}},
+		{"plan --repeats 1 --respondents 20", 3000, func(s *netio.Survey) {
+			each(s, func(g int, env run.Env) {
+				must(estimate.Plan{Method: method.Auto{}, Repeats: 1, Respondents: []int{20}}.Run(l.ctx, s.Samples[g], env))
+			})
+		}},
+		{"degrees --method wls", million, func(s *netio.Survey) {
+			each(s, func(g int, env run.Env) {
+				must(degree.Estimate(l.ctx, must(degree.Observe(s.Samples[g])), degree.Options{Method: degree.WLS{}}, env))
+			})
+		}},
+	}
+	for _, entry := range method.Table()[1:] {
+		most := map[string]int{"se": million, "ra": million, "usvt": 300_000, "sbm": 300_000, "cn": 300_000, "aa": 300_000, "jaccard": 300_000, "dp": 300_000}[entry.Name]
+		jobs = append(jobs, scalingJob{"predict --method " + entry.Name, max(most, 3000), list(entry.New(method.Options{}), link.Query{Top: 1000})})
+	}
+	return jobs
+}
+
+func scalingStudy(l *lab) {
+	const mostInLibrary = 30_000 // above that, starting a process and writing its result are lost in the noise
+	for _, s := range shapes {
+		columns := []any{s.name + ": s (in the library), MB"}
+		for _, nodes := range s.sizes {
+			columns = append(columns, nodes)
+		}
+		heading(columns...)
+		for _, job := range l.scalingJobs() {
+			cells := []any{"`" + job.line + "`"}
+			for _, nodes := range s.sizes {
+				// The methods that hold N × N matrices are tried on one shape.
+				quadratic := job.most == 3000 && strings.Contains(job.line, "--method")
+				if cells = append(cells, ""); nodes > job.most || quadratic && s.name != "sparse" || !l.wants(fmt.Sprint(s.name, " ", nodes, " ", job.line)) {
+					continue
+				}
+				dir, out := l.scalingFolder(s, nodes), filepath.Join(l.work, "scaling-result")
+				cells[len(cells)-1] = remember(l, fmt.Sprint("scaling-", s.name, "-", nodes, "-", job.line), func() string {
+					o := l.unsample(append(strings.Fields(job.line), dir, "-o", out)...)
+					if check(os.RemoveAll(out)); nodes > mostInLibrary {
+						return fmt.Sprintf("%.3g, %.0f", o.seconds, o.megabytes)
+					}
+					library := timed(func() { job.library(must(netio.Read(l.ctx, netio.Source{Ties: dir}, run.Env{}))) })
+					return fmt.Sprintf("%.2g (%.2g), %.0f", o.seconds, library, o.megabytes)
+				})
+			}
+			if slices.ContainsFunc(cells[1:], func(cell any) bool { return cell != "" }) {
+				row(cells...)
+			}
+		}
+	}
+}
+
+func shardStudy(l *lab) {
+	heading("Nodes", "`split`, s", "Folder, MB", "A shard with no work, s", "Its memory, MB", "A quarter of `--top 1000`, s", "`merge`, s")
+	for _, nodes := range []int{100_000, 1_000_000} {
+		dir, job := l.scalingFolder(shapes[len(shapes)-1], nodes), filepath.Join(l.work, "job")
+		check(os.RemoveAll(job))
+		l.unsample("cluster", "split", job, "--shards", "1", "--", "predict", dir, "--top", "0")
+		idle := l.unsample("cluster", "run", job, "--shard", "0")
+		check(os.RemoveAll(job))
+		split, quarter := l.unsample("cluster", "split", job, "--shards", "4", "--", "predict", dir), 0.0
+		for shard := range 4 {
+			quarter += l.unsample("cluster", "run", job, "--shard", fmt.Sprint(shard)).seconds / 4
+		}
+		size := float64(must(os.Stat(filepath.Join(job, "state.bin"))).Size()) / 1e6
+		row(nodes, split.seconds, size, idle.seconds, idle.megabytes, quarter, l.unsample("cluster", "merge", job).seconds)
+		check(os.RemoveAll(job))
+	}
+}
