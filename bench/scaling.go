@@ -125,7 +125,10 @@ func (l *lab) scalingJobs() []scalingJob {
 	}
 	for _, entry := range method.Table()[1:] {
 		most := map[string]int{"se": million, "ra": million, "usvt": 300_000, "sbm": 300_000, "cn": 300_000, "aa": 300_000, "jaccard": 300_000, "dp": 300_000}[entry.Name]
-		jobs = append(jobs, scalingJob{"predict --method " + entry.Name, max(most, 3000), list(entry.New(method.Options{}), link.Query{Top: 1000})})
+		if most == 0 && entry.Name != "mc" && entry.Name != "rdpg" { // those two take minutes; paper-times has them at 5,000 nodes
+			most = 3000
+		}
+		jobs = append(jobs, scalingJob{"predict --method " + entry.Name, max(most, 300), list(entry.New(method.Options{}), link.Query{Top: 1000})})
 	}
 	return jobs
 }
@@ -142,7 +145,7 @@ func scalingStudy(l *lab) {
 			cells := []any{"`" + job.line + "`"}
 			for _, nodes := range s.sizes {
 				// The methods that hold N × N matrices are tried on one shape.
-				quadratic := job.most == 3000 && strings.Contains(job.line, "--method")
+				quadratic := job.most <= 3000 && strings.Contains(job.line, "--method")
 				if cells = append(cells, ""); nodes > job.most || quadratic && s.name != "sparse" || !l.wants(fmt.Sprint(s.name, " ", nodes, " ", job.line)) {
 					continue
 				}

@@ -18,7 +18,7 @@ type entry struct {
 // egoMatrix is a matrix over the egos with no negative entry, a list for each row.
 type egoMatrix [][]entry
 
-// sums gathers a sparse row.
+// sums gathers a sparse row. Its loops have no branches, which would be coin tosses.
 type sums struct {
 	values  []float32
 	touched []int32
@@ -26,28 +26,55 @@ type sums struct {
 }
 
 func newSums(size int) func() *sums {
-	return func() *sums { return &sums{values: make([]float32, size)} }
-}
-
-// add takes a value above zero.
-func (s *sums) add(ego int32, value float32) {
-	if s.values[ego] == 0 {
-		s.touched = append(s.touched, ego)
+	return func() *sums {
+		return &sums{values: make([]float32, size), touched: make([]int32, size+1), entries: make([]entry, size+1)}
 	}
-	s.values[ego] += value
 }
 
-// take empties the sums, and returns the most largest of them.
-func (s *sums) take(most int) []entry {
-	s.entries = s.entries[:0]
-	for _, ego := range s.touched {
-		if s.values[ego] > 0 {
-			s.entries = append(s.entries, entry{ego, s.values[ego]})
+// product sets entries to a row times m, with each value multiplied by its column's scale and by own.
+func (s *sums) product(row []entry, m egoMatrix, scales []float32, own float32) []entry {
+	values, touched, count := s.values, s.touched, 0
+	for _, first := range row {
+		for _, second := range m[first.ego] {
+			before := values[second.ego]
+			touched[count] = second.ego
+			count += int((math.Float32bits(before) - 1) >> 31)
+			values[second.ego] = before + (first.value*second.value + tiniest)
 		}
-		s.values[ego] = 0
 	}
-	s.touched = s.touched[:0]
-	return slices.Clone(largest(s.entries, most))
+	entries := s.entries[:count]
+	for i, ego := range touched[:count] {
+		entries[i], values[ego] = entry{ego, values[ego] * own * scales[ego]}, 0
+	}
+	return entries
+}
+
+// tiniest keeps a sum above zero, which marks it as touched.
+const tiniest = 1e-30
+
+// sifted drops most of the entries that cannot be among the most largest, by counting them in quarters of a doubling.
+func sifted(entries []entry, most int) []entry {
+	if len(entries) <= 2*most {
+		return entries
+	}
+	const top = 129 << 2 // no value is above 2
+	var counts [256]int32
+	for _, e := range entries {
+		counts[uint8(min(255, top-min(top, math.Float32bits(e.value)>>21)))]++
+	}
+	class := 0
+	for above := counts[0]; int(above) < most; above += counts[class] {
+		class++
+	}
+	least, kept := int64(top-class)<<21, 0
+	if class == 255 {
+		least = 0
+	}
+	for _, e := range entries {
+		entries[kept] = e
+		kept += 1 + int((int64(math.Float32bits(e.value))-least)>>63)
+	}
+	return entries[:kept]
 }
 
 // largest moves the most largest entries to the front, by Hoare's selection, and returns them.
@@ -114,15 +141,7 @@ func (m egoMatrix) squared(ctx context.Context, workers, most int) (egoMatrix, e
 	err := par.Spans(ctx, workers, n, 64, func(worker, lo, hi int) {
 		s := scratch.Get(worker)
 		for a := lo; a < hi; a++ {
-			for _, first := range m[a] {
-				for _, second := range m[first.ego] {
-					s.add(second.ego, first.value*second.value)
-				}
-			}
-			for _, b := range s.touched {
-				s.values[b] *= scales[a] * scales[b]
-			}
-			square[a] = s.take(most)
+			square[a] = slices.Clone(largest(sifted(s.product(m[a], m, scales, scales[a]), most), most))
 		}
 	})
 	return square, err
