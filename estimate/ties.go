@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/mem"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
@@ -115,24 +116,23 @@ func (im *Imputer) drawRest(ctx context.Context, scorer link.Scorer, factors []f
 		left[v] = max(left[v]+mean, 0.1*mean)
 		sum += float64(left[v] * factors[v])
 	}
-	// Each node fills a share of the ends; a shuffle of them is a configuration model.
-	rng, due := env.Rand("ends", 0), 0.0
-	ends := make([]graph.Node, 0, int(2*total)+2)
+	// Each node fills a share of the ends, dealt to two sides in turn; a shuffle of one side is a configuration model.
+	rng, due, side := env.Rand("ends", 0), 0.0, 0
+	ends := [2][]graph.Node{make([]graph.Node, 0, int(total)+2), mem.Make[graph.Node](int(total) + 2)[:0]}
 	for v := range graph.Node(s.Population) {
-		for due += 2 * total * float64(left[v]*factors[v]) / sum; due >= 1; due-- {
-			ends = append(ends, v)
+		for due += 2 * total * float64(left[v]*factors[v]) / sum; due >= 1; due, side = due-1, 1-side {
+			ends[side] = append(ends[side], v)
 		}
 	}
-	rounds, proposals := 1, make([]graph.Pair, 0, len(ends)/2)
+	rounds, proposals := 1, make([]graph.Pair, len(ends[1]))
 	if thorough {
 		rounds = 4
 	}
 	var ties []graph.Pair
 	for range rounds {
-		rng.Shuffle(len(ends), func(i, j int) { ends[i], ends[j] = ends[j], ends[i] })
-		proposals = proposals[:0]
-		for i := 1; i < len(ends); i += 2 {
-			proposals = append(proposals, graph.Pair{U: ends[i-1], V: ends[i]})
+		shuffle(ends[1], rng)
+		for i, v := range ends[1] {
+			proposals[i] = graph.Pair{U: ends[0][i], V: v}
 		}
 		if !thorough {
 			return proposals, ctx.Err()
@@ -151,4 +151,18 @@ func (im *Imputer) drawRest(ctx context.Context, scorer link.Scorer, factors []f
 		ties = append(ties, keep(sorted, odds, total/float64(rounds), rng)...)
 	}
 	return ties, nil
+}
+
+// shuffle is Fisher and Yates's, with the places drawn in batches so that their cache misses overlap.
+func shuffle(nodes []graph.Node, rng *rand.Rand) {
+	var places [256]int
+	for lo := 0; lo < len(nodes); lo += len(places) {
+		batch := places[:min(len(places), len(nodes)-lo)]
+		for i := range batch {
+			batch[i] = rng.IntN(lo + i + 1)
+		}
+		for i, place := range batch {
+			nodes[lo+i], nodes[place] = nodes[place], nodes[lo+i]
+		}
+	}
 }
