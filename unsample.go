@@ -2,7 +2,8 @@
 //
 // It holds the few calls that most programs need. The packages beside it give
 // full control: netio reads and writes files, sample and gen make samples and
-// networks, link and link/method predict ties, degree estimates degrees, estimate gives statistics and completed networks, and eval compares methods.
+// networks, link and link/method predict ties, degree estimates degrees, estimate
+// gives statistics and completed networks, and eval compares methods.
 package unsample
 
 import (
@@ -26,7 +27,7 @@ type (
 	Sample = sample.Sample
 )
 
-// Load reads a sample from files.
+// Load reads a sample from files. For a survey with groups, use netio.Read.
 func Load(ctx context.Context, source Source, env Env) (*Sample, error) {
 	return netio.Load(ctx, source, env)
 }

@@ -20,6 +20,7 @@ func init() {
 		paperReal(l)
 	}}
 	studies["paper-tables"] = study{"Li et al.'s Tables 2 to 4, and their ROC and precision-recall figures", paperTables}
+	studies["paper-ranks"] = study{"how the rank moves the errors of subspace estimation in Tables 2 to 4", paperRanks}
 	studies["paper-real"] = study{"Li et al.'s Section 4, on the corpus and the small set", paperReal}
 }
 
@@ -95,6 +96,9 @@ func printMeasures(t *tally, cases, methods []string) {
 				columns = append(columns, name)
 			}
 		}
+		if len(columns) == 1 {
+			continue
+		}
 		heading(columns...)
 		for _, c := range cases {
 			cells := []any{c}
@@ -154,4 +158,32 @@ func paperReal(l *lab) {
 	}
 	printMeasures(&t, cases, methods)
 	fmt.Printf("\nThe default's average precision over SeTopo's on the small set at 0.2: %.3g\n", t.geomean("small", 0.2))
+}
+
+func paperRanks(l *lab) {
+	var t tally
+	ranks := []int{0, 2, 3, 5, 8, 12}
+	heading("Errors in density, clustering, eigencentralization", "Tuned (mean rank)", "Rank 2", "3", "5", "8", "12")
+	for _, setting := range liSettings() {
+		if setting.rate != 0.2 || setting.degree != 20 {
+			continue
+		}
+		l.inParallel(l.repeatsOr(50), func(repeat int) {
+			network, s := setting.generate(l, repeat)
+			truth := must(network.Graph.Stats(l.ctx, 1))
+			for _, rank := range ranks {
+				model := must(link.Fit(l.ctx, method.SE{Rank: rank}, s, oneCore))
+				t.add(float64(model.Info.Details.(method.SEDetails).Rank), setting, rank)
+				for i, miss := range relativeErrors(must(estimate.PlugIn(l.ctx, model, oneCore)), truth) {
+					t.add(miss, setting, rank, i)
+				}
+			}
+		})
+		cells := []any{setting}
+		for _, rank := range ranks {
+			cells = append(cells, fmt.Sprintf("%.3f, %.2f, %.2f", t.mean(setting, rank, 1), t.mean(setting, rank, 3), t.mean(setting, rank, 4)))
+		}
+		cells[1] = fmt.Sprintf("%s (%.1f)", cells[1], t.mean(setting, 0))
+		row(cells...)
+	}
 }

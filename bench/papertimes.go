@@ -98,7 +98,7 @@ cat(if (inherits(fit, "try-error")) rep(NaN, 4) else c(coef(fit), sqrt(diag(vcov
 func ergmPeer(l *lab) {
 	script := filepath.Join(l.work, "ergm.R")
 	check(os.WriteFile(script, []byte(ergmScript), 0o666))
-	heading("Sample", "Edges", "R's (s.e.)", "GWESP", "R's (s.e.)", "Seconds", "R's", "Ratio")
+	heading("Sample", "Edges", "R's (s.e.)", "GWESP", "R's (s.e.)", "Seconds", "R's", "Ratio", "Our fit")
 	for _, name := range []string{"distance-200-10", "block-200-10", "product-300-12", "india_village43"} {
 		if !l.wants(name) {
 			continue
@@ -107,9 +107,10 @@ func ergmPeer(l *lab) {
 		var theirs [5]float64
 		must(fmt.Fscan(strings.NewReader(string(l.execute("Rscript", script, l.folder(name+"-ergm", func() *sample.Sample { return s })).stdout)),
 			&theirs[0], &theirs[1], &theirs[2], &theirs[3], &theirs[4]))
-		var ours method.ERGMDetails
-		seconds := timed(func() { ours = must(link.Fit(l.ctx, method.ERGM{}, s, run.Env{})).Info.Details.(method.ERGMDetails) })
+		var info link.Info
+		seconds := timed(func() { info = must(link.Fit(l.ctx, method.ERGM{}, s, run.Env{})).Info })
+		ours := info.Details.(method.ERGMDetails)
 		row(name+" at 0.5", fmt.Sprintf("%.3f", ours.Edges), fmt.Sprintf("%.3f (%.3f)", theirs[0], theirs[2]), fmt.Sprintf("%.3f", ours.GWESP),
-			fmt.Sprintf("%.3f (%.3f)", theirs[1], theirs[3]), seconds, theirs[4], theirs[4]/seconds)
+			fmt.Sprintf("%.3f (%.3f)", theirs[1], theirs[3]), seconds, theirs[4], theirs[4]/seconds, info.Stop)
 	}
 }

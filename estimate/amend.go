@@ -24,7 +24,7 @@ func amend(s *sample.Sample, g *graph.Graph, clustering float64, env run.Env) *g
 	if r := s.Reports; r.Incomplete() && r.Mutual {
 		returned, logError := r.Scale()
 		returned *= math.Exp(logError * rng.NormFloat64())
-		ties = slices.DeleteFunc(ties, func(p graph.Pair) bool { return !(s.IsSampled(p.U) && s.IsSampled(p.V)) && rng.Float64() > returned })
+		ties = slices.DeleteFunc(ties, func(p graph.Pair) bool { return (!s.IsSampled(p.U) || !s.IsSampled(p.V)) && rng.Float64() > returned })
 	} else if r.Incomplete() {
 		ties = append(ties, unreported(s, g, clustering, rng)...)
 	}

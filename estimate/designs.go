@@ -42,11 +42,7 @@ func fromDesign(ctx context.Context, s *sample.Sample, level float64, env run.En
 		return stats, nil
 	}
 
-	observed, err := degree.Observe(s)
-	if err != nil {
-		return nil, err
-	}
-	degrees, err := degree.Auto{}.Fit(ctx, observed, level, env)
+	degrees, err := fitDegrees(ctx, s, level, env)
 	if errors.Is(err, degree.ErrNoEstimate) {
 		return stats, nil
 	} else if err != nil {
@@ -77,6 +73,14 @@ func fromDesign(ctx context.Context, s *sample.Sample, level float64, env run.En
 		return stats.explained(), err
 	}
 	return stats, nil
+}
+
+func fitDegrees(ctx context.Context, s *sample.Sample, level float64, env run.Env) (*degree.Distribution, error) {
+	observed, err := degree.Observe(s)
+	if err != nil {
+		return nil, err
+	}
+	return degree.Auto{}.Fit(ctx, observed, level, env)
 }
 
 // designTriangles is a Horvitz-Thompson estimate. Its variance comes from the influence of each sampled node or tie.

@@ -16,7 +16,7 @@ import (
 // the eigencentralization and assortativity of drawn, the statistics of completed networks, which may be nil.
 func fromReports(ctx context.Context, s *sample.Sample, drawn *Stats, level float64, env run.Env) (*Stats, error) {
 	r := s.Reports
-	stats, err := drawn, error(nil)
+	stats := drawn
 	switch {
 	case drawn != nil:
 		const note = "allows for unreported ties only by imputing them"
@@ -31,11 +31,7 @@ func fromReports(ctx context.Context, s *sample.Sample, drawn *Stats, level floa
 			return nil, err
 		}
 	}
-	observed, err := degree.Observe(s)
-	if err != nil {
-		return nil, err
-	}
-	degrees, err := degree.Auto{}.Fit(ctx, observed, level, env)
+	degrees, err := fitDegrees(ctx, s, level, env)
 	if errors.Is(err, degree.ErrNoEstimate) {
 		return undefinedStats("no tie was seen"), nil
 	} else if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/fixture"
@@ -113,5 +114,15 @@ func TestStudyFindsNoSignalInNoise(t *testing.T) {
 		}
 		fixture.Near(t, "AUC", results[0].AUC, 0.5, 0.02)
 		fixture.Near(t, "base rate", results[0].BaseRate, 0.05, 0.003)
+	}
+}
+
+func TestDegreeStudyShowsTheBiasOfThinning(t *testing.T) {
+	whole := fixture.Draw(t, fixture.Generate(t, "er", 2000, 20).Network, sample.Whole, 1, 0)
+	study := eval.DegreeStudy{Methods: []degree.Method{degree.Auto{}, degree.Raw{}}, Designs: []sample.Design{sample.Induced}, Rate: 0.4, Repeats: 3}
+	results := fixture.Must(study.Run(t.Context(), whole, run.Env{}))(t)
+	fixture.Near(t, "bias of the mean degree", float64(results.Bias[0].Mean), -0.6, 0.02)
+	if corrected, raw := results.KS[0].Median, results.KS[1].Median; corrected > 0.1 || raw < 0.8 {
+		t.Errorf("K-S is %v corrected and %v raw", corrected, raw)
 	}
 }

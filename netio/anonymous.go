@@ -86,7 +86,7 @@ func (l *loader) readAlterTies(ctx context.Context, paths []string, listed map[g
 	closed, strays := map[[3]graph.Code]bool{}, 0
 	for _, path := range paths {
 		if err := l.eachAlterTie(ctx, path, func(ego graph.Code, pair graph.Pair) {
-			if !l.sampled.has(ego) || len(listed) > 0 && !(listed[graph.Pair{U: ego, V: pair.U}] && listed[graph.Pair{U: ego, V: pair.V}]) {
+			if !l.sampled.has(ego) || len(listed) > 0 && (!listed[graph.Pair{U: ego, V: pair.U}] || !listed[graph.Pair{U: ego, V: pair.V}]) {
 				strays++
 			} else if key := [3]graph.Code{ego, pair.U, pair.V}; pair.U != pair.V && !closed[key] {
 				closed[key] = true

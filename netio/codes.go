@@ -36,6 +36,8 @@ type codeTally struct {
 	named, line int
 	// isPerson says that it answered, or named someone.
 	isPerson bool
+	// fillsSlots says that a row names it twice running.
+	fillsSlots bool
 }
 
 // checkCodes stops at an id that looks like a code for nobody and is named implausibly
@@ -57,7 +59,7 @@ func (l *loader) checkCodes(parts []*part) error {
 		odd := err != nil || number < 0 || number > 10*float64(ids) && t.named > mostNamed/4
 		// In a whole network's list of ties, a hub may well be called 0.
 		often := t.named >= 4 && 2*t.named > 5*mostNamed && (l.Design == sample.Ego || l.findings.Wide)
-		if odd && t.named >= 2 || often {
+		if odd && t.named >= 2 || often || number == 0 && t.fillsSlots && l.findings.Wide {
 			return &Error{l.tiesName, t.line, fmt.Errorf("%q is named %d times, and looks like a code for nobody; give --missing=%s if it is, or --real-ids=%s if it is a person", code, t.named, code, code)}
 		}
 	}
@@ -76,6 +78,7 @@ func (l *loader) tallyCodes(p *part, tallies map[string]*codeTally) (mostNamed i
 			named[v], own[v] = isCode, tallies[code]
 		}
 	}
+	before := graph.Pair{U: -1}
 	for index, tie := range p.ties.all {
 		if named[tie.U] == isCode {
 			own[tie.U].isPerson = true
@@ -85,8 +88,9 @@ func (l *loader) tallyCodes(p *part, tallies map[string]*codeTally) (mostNamed i
 		} else if t := own[tie.V]; t.named == 0 {
 			t.named, t.line = 1, p.lines.at(index)
 		} else {
-			t.named++
+			t.named, t.fillsSlots = t.named+1, t.fillsSlots || tie == before
 		}
+		before = tie
 	}
 	return max(0, int(slices.Max(named)))
 }

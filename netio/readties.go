@@ -166,12 +166,13 @@ func (l *loader) addTie(row tieRow) {
 	if l.SampledFromSource && !l.sampled.members.Has(row.U) {
 		l.sampled.add(row.U, int(row.line))
 	}
-	if row.V == nobody {
+	switch {
+	case row.V == nobody:
 		return
-	} else if row.absent {
+	case row.absent:
 		l.findings.NonTieRows++
 		return
-	} else if row.U == row.V {
+	case row.U == row.V:
 		if l.findings.SelfTies++; l.Design == sample.Walk {
 			return
 		}

@@ -61,7 +61,7 @@ func (l *loader) describeReports(all []*nominations, directed bool, returns samp
 			if count >= float64(n.population) && l.findings.PopulationKnown {
 				return fmt.Errorf("the respondent %q reports %v ties in a population of %d; correct one of them, or give --missing %v if it stands for no answer", n.IDs.Name(ego), count, n.population, count)
 			}
-			cut := l.MaxNominations > 0 && count >= float64(l.MaxNominations) && !(hasTotal && totalsPassCap) && !l.Mutual
+			cut := l.MaxNominations > 0 && count >= float64(l.MaxNominations) && (!hasTotal || !totalsPassCap) && !l.Mutual
 			n.reports.Counts[i], n.reports.Cut[i] = count, cut
 			switch {
 			case count > named:

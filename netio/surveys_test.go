@@ -88,6 +88,7 @@ func TestSurveyFaultsNameTheirRemedy(t *testing.T) {
 		{villages, long, `line 5: the respondent "1" is also on line 2; if ids restart in each village or school, give --group village`},
 		{villages, Source{Group: "village", Population: 50}, `"0" is named 8 times`},
 		{villages, Source{Group: "school", Population: 50}, `no column "school"`},
+		{"id,friend1,friend2\n1,2,3\n2,0,0\n", long, `"0" is named 2 times`},
 		{"village,from,to\nx,1,2\ny,1,3\n", long, "give --group village"},
 		{"from,to\n1,2\n1,-99\n2,-99\n", long, "--missing=-99"},
 		{"from,to\n1,2\n1,99999999\n2,99999999\n", long, "--real-ids=99999999"},

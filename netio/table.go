@@ -111,7 +111,7 @@ func (t *table) scan(c chunk, visit func(line int, fields [][]byte) error) error
 			t.warnf("%s: skipped the row of totals on line %d", t.name, s.line)
 			continue
 		}
-		if len(s.fields) != t.width && !(t.ragged && len(s.fields) > t.width) {
+		if len(s.fields) < t.width || len(s.fields) > t.width && !t.ragged {
 			if err := t.checkRagged(s.line, s.fields); err != nil {
 				return err
 			}

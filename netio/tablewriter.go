@@ -58,7 +58,7 @@ func NewTableWriter(out io.Writer, format Format, table Table) *TableWriter {
 		w.startJSON(table)
 		return w
 	case Excel:
-		w.sink, w.err = newSheetSink(out, table.Columns)
+		w.sink = newSheetSink(out, table.Columns)
 		return w
 	case Parquet:
 		w.sink = &parquetSink{out: out, names: table.Columns}

@@ -14,6 +14,8 @@ type tieColumns struct {
 	// strength is a column in which 0 means no tie, and so does a blank if blankIsNoTie is set.
 	strength     int
 	blankIsNoTie bool
+	// onlyMarks says that it was taken for such because its first rows hold only 0 and 1.
+	onlyMarks bool
 	// likelyGroup is a column such as village that --group does not name.
 	likelyGroup int
 	// wide says that a row is a respondent.
@@ -39,6 +41,9 @@ func (l *loader) tieColumns(t *table) (c tieColumns, err error) {
 	if l.Relation != "" && l.export == nil {
 		c.strength, err = t.column(l.Relation)
 		c.blankIsNoTie = true
+	} else if marks := t.cells(2); t.header == nil && t.width == 3 && l.Columns == nil && !c.wide && allYesOrNo(marks) && slices.Contains(marks, "0") && slices.Contains(marks, "1") {
+		c.strength, c.onlyMarks = 2, true
+		l.warnf("%s: the third column holds 0 and 1, so a row with 0 was read as no tie; --columns 1,2 takes every row", t.name)
 	} else if !c.wide {
 		c.strength = t.strengthColumn(ends, c.answerColumns)
 	}
@@ -99,9 +104,6 @@ func (t *table) strengthColumn(ends []int, answers answerColumns) int {
 		if isStrengthName(name) && !slices.Contains(ends, col) && !answers.holds(col) {
 			return col
 		}
-	}
-	if t.header == nil && t.width == 3 && slices.Equal(ends, []int{0, 1}) && allYesOrNo(t.cells(2)) {
-		return 2
 	}
 	return -1
 }

@@ -79,6 +79,9 @@ func (b *tieBatch) add(line int, fields [][]byte, target []byte) error {
 	if c.floats {
 		target = bytes.TrimSuffix(target, []byte(".0"))
 	}
+	if c.onlyMarks && !allYesOrNo([]string{string(fields[c.strength])}) {
+		return b.table.errorf(line, "the third column held only 0 and 1 until %q, so its meaning is not clear; give --columns 1,2 to ignore it, or --relation 3 if 0 means no tie", clip(fields[c.strength]))
+	}
 	group := groupAt(fields, c.group)
 	pair := graph.Pair{U: b.code(line, group, fields[c.source], 0), V: b.code(line, group, target, 1)}
 	if pair.U != nobody {

@@ -18,51 +18,54 @@ type rowSink interface {
 }
 
 // sheetSink writes a workbook of one sheet. Text is stored as text, never as a number or a formula.
+// It holds the rows until the end, so that a run which fails leaves no scratch file of the library's.
 type sheetSink struct {
-	out       io.Writer
-	book      *excelize.File
-	stream    *excelize.StreamWriter
-	textStyle int
-	rows      int
+	out  io.Writer
+	rows [][]any
 }
 
-func newSheetSink(out io.Writer, columns []string) (sink *sheetSink, err error) {
-	const textFormat = 49
-	sink = &sheetSink{out: out, book: excelize.NewFile()}
-	if sink.textStyle, err = sink.book.NewStyle(&excelize.Style{NumFmt: textFormat}); err != nil {
-		return sink, err
-	}
-	if sink.stream, err = sink.book.NewStreamWriter(sink.book.GetSheetName(0)); err != nil {
-		return sink, err
-	}
+func newSheetSink(out io.Writer, columns []string) *sheetSink {
 	header := make([]any, len(columns))
 	for i, name := range columns {
 		header[i] = name
 	}
-	return sink, sink.write(header)
+	return &sheetSink{out, [][]any{header}}
 }
 
 func (s *sheetSink) write(row []any) error {
-	if s.rows++; s.rows > excelize.TotalRows {
-		_ = s.book.Close() // it removes its scratch file
+	if s.rows = append(s.rows, slices.Clone(row)); len(s.rows) > excelize.TotalRows {
 		return fmt.Errorf("a sheet holds %s rows, and the result has more; write CSV or Parquet", comma(excelize.TotalRows))
 	}
-	for i, cell := range row {
-		if text, ok := cell.(string); ok {
-			row[i] = excelize.Cell{StyleID: s.textStyle, Value: text}
-		} else if x, ok := cell.(float64); ok && math.IsNaN(x) {
-			row[i] = nil
-		}
-	}
-	return s.stream.SetRow(fmt.Sprint("A", s.rows), row)
+	return nil
 }
 
 func (s *sheetSink) close() error {
-	defer func() { _ = s.book.Close() }() // it removes its scratch file
-	if err := s.stream.Flush(); err != nil {
+	const textFormat = 49
+	book := excelize.NewFile()
+	defer func() { _ = book.Close() }() // that only removes scratch files
+	style, err := book.NewStyle(&excelize.Style{NumFmt: textFormat})
+	if err != nil {
 		return err
 	}
-	return s.book.Write(s.out)
+	stream, err := book.NewStreamWriter(book.GetSheetName(0))
+	for r := 0; r < len(s.rows) && err == nil; r++ {
+		row := s.rows[r]
+		for i, cell := range row {
+			if text, ok := cell.(string); ok {
+				row[i] = excelize.Cell{StyleID: style, Value: text}
+			} else if x, ok := cell.(float64); ok && math.IsNaN(x) {
+				row[i] = nil
+			}
+		}
+		s.rows[r], err = nil, stream.SetRow(fmt.Sprint("A", r+1), row)
+	}
+	if err == nil {
+		err = stream.Flush()
+	}
+	if err != nil {
+		return err
+	}
+	return book.Write(s.out)
 }
 
 // parquetSink holds the first rows back, since they show the columns' types.
@@ -71,7 +74,7 @@ type parquetSink struct {
 	names   []string
 	kinds   []reflect.Kind
 	waiting [][]any
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 }
 
 // orderedGroup keeps its columns in order, where a parquet.Group would sort them.
@@ -97,7 +100,7 @@ func (s *parquetSink) start() {
 		group.Group[name] = parquet.Optional(parquet.Encoded(node, &parquet.Plain))
 		s.kinds, group.fields = append(s.kinds, kind), append(group.fields, parquet.Group{name: group.Group[name]}.Fields()...)
 	}
-	s.writer = parquet.NewWriter(s.out, parquet.NewSchema("unsample", group), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<20), parquet.DataPageVersion(1))
+	s.writer = parquet.NewGenericWriter[any](s.out, parquet.NewSchema("unsample", group), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<20), parquet.DataPageVersion(1))
 }
 
 func (s *parquetSink) write(row []any) error {

@@ -40,7 +40,7 @@ func docs(t *testing.T) []string {
 func TestCommandsInTheDocsRun(t *testing.T) {
 	has := map[string]bool{
 		"Rscript": exec.Command("Rscript", "-e", "library(igraph); library(sandwich); library(jsonlite)").Run() == nil,
-		"python3": exec.Command("python3", "-c", "import networkx, pandas, statsmodels").Run() == nil,
+		"python3": exec.Command("python3", "-c", "import networkx, pandas, scipy").Run() == nil,
 	}
 	for _, page := range docs(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
@@ -52,7 +52,7 @@ func TestCommandsInTheDocsRun(t *testing.T) {
 					lines = []string{program + " - <<'END'\n" + block[2] + "END"}
 				}
 				for _, line := range lines {
-					line = strings.TrimPrefix(line, "go build ./cmd/unsample && ./")
+					line = strings.TrimPrefix(line, "go build ./cmd/unsample && ./") // the test is that program
 					program, _, _ := strings.Cut(line, " ")
 					if available, needed := has[program]; needed && !available || program == "go" || strings.HasPrefix(program, ".ci/") {
 						t.Log("not run:", line)

@@ -153,8 +153,9 @@ func (f *Folder) CheckDone(ctx context.Context) error {
 // ranges writes rising numbers, less an offset, as in 0-3,7.
 func ranges(numbers []int, offset int) string {
 	var runs []string
-	for lo, hi := 0, 0; lo < len(numbers); lo = hi + 1 {
-		for hi = lo; hi+1 < len(numbers) && numbers[hi+1] == numbers[hi]+1; {
+	for hi := 0; hi < len(numbers); hi++ {
+		lo := hi
+		for hi+1 < len(numbers) && numbers[hi+1] == numbers[hi]+1 {
 			hi++
 		}
 		if runs = append(runs, strconv.Itoa(numbers[lo]-offset)); hi > lo {

@@ -37,8 +37,5 @@ var supported = append(vectorSets(), portable)
 
 var active = supported[0]
 
-// InstructionSet names the kernels in use.
-func InstructionSet() string { return active.name }
-
 // Pad rounds n up to whole lines.
 func Pad(n int) int { return (n + Line - 1) / Line * Line }

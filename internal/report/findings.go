@@ -57,7 +57,7 @@ func (a *analysis) across(of func(group int) interval.Estimate, format func(floa
 	case len(a.Samples) == 1:
 		return about(of(0), format, unit)
 	}
-	return fmt.Sprintf("about %s%s in the middle group (%s to %s over the groups)", format(values[len(values)/2]), unit, format(values[0]), format(values[len(values)-1]))
+	return fmt.Sprintf("about %s%s in a typical group (%s to %s across groups)", format(values[len(values)/2]), unit, format(values[0]), format(values[len(values)-1]))
 }
 
 // lead gives the findings in plain sentences.
@@ -74,7 +74,7 @@ func (a *analysis) lead() (lines []string) {
 		say("The data hold %s.", f.Summary())
 	}
 	if f.Design != sample.Whole {
-		say("The whole network has %s.", a.across(func(g int) interval.Estimate { return a.stats[g].Ties }, plain, " ties"))
+		say("Seen and unseen, there are %s.", a.across(func(g int) interval.Estimate { return a.stats[g].Ties }, plain, " ties"))
 	}
 	say("On average a person has %s.", a.across(func(g int) interval.Estimate { return a.stats[g].Ties.Scaled(2 / float64(a.Samples[g].Population)) }, plain, " ties"))
 	say("Of the pairs who share a contact, %s are tied themselves.", a.across(func(g int) interval.Estimate { return a.stats[g].Clustering }, percent, ""))
@@ -103,10 +103,13 @@ func (a *analysis) leadOnLinks() string {
 		return "No unobserved pair has two ids, so no likely ties can be listed."
 	}
 	line := fmt.Sprintf("Of the %d likeliest ties between people who were not asked, expect about %.0f to be real", len(chances), stat.Mean(chances, nil)*float64(len(chances)))
-	if x := a.fit.Expected; x != nil {
-		return line + "; of pairs picked at random, " + percent(x.BaseRate) + " are."
+	var ties, pairs float64
+	for _, s := range a.stats {
+		if s.Ties.Value > 0 {
+			ties, pairs = ties+s.Ties.Value, pairs+s.Ties.Value/s.Density.Value
+		}
 	}
-	return line + "."
+	return line + "; of pairs picked at random, " + percent(ties/max(pairs, 1)) + " are."
 }
 
 // support judges whether the sample can bear the conclusions.

@@ -57,6 +57,8 @@ type Item struct {
 type Table struct {
 	Columns []string
 	Rows    [][]string
+	// Explained says that the last column is prose, which a narrow screen puts on a line of its own.
+	Explained bool
 }
 
 // Chart is a plot of some series. With Bars it is a bar chart instead.

@@ -175,7 +175,7 @@ func span(e interval.Estimate) string {
 }
 
 func estimateTable(rows ...estimateRow) *Table {
-	t := &Table{Columns: []string{"Measure", "Estimate", "Interval", "Meaning"}}
+	t := &Table{Columns: []string{"Measure", "Estimate", "Interval", "Meaning"}, Explained: true}
 	for _, r := range rows {
 		value := plain(r.Value)
 		if !r.Defined() {

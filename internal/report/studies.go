@@ -55,10 +55,11 @@ func LinkStudy(results []eval.LinkResult, design sample.Design, data string, p P
 	panel := accuracyPanel(text, curves)
 	panel.Table.Columns = append(panel.Table.Columns, fmt.Sprint("Precision at ", results[0].K))
 	for i, r := range results {
-		row := append(panel.Table.Rows[i], plain(r.PrecisionAtK))
+		row := panel.Table.Rows[i]
 		if e := r.StandardError; e != nil {
 			row[1], row[2] = fmt.Sprintf("%s ± %.2g", row[1], e.AUC), fmt.Sprintf("%s ± %.2g", row[2], e.AveragePrecision)
 		}
+		row = append(row, plain(r.PrecisionAtK))
 		panel.Table.Rows[i] = row
 	}
 	best := slices.MaxFunc(results, func(a, b eval.LinkResult) int { return cmp.Compare(a.AveragePrecision, b.AveragePrecision) })
@@ -95,7 +96,7 @@ func DegreeStudy(results *eval.DegreeResults, data string, p Provenance) *Page {
 
 func medians(measures []eval.Measure, format func(float64) string) *Table {
 	columns, rows := eval.Medians(measures, format)
-	return &Table{columns, rows}
+	return &Table{Columns: columns, Rows: rows}
 }
 
 // Plan lays out what to expect from surveys of several sizes, in each of some groups.

@@ -88,7 +88,7 @@ function legend(keys, width) {
   let [x, y] = [8, 14];
   const placed = keys.map((key) => {
     const name = key.name.length > 34 ? `${key.name.slice(0, 33)}…` : key.name;
-    const size = 34 + 6.6 * name.length;
+    const size = 38 + 6.8 * name.length;
     if (x > 8 && x + size > width) [x, y] = [8, y + 18];
     x += size;
     return { ...key, name, at: `translate(${x - size},${y})` };

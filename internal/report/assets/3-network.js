@@ -40,9 +40,10 @@ function colouring(attribute) {
     keys = d3.ticks(least, most, 4).map((value) => ({ name: String(value), colour: scale(value), mark: "dot" }));
     colourOf = (value) => scale(Number(value));
   } else {
-    const commonest = d3.groupSort(known, (same) => -same.length, (value) => value).slice(0, palette.length).sort(compareText);
-    keys = commonest.map((name, i) => ({ name, colour: palette[i], mark: "dot" }));
-    colourOf = (value) => palette[commonest.indexOf(value)];
+    const choice = palette.filter((_, i) => i !== 1); // that one marks predicted ties
+    const commonest = d3.groupSort(known, (same) => -same.length, (value) => value).slice(0, choice.length).sort(compareText);
+    keys = commonest.map((name, i) => ({ name, colour: choice[i], mark: "dot" }));
+    colourOf = (value) => choice[commonest.indexOf(value)];
   }
   const colours = attribute.values.map((value) => (value === "" ? undefined : colourOf(value)) ?? grey);
   if (colours.includes(grey)) keys.push({ name: "other or missing", colour: grey, mark: "dot" });

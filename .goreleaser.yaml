@@ -1,0 +1,20 @@
+version: 2
+project_name: unsample
+builds:
+  - main: ./cmd/unsample
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X github.com/unsample/unsample/internal/cli.release=v{{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+archives:
+  - formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files: [README.md, CHANGELOG.md, CITATION.cff, LICENSE, NOTICES.txt, docs]
+checksum:
+  name_template: checksums.txt
+changelog:
+  disable: true
