@@ -20,7 +20,7 @@ func init() {
 		paperReal(l)
 	}}
 	studies["paper-tables"] = study{"Li et al.'s Tables 2 to 4, and their ROC and precision-recall figures", paperTables}
-	studies["paper-ranks"] = study{"how the rank moves the errors of subspace estimation in Tables 2 to 4", paperRanks}
+	studies["paper-tuning"] = study{"how tuning moves the errors of SE and MC in Tables 2 to 4", paperTuning}
 	studies["paper-real"] = study{"Li et al.'s Section 4, on the corpus and the small set", paperReal}
 }
 
@@ -160,30 +160,23 @@ func paperReal(l *lab) {
 	fmt.Printf("\nThe default's average precision over SeTopo's on the small set at 0.2: %.3g\n", t.geomean("small", 0.2))
 }
 
-func paperRanks(l *lab) {
+func paperTuning(l *lab) {
 	var t tally
-	ranks := []int{0, 2, 3, 5, 8, 12}
-	heading("Errors in density, clustering, eigencentralization", "Tuned (mean rank)", "Rank 2", "3", "5", "8", "12")
-	for _, setting := range liSettings() {
-		if setting.rate != 0.2 || setting.degree != 20 {
-			continue
-		}
-		l.inParallel(l.repeatsOr(50), func(repeat int) {
-			network, s := setting.generate(l, repeat)
-			truth := must(network.Graph.Stats(l.ctx, 1))
-			for _, rank := range ranks {
-				model := must(link.Fit(l.ctx, method.SE{Rank: rank}, s, oneCore))
-				t.add(float64(model.Info.Details.(method.SEDetails).Rank), setting, rank)
-				for i, miss := range relativeErrors(must(estimate.PlugIn(l.ctx, model, oneCore)), truth) {
-					t.add(miss, setting, rank, i)
+	settings := slices.DeleteFunc(liSettings(), func(s liSetting) bool { return s.rate != 0.2 || s.degree != 20 })
+	methods := []link.Method{method.SE{}, method.SE{Rank: 2}, method.SE{Rank: 8}, method.SE{Rank: 16}, method.SE{Rank: 20}, method.SE{Rank: 28}, method.MC{Steps: method.FullPath}}
+	heading("Errors in density, clustering, eigencentralization", settings[0], settings[1], settings[2])
+	for _, m := range methods {
+		cells := []any{fmt.Sprintf("%s %+v", m.Name(), m)}
+		for _, setting := range settings {
+			l.inParallel(l.repeatsOr(50), func(repeat int) {
+				network, s := setting.generate(l, repeat)
+				stats := must(estimate.PlugIn(l.ctx, must(link.Fit(l.ctx, m, s, oneCore)), oneCore))
+				for i, miss := range relativeErrors(stats, must(network.Graph.Stats(l.ctx, 1))) {
+					t.add(miss, cells[0], setting, i)
 				}
-			}
-		})
-		cells := []any{setting}
-		for _, rank := range ranks {
-			cells = append(cells, fmt.Sprintf("%.3f, %.2f, %.2f", t.mean(setting, rank, 1), t.mean(setting, rank, 3), t.mean(setting, rank, 4)))
+			})
+			cells = append(cells, fmt.Sprintf("%.3f, %.2f, %.2f", t.mean(cells[0], setting, 1), t.mean(cells[0], setting, 3), t.mean(cells[0], setting, 4)))
 		}
-		cells[1] = fmt.Sprintf("%s (%.1f)", cells[1], t.mean(setting, 0))
 		row(cells...)
 	}
 }
