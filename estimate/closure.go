@@ -22,6 +22,8 @@ type chain struct {
 	// drift is how far each node's degree has moved from the one drawn.
 	drift             []int32
 	triangles, wedges float64
+	// spare is how many wedges the rest of a batch may add. Moves favour busy nodes, and would spread the degrees.
+	spare float64
 	// opening says that there are too many triangles, not too few.
 	opening bool
 	shared  []graph.Node
@@ -37,8 +39,8 @@ type move struct {
 // reaches the goal. A move must close triangles among non-egos (or, in the rare draw
 // with too many, open some), and is taken less
 // often the more it lowers the model's probability or disturbs the degrees. Both
-// conditions relax if the goal is slow to come. Cost: linear in the ties.
-func closeTriangles(ctx context.Context, s *sample.Sample, g *graph.Graph, observed []graph.Pair, scorer link.Scorer, goal float64, env run.Env) (*graph.Graph, error) {
+// conditions relax if the goal is slow to come. The wedges do not grow past mostWedges. Cost: linear in the ties.
+func closeTriangles(ctx context.Context, s *sample.Sample, g *graph.Graph, observed []graph.Pair, scorer link.Scorer, goal, mostWedges float64, env run.Env) (*graph.Graph, error) {
 	atNodes, err := g.Triangles(ctx, env.Cores())
 	c := &chain{Sample: s, rng: env.Rand("closure", 0), wedges: g.Wedges()}
 	for _, count := range atNodes {
@@ -64,9 +66,10 @@ func closeTriangles(ctx context.Context, s *sample.Sample, g *graph.Graph, obser
 	var pairs []graph.Pair
 	for tried := 0; tried < sweeps*len(c.ties) && !reached(); tried += batch {
 		strictness := 1 / (1 + float64(tried)/float64(len(c.ties))/4)
-		moves, pairs = moves[:0], pairs[:0]
+		moves, pairs, c.spare = moves[:0], pairs[:0], mostWedges-c.wedges
 		for range batch {
 			if m, ok := c.propose(strictness); ok {
+				c.spare -= c.moreWedges(m)
 				moves, pairs = append(moves, m), append(pairs, graph.Pair{U: m.u, V: m.from}, graph.Pair{U: m.u, V: m.to})
 			}
 		}
@@ -108,6 +111,11 @@ func (c *chain) gainAtEgos(m move) int {
 	return c.common(egos(m.u), egos(m.to)) - c.common(egos(m.u), egos(m.from))
 }
 
+func (c *chain) moreWedges(m move) float64 {
+	degree := func(v graph.Node) int { return c.Graph.Degree(v) + len(c.neighbors[v]) }
+	return float64(degree(m.to) - degree(m.from) + 1)
+}
+
 func (c *chain) propose(strictness float64) (m move, ok bool) {
 	m.place = c.rng.IntN(len(c.ties))
 	if m.u, m.from = c.ties[m.place].U, c.ties[m.place].V; c.rng.IntN(2) == 0 {
@@ -120,7 +128,7 @@ func (c *chain) propose(strictness float64) (m move, ok bool) {
 	} else {
 		m.to = step(step(m.u))
 	}
-	if m.to == m.u || c.has(m.u, m.to) {
+	if m.to == m.u || c.spare < 0 && c.moreWedges(m) > 0 || c.has(m.u, m.to) {
 		return m, false
 	}
 	strain := func(v graph.Node, change int32) float64 {
@@ -134,9 +142,8 @@ func (c *chain) apply(m move) {
 	if c.ties[m.place].Sorted() != (graph.Pair{U: m.u, V: m.from}).Sorted() || c.has(m.u, m.to) {
 		return
 	}
-	degree := func(v graph.Node) int { return c.Graph.Degree(v) + len(c.neighbors[v]) }
 	c.triangles += float64(c.gain(m) + c.gainAtEgos(m))
-	c.wedges += float64(degree(m.to) - degree(m.from) + 1)
+	c.wedges += c.moreWedges(m)
 	for _, change := range [4]graph.Pair{{U: m.u, V: m.from}, {U: m.from, V: m.u}, {U: m.u, V: m.to}, {U: m.to, V: m.u}} {
 		list := c.neighbors[change.U]
 		if at, found := slices.BinarySearch(list, change.V); found {

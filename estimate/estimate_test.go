@@ -1,6 +1,9 @@
 package estimate
 
 import (
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -144,6 +147,26 @@ func TestDrawsKeepObservedPairsAndRestoreTriangles(t *testing.T) {
 			t.Error("a draw depends on the workers")
 		}
 	}
+}
+
+func TestClosingTrianglesDoesNotSpreadTheDegrees(t *testing.T) {
+	whole, ratio := clustered(600, 10), 0.0
+	spread := func(g *graph.Graph) float64 { return stat.StdDev(g.Degrees(), nil) }
+	for seed := range 6 {
+		im := imputer(t, method.Auto{}, fixture.Draw(t, whole, sample.Ego, 0.3, seed), 2)
+		ratio += spread(fixture.Must(im.Draw(t.Context(), 0))(t)) / spread(whole.Graph) / 6
+	}
+	t.Log(ratio)
+	fixture.Near(t, "spread of the degrees over the true one", ratio, 1, 0.06)
+}
+
+func TestRelativeMedianHasTheLeastRelativeError(t *testing.T) {
+	// For a log-normal of spread s the best value is e^(−s²).
+	var draws []float64
+	for i := range 2000 {
+		draws = append(draws, distuv.LogNormal{Sigma: 0.5}.Quantile((float64(i)+0.5)/2000))
+	}
+	fixture.Near(t, "centre", relativeMedian(draws), math.Exp(-0.25), 0.015)
 }
 
 func TestNodeIntervalsCover(t *testing.T) {

@@ -40,7 +40,11 @@ type Imputer struct {
 }
 
 // goal is what one draw aims for.
-type goal struct{ hiddenTies, clustering float64 }
+type goal struct {
+	hiddenTies, clustering float64
+	// spread is the wedges over the square of the ties.
+	spread float64
+}
 
 // NewImputer prepares draws. It costs about as much as a search for the model's top pairs and a few draws.
 func NewImputer(ctx context.Context, m *link.Model, env run.Env) (*Imputer, error) {
@@ -135,7 +139,7 @@ func (im *Imputer) totals(miss values) (ties, wedges, triangles float64) {
 
 func (im *Imputer) goal(miss values) goal {
 	ties, wedges, triangles := im.totals(miss)
-	return goal{ties - float64(len(im.observed)), 3 * triangles / max(1, wedges)}
+	return goal{ties - float64(len(im.observed)), 3 * triangles / max(1, wedges), wedges / (ties * ties)}
 }
 
 // Draw returns completed network number i, on the whole population. Cost: linear in its ties.
@@ -188,7 +192,7 @@ func (im *Imputer) complete(ctx context.Context, scorer link.Scorer, aim goal, t
 	if !thorough && aim.clustering < 0.01 && im.size() > 2e6 {
 		return g, nil // so few triangles bear on nothing else, and counting them is dear
 	}
-	return closeTriangles(ctx, s, g, im.observed, scorer, aim.clustering, env)
+	return closeTriangles(ctx, s, g, im.observed, scorer, aim.clustering, aim.spread*float64(g.Ties())*float64(g.Ties()), env)
 }
 
 // NewImputers prepares draws for each of a survey's groups.

@@ -173,8 +173,8 @@ func (im *Imputer) Stats(ctx context.Context, level float64) (*Stats, error) {
 		return nil, err
 	}
 	predict := interval.Critical(level, float64(draws-1)) * math.Sqrt(1+1/float64(draws))
-	mean, spread := stat.MeanStdDev(centralizations, nil)
-	stats.Eigencentralization = interval.Above(0, mean, math.Hypot(predict*spread, critical*0.16*mean*(1-s.Rate())*(1-s.Rate()))).Clamped(0, 1)
+	centre, spread := relativeMedian(centralizations), stat.StdDev(centralizations, nil)
+	stats.Eigencentralization = interval.Above(0, centre, math.Hypot(predict*spread, critical*0.16*centre*(1-s.Rate())*(1-s.Rate()))).Clamped(0, 1)
 
 	// The draws are steadier than the design-based correlation, but only as good as the model.
 	designed, designError := c.values[assortativity], c.spread(func(r values) float64 { return r[assortativity] })
@@ -185,4 +185,18 @@ func (im *Imputer) Stats(ctx context.Context, level float64) (*Stats, error) {
 		return fromReports(ctx, s, stats, level, im.env)
 	}
 	return stats.explained(), nil
+}
+
+// relativeMedian returns the value of least mean relative error: the median with each draw
+// weighted by its inverse. Nearby quantiles are averaged in, since the draws are few.
+func relativeMedian(draws []float64) (centre float64) {
+	sorted, weights := slices.Sorted(slices.Values(draws)), make([]float64, len(draws))
+	for i, x := range sorted {
+		weights[i] = 1 / (x + 1e-12)
+	}
+	shares := []float64{0.32, 0.38, 0.44, 0.5, 0.56, 0.62, 0.68}
+	for _, share := range shares {
+		centre += stat.Quantile(share, stat.Empirical, sorted, weights) / float64(len(shares))
+	}
+	return centre
 }
