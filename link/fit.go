@@ -135,7 +135,7 @@ func (m *Model) explainStop(name string) {
 	case OutOfTime:
 		m.env.Warnf("the fit of method %s ran out of time, so its scores are unfinished; raise --time-limit", name)
 	case NotConverged, Degenerate:
-		m.env.Warnf("the fit of method %s %s, so its scores are those of its last sound state", name, m.Info.Stop)
+		m.env.Warnf("the fit of method %s %s, so its scores are those of its soundest state", name, m.Info.Stop)
 	}
 }
 

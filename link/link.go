@@ -125,7 +125,7 @@ func (s Scale) Column() string {
 // Stop is the reason why an iterative fit ended.
 type Stop string
 
-// The reasons. After any but the first, the scores are those of the last sound state.
+// The reasons. After any but the first, the scores are those of the soundest state.
 const (
 	Converged    Stop = "converged"
 	NotConverged Stop = "did not converge"

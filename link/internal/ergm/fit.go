@@ -115,6 +115,8 @@ func Estimate(ctx context.Context, s *sample.Sample, deadline time.Time, env run
 	f.Advance(ctx, f.Held, 8, env.Rand("start", 1))
 	free := NewChain(graph.New(s.Population, slices.Collect(s.Graph.All()), f.Held.Ties), kernel.Count(s.Population))
 
+	// Without convergence, the iterate to keep is that whose chains came nearest to each other and to the observed density.
+	soundest, leastMiss := *f, math.Inf(1)
 	progress := env.Start("fitting", mostIterations)
 	defer progress.Done()
 	for retreats, stalls, lastGap, draws := 0, 0, math.Inf(1), fewestDraws; f.Stop == link.NotConverged && f.Iterations < mostIterations; f.Iterations++ {
@@ -137,6 +139,10 @@ func Estimate(ctx context.Context, s *sample.Sample, deadline time.Time, env run
 		} else {
 			step, gap := newtonStep(seen[0], seen[1])
 			free, f.Held, f.Theta, theta = chains[0], chains[1], theta, Vector{theta[0] + step[0], theta[1] + step[1]}
+			apart := func(a, b float64) float64 { return math.Abs(math.Log((a + 1) / (b + 1))) }
+			if miss := apart(seen[0].mean.AtVec(1), seen[1].mean.AtVec(1)) + apart(seen[1].mean.AtVec(0), density*allPairs); miss < leastMiss {
+				soundest, leastMiss = *f, miss
+			}
 			// A gap that stays huge means that the observed statistics lie outside anything the model gives.
 			if stalls++; gap < 100 || gap < 0.85*lastGap {
 				stalls = 0
@@ -152,6 +158,9 @@ func Estimate(ctx context.Context, s *sample.Sample, deadline time.Time, env run
 		if progress.Add(1); f.Stop == link.NotConverged && time.Now().After(deadline) {
 			f.Stop = link.OutOfTime
 		}
+	}
+	if f.Stop != link.Converged {
+		f.Theta, f.Held = soundest.Theta, soundest.Held
 	}
 	return f, nil
 }
