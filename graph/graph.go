@@ -46,31 +46,53 @@ func New(n int, batches ...[]Pair) *Graph { return Build(1, n, batches...) }
 
 // Build is New on several cores.
 func Build(workers, n int, batches ...[]Pair) *Graph {
-	// Counting two places ahead lets one array serve as the cursors and then as the offsets.
-	offsets := mem.Make[int](n + 2)
-	counts := offsets[2:]
+	total := 0
 	for _, batch := range batches {
-		for _, p := range batch {
+		total += len(batch)
+	}
+	// Each share of the ties has a cursor for every node, so shares are few and large.
+	cursors := make([][]int, max(1, min(workers, 4, total/max(n, 1<<16))))
+	eachShare := func(visit func(cursor []int, ties []Pair)) {
+		par.Sweep(workers, len(cursors), 1, func(_, share, _ int) {
+			lo, hi := total*share/len(cursors), total*(share+1)/len(cursors)
+			for _, batch := range batches {
+				visit(cursors[share], batch[min(max(lo, 0), len(batch)):min(max(hi, 0), len(batch))])
+				lo, hi = lo-len(batch), hi-len(batch)
+			}
+		})
+	}
+	// The last share's cursors come to rest at the ends of the rows, and so become the offsets.
+	offsets := mem.Make[int](n + 1)
+	for share := range cursors {
+		if cursors[share] = offsets[1:]; share < len(cursors)-1 {
+			cursors[share] = mem.Make[int](n)
+		}
+	}
+	eachShare(func(counts []int, ties []Pair) {
+		for _, p := range ties {
 			if p.U != p.V {
 				counts[p.U]++
 				counts[p.V]++
 			}
 		}
-	}
+	})
+	ends := 0
 	for v := range n {
-		offsets[v+2] += offsets[v+1]
+		for _, cursor := range cursors {
+			cursor[v], ends = ends, ends+cursor[v]
+		}
 	}
-	neighbors, cursor := mem.Make[Node](offsets[n+1]), offsets[1:]
-	for _, batch := range batches {
-		for _, p := range batch {
+	neighbors := mem.Make[Node](ends)
+	eachShare(func(cursor []int, ties []Pair) {
+		for _, p := range ties {
 			if p.U != p.V {
 				neighbors[cursor[p.U]], neighbors[cursor[p.V]] = p.V, p.U
 				cursor[p.U]++
 				cursor[p.V]++
 			}
 		}
-	}
-	g := &Graph{offsets[:n+1], neighbors}
+	})
+	g := &Graph{offsets, neighbors}
 	g.sortAndMerge(workers)
 	return g
 }

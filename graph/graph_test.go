@@ -2,6 +2,7 @@ package graph
 
 import (
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -60,4 +61,23 @@ func TestIDsComeBackAsTheyWent(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestBuildIsTheSameOnAnyNumberOfCores(t *testing.T) {
+	const nodes = 3000
+	rng, want := rand.New(rand.NewPCG(3, 4)), map[Pair]bool{}
+	batches := [][]Pair{make([]Pair, 100_001), nil, make([]Pair, 7), make([]Pair, 170_000)}
+	for _, batch := range batches {
+		for i := range batch {
+			if batch[i] = (Pair{rng.Int32N(nodes), rng.Int32N(nodes)}); batch[i].U != batch[i].V {
+				want[batch[i].Sorted()] = true
+			}
+		}
+	}
+	sorted := slices.SortedFunc(maps.Keys(want), Pair.Compare)
+	for workers := 1; workers <= 5; workers++ {
+		if g := Build(workers, nodes, batches...); g.Ties() != len(sorted) || !slices.Equal(slices.Collect(g.All()), sorted) {
+			t.Errorf("%d workers: the ties differ", workers)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/unsample/unsample/graph"
 )
@@ -42,6 +43,17 @@ func (s *Sample) sees() func(u, v graph.Node) bool {
 	return s.Observed
 }
 
+// onlyEgosAreTied is the quick test that every tie has an ego at one end.
+func (s *Sample) onlyEgosAreTied() bool {
+	offsets, neighbors := s.Graph.Rows()
+	for v := range s.Graph.Nodes() {
+		if !s.isSampled[v] && slices.ContainsFunc(neighbors[offsets[v]:offsets[v+1]], func(w graph.Node) bool { return !s.isSampled[w] }) {
+			return false
+		}
+	}
+	return true
+}
+
 var whyUnseen = map[Design]string{
 	Ego:      "neither is an ego",
 	Snowball: "neither is a seed or a seed's neighbour",
@@ -61,6 +73,9 @@ func (s *Sample) check() error {
 		return nil
 	case len(s.Sampled) == 0:
 		return fmt.Errorf("the %s sample has no sampled nodes; list them", s.Design)
+	}
+	if s.Design == Ego && s.onlyEgosAreTied() {
+		return nil
 	}
 	sees := s.sees()
 	for tie := range s.Graph.All() {

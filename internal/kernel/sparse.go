@@ -66,7 +66,7 @@ func (p Pattern) multiply(workers int, dst, x Matrix, mode int) {
 	if x.Rows != p.Cols || dst.Rows != p.Rows() || Pad(dst.Cols) != Pad(x.Cols) {
 		panic("kernel: shapes do not match")
 	}
-	const taskWork, prefetchAhead = 1 << 15, 32
+	const taskWork, prefetchAhead = 1 << 15, 96
 	if len(p.Index) <= taskWork && x.Cols <= Line && p.Rows() > 0 {
 		active.gather(dst.Data, dst.Stride, x.Data, x.Stride, p.Offsets, p.Index, 0, mode)
 		return

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/unsample/unsample/internal/kernel"
+	"github.com/unsample/unsample/internal/par"
 )
 
 // filter multiplies the unsettled columns of x by a Chebyshev polynomial of the
@@ -34,9 +35,11 @@ func (s *search) filter(ctx context.Context, settled, found, mostDegree int) err
 			return err
 		}
 		x, kept := panel(s.x, col), max(0, settled-col)
-		for i := range x.Rows {
-			copy(x.Row(i)[kept:], filtered.Row(i)[kept:])
-		}
+		par.Sweep(s.Workers, x.Rows, span, func(_, lo, hi int) {
+			for i := lo; i < hi; i++ {
+				copy(x.Row(i)[kept:], filtered.Row(i)[kept:])
+			}
+		})
 	}
 	return nil
 }

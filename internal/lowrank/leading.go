@@ -59,6 +59,8 @@ const (
 	roundoff  = 1e-6
 	maxCycles = 100
 	maxDegree = 24
+	// span is the number of rows in one task.
+	span = 8192
 )
 
 // Width returns the number of vectors that Leading iterates to find rank of them.
@@ -126,9 +128,13 @@ func (s *search) start() {
 	if given > 0 {
 		kernel.Copy(s.Workers, s.x.Columns(0, given), s.Start)
 	}
-	for i := range s.x.Rows {
-		randomize(s.x.Row(i)[given:], s.Rand)
-	}
+	seed := s.Rand.Uint64()
+	par.Sweep(s.Workers, s.x.Rows, span, func(_, lo, hi int) {
+		rng := rand.New(rand.NewPCG(seed, uint64(lo)))
+		for i := lo; i < hi; i++ {
+			randomize(s.x.Row(i)[given:], rng)
+		}
+	})
 }
 
 // randomize fills row with noise, four values from each draw.
@@ -199,7 +205,6 @@ func (s *search) rayleighRitz(ctx context.Context) error {
 	kernel.Transform(s.Workers, s.image, rotation)
 	s.values = values
 
-	const span = 8192
 	squares := make([][]float64, par.Count(s.x.Rows, span))
 	par.Sweep(s.Workers, s.x.Rows, span, func(_, lo, hi int) {
 		sums, values := make([]float64, s.Rank), values[:s.Rank]

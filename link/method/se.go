@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -160,6 +161,9 @@ func embedCore(workers int, rows egos.Rows, eigen lowrank.Eigen, z mat.Matrix, w
 	// The coordinates V·root are A_inᵀ (U D⁻¹ root), so V itself is never formed.
 	root.Apply(func(k, _ int, x float64) float64 { return x / math.Sqrt(squares[k]) }, root)
 	kernel.Mul(workers, weights, u, kernel.FromDense(root))
+	if kernel.MatrixBytes(rows.Population, u.Cols) > 32<<20 {
+		runtime.GC() // the coordinates then take the place of the decomposition's scratch
+	}
 	coordinates := kernel.NewMatrix(rows.Population, u.Cols)
 	rows.Namers.Mul(workers, coordinates, weights)
 	return newEmbedding(workers, coordinates, positive), nil
