@@ -73,7 +73,7 @@ func TestLinksInTheDocsLead(t *testing.T) {
 				target = filepath.Join(filepath.Dir(page), link[1])
 			}
 			text, err := os.ReadFile(target)
-			headings := strings.NewReplacer(" ", "-", "`", "", "'", "", ",", "", ":", "").Replace(strings.ToLower(string(text)))
+			headings := strings.NewReplacer(" ", "-", "`", "", "'", "", ",", "", ":", "", ".", "").Replace(strings.ToLower(string(text)))
 			if err != nil || link[2] != "" && !strings.Contains(headings, "#-"+link[2]+"\n") {
 				t.Errorf("%s: %s leads nowhere", page, link[0])
 			}

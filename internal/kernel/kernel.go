@@ -28,6 +28,7 @@ type instructionSet struct {
 	addRamp    func(dst []float32, column []uint8, floor, slope float32)
 	addTrees   func(dst []float32, columns []uint8, trees []SmallTree)
 	fourDots   func(x []float64, rows *[4][]float64) [32]float64
+	addRows    func(dst, weights, rows []float64, stride int)
 	largestGap func(x, y []uint16) uint16
 	signedDot  func(x, y []float32, positive int) float32
 }

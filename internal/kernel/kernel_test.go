@@ -229,3 +229,16 @@ func TestLargestGap(t *testing.T) {
 		}
 	})
 }
+
+func TestAddRows(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		width, count := RowBlock*(1+rng.IntN(3)), 1+rng.IntN(40)
+		rows, weights, dst := random(rng, count, width+rng.IntN(9)).Dense(), random(rng, 1, count).Dense(), random(rng, 1, width).Dense()
+		want := product(weights, rows.Slice(0, count, 0, width))
+		want.Add(want, dst)
+		AddRows(dst.RawRowView(0), weights.RawRowView(0), rows.RawMatrix().Data, rows.RawMatrix().Stride)
+		if !mat.EqualApprox(dst, want, 1e-12) {
+			t.Fatal("AddRows differs from the dense product")
+		}
+	})
+}

@@ -17,6 +17,9 @@ func combineAVX2(dst []float32, x []float32, y []float32, keep float32, ofX floa
 func scatterAVX2(dst []float32, src []float32, index []int32)
 
 //go:noescape
+func addRowsAVX2(dst []float64, weights []float64, rows []float64, stride int)
+
+//go:noescape
 func largestGapAVX2(x []uint16, y []uint16) uint16
 
 //go:noescape
@@ -39,6 +42,9 @@ func combineAVX512(dst []float32, x []float32, y []float32, keep float32, ofX fl
 
 //go:noescape
 func scatterAVX512(dst []float32, src []float32, index []int32)
+
+//go:noescape
+func addRowsAVX512(dst []float64, weights []float64, rows []float64, stride int)
 
 //go:noescape
 func largestGapAVX512(x []uint16, y []uint16) uint16

@@ -342,6 +342,52 @@ line_done:
 	VZEROUPPER
 	RET
 
+// func addRowsAVX2(dst []float64, weights []float64, rows []float64, stride int)
+// Requires: AVX, FMA3
+TEXT ·addRowsAVX2(SB), NOSPLIT, $0-80
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    weights_base+24(FP), CX
+	MOVQ    rows_base+48(FP), DX
+	MOVQ    stride+72(FP), BX
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	VMOVUPD 128(AX), Y4
+	VMOVUPD 160(AX), Y5
+	VMOVUPD 192(AX), Y6
+	VMOVUPD 224(AX), Y7
+	MOVQ    weights_len+32(FP), SI
+	TESTQ   SI, SI
+	JZ      row_done
+
+row:
+	VBROADCASTSD (CX), Y8
+	VFMADD231PD  (DX), Y8, Y0
+	VFMADD231PD  32(DX), Y8, Y1
+	VFMADD231PD  64(DX), Y8, Y2
+	VFMADD231PD  96(DX), Y8, Y3
+	VFMADD231PD  128(DX), Y8, Y4
+	VFMADD231PD  160(DX), Y8, Y5
+	VFMADD231PD  192(DX), Y8, Y6
+	VFMADD231PD  224(DX), Y8, Y7
+	ADDQ         $0x08, CX
+	LEAQ         (DX)(BX*8), DX
+	DECQ         SI
+	JNZ          row
+
+row_done:
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	VMOVUPD Y4, 128(AX)
+	VMOVUPD Y5, 160(AX)
+	VMOVUPD Y6, 192(AX)
+	VMOVUPD Y7, 224(AX)
+	VZEROUPPER
+	RET
+
 // func largestGapAVX2(x []uint16, y []uint16) uint16
 // Requires: AVX, AVX2
 TEXT ·largestGapAVX2(SB), NOSPLIT, $64-50
@@ -1067,6 +1113,40 @@ line:
 	JNZ     line
 
 line_done:
+	VZEROUPPER
+	RET
+
+// func addRowsAVX512(dst []float64, weights []float64, rows []float64, stride int)
+// Requires: AVX, AVX512F
+TEXT ·addRowsAVX512(SB), NOSPLIT, $0-80
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    weights_base+24(FP), CX
+	MOVQ    rows_base+48(FP), DX
+	MOVQ    stride+72(FP), BX
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	MOVQ    weights_len+32(FP), SI
+	TESTQ   SI, SI
+	JZ      row_done
+
+row:
+	VBROADCASTSD (CX), Z4
+	VFMADD231PD  (DX), Z4, Z0
+	VFMADD231PD  64(DX), Z4, Z1
+	VFMADD231PD  128(DX), Z4, Z2
+	VFMADD231PD  192(DX), Z4, Z3
+	ADDQ         $0x08, CX
+	LEAQ         (DX)(BX*8), DX
+	DECQ         SI
+	JNZ          row
+
+row_done:
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	VMOVUPD Z3, 192(AX)
 	VZEROUPPER
 	RET
 

@@ -2,7 +2,7 @@ package kernel
 
 import "encoding/binary"
 
-var portable = instructionSet{"portable", gatherGo, tileGo, combineGo, scatterGo, addRampGo, addTreesGo, fourDotsGo, largestGapGo, signedDotGo}
+var portable = instructionSet{"portable", gatherGo, tileGo, combineGo, scatterGo, addRampGo, addTreesGo, fourDotsGo, addRowsGo, largestGapGo, signedDotGo}
 
 // gatherGo sets each line of dst to the sum of the lines of src that its row
 // of the index names. The vector versions prefetch the entry ahead places on,
@@ -125,4 +125,17 @@ func largestGapGo(x, y []uint16) (most uint16) {
 		most = max(most, max(a, y[i])-min(a, y[i]))
 	}
 	return most
+}
+
+// addRowsGo adds to dst, which is one RowBlock, the weighted sum of the rows that start a stride apart.
+func addRowsGo(dst, weights, rows []float64, stride int) {
+	for at := 0; at < RowBlock; at += 8 {
+		d := (*[8]float64)(dst[at:])
+		s0, s1, s2, s3, s4, s5, s6, s7 := d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7]
+		for j, w := range weights {
+			x := (*[8]float64)(rows[j*stride+at:])
+			s0, s1, s2, s3, s4, s5, s6, s7 = s0+w*x[0], s1+w*x[1], s2+w*x[2], s3+w*x[3], s4+w*x[4], s5+w*x[5], s6+w*x[6], s7+w*x[7]
+		}
+		*d = [8]float64{s0, s1, s2, s3, s4, s5, s6, s7}
+	}
 }

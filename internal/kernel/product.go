@@ -146,3 +146,22 @@ func FourDots(x []float64, rows *[4][]float64) (sums [4]float64) {
 
 // LargestGap returns the largest |xᵢ − yᵢ|. The counts must be below 2¹⁵, and their number a multiple of 32.
 func LargestGap(x, y []uint16) uint16 { return active.largestGap(x, y[:len(x)]) }
+
+// RowBlock is the number of float64s that AddRows works on at once.
+const RowBlock = 32
+
+// PadRow rounds n up to whole blocks.
+func PadRow(n int) int { return par.Count(n, RowBlock) * RowBlock }
+
+// AddRows adds weights[j]·rows[j·stride:] to dst for every j. The length of dst is a whole number of blocks.
+func AddRows(dst, weights, rows []float64, stride int) {
+	if len(weights) == 0 {
+		return
+	}
+	if len(dst)%RowBlock != 0 || len(rows) < (len(weights)-1)*stride+len(dst) {
+		panic("kernel: shapes do not match")
+	}
+	for at := 0; at < len(dst); at += RowBlock {
+		active.addRows(dst[at:], weights, rows[at:], stride)
+	}
+}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/unsample/unsample/internal/kernel"
 )
 
 // Problem is: minimise ½xᵀHx − Linear·x subject to x ≥ 0 and Weights·x = Total.
@@ -96,23 +98,26 @@ func (p Problem) Solve(ctx context.Context, gap float64) (*Solution, error) {
 // must write entry i of every u, and then of every v. It needs forward
 // substitution alone, so the vectors are never held: O(size · width · count).
 func (s *Solution) Sensitivity(count int, row func(dst []float64, i int)) float64 {
-	f, length := s.factor, 2*count+1
-	recent := make([]float64, (f.Width+1)*length)
-	slot := func(i int) []float64 { return recent[i%(f.Width+1)*length:][:length] }
-	// The constraint's weights ride along as a last vector.
+	f, length := s.factor, kernel.PadRow(2*count+1)
+	// The rows that are still needed stand in a ring, and the constraint's weights ride along as a last vector.
+	slots := f.Width + 1
+	recent, weights := make([]float64, slots*length), make([]float64, slots)
 	free, withWeights := 0.0, make([]float64, length)
 	for i := range f.Size {
-		current := slot(i)
+		slot := i % slots
+		current := recent[slot*length:][:length]
 		row(current[:2*count], i)
-		current[2*count] = s.weights[i]
-		entries, first := f.left(i)
-		for j, entry := range entries {
-			if math.Abs(entry) > 1e-14 {
-				floats.AddScaled(current, -entry, slot(first+j))
+		current[2*count], weights[slot] = s.weights[i], 0
+		for j := i - 1; j >= max(0, i-f.Width); j-- {
+			if slot--; slot < 0 {
+				slot = f.Width
 			}
+			weights[slot] = -f.lower(i, j)
 		}
-		free += *f.diagonal(i) * floats.Dot(current[:count], current[count:2*count])
-		floats.AddScaled(withWeights, *f.diagonal(i)*current[2*count], current)
+		kernel.AddRows(current, weights[:min(slots, i)], recent, length)
+		inverse, _ := f.column(i)
+		free += inverse * floats.Dot(current[:count], current[count:2*count])
+		floats.AddScaled(withWeights, inverse*current[2*count], current)
 	}
 	return free - floats.Dot(withWeights[:count], withWeights[count:2*count])/withWeights[2*count]
 }

@@ -186,3 +186,27 @@ func largestGap(set isa) {
 	Store(result.As16(), ReturnIndex(0))
 	end()
 }
+
+// addRows works in float64, on four lines.
+func addRows(set isa) {
+	set.begin("addRows", "func(dst, weights, rows []float64, stride int)")
+	dst, weights, rows, step := base("dst"), base("weights"), base("rows"), integer("stride")
+	sums := make([]VecVirtual, 4*set.vectors)
+	for v := range sums {
+		sums[v] = set.vector()
+		VMOVUPD(Mem{Base: dst, Disp: v * set.vectorBytes()}, sums[v])
+	}
+	repeat("row", length("weights"), func() {
+		weight := set.vector()
+		VBROADCASTSD(Mem{Base: weights}, weight)
+		for v, sum := range sums {
+			VFMADD231PD(Mem{Base: rows, Disp: v * set.vectorBytes()}, weight, sum)
+		}
+		ADDQ(Imm(8), weights)
+		LEAQ(Mem{Base: rows, Index: step, Scale: 8}, rows)
+	})
+	for v, sum := range sums {
+		VMOVUPD(sum, Mem{Base: dst, Disp: v * set.vectorBytes()})
+	}
+	end()
+}

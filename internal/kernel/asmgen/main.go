@@ -77,6 +77,7 @@ func main() {
 		tile(set)
 		combine(set)
 		scatter(set)
+		addRows(set)
 		largestGap(set)
 		fourDots(set)
 		addRamp(set)
