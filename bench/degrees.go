@@ -124,10 +124,13 @@ func degreePeers(l *lab) {
 	l.degreeNetworks(func(name, kind string, whole graph.Network) {
 		whole.IDs, whole.Attributes = graph.NumberedIDs(whole.Graph.Nodes()), nil
 		counts := degree.Histogram(whole.Graph)
+		if len(counts) > 4000 { // wls.py's time is cubic in the top degree
+			return
+		}
 		distance := func(estimate []float64) float64 {
 			return must(degree.Raw{}.Fit(l.ctx, &degree.Observed{Counts: estimate}, 0, run.Env{})).KS(counts)
 		}
-		for i := range l.repeatsOr(1) * len(degreeRates) * len(designs) {
+		for i := range l.repeatsOr(2) * len(degreeRates) * len(designs) {
 			design, rate := designs[i%len(designs)], degreeRates[i/len(designs)%len(degreeRates)]
 			s := draw(whole, design, rate, 1000+i)
 			o := must(degree.Observe(s))
@@ -143,7 +146,8 @@ func degreePeers(l *lab) {
 			}
 			theirs := ask("wls", "")
 			var auto *degree.Distribution
-			autoSeconds := timed(func() { auto = must(degree.Auto{}.Fit(l.ctx, o, 0, run.Env{})) })
+			fitAuto := func() { auto = must(degree.Auto{}.Fit(l.ctx, o, 0, run.Env{})) }
+			autoSeconds := min(timed(fitAuto), timed(fitAuto), timed(fitAuto)) // as the peer is timed, since it takes milliseconds
 			modes := []string{"alters_pe"}
 			if design == sample.Ego {
 				modes = append(modes, "greg_pe")

@@ -5,6 +5,7 @@
 import json
 import sys
 import time
+import timeit
 from typing import Any
 
 import numpy as np
@@ -33,9 +34,8 @@ def run_logspline(job: dict[str, Any]) -> dict[str, Any]:
         sampled[pd.read_csv(job["folder"] + "/sampled.csv").to_numpy()[:, 0]] = True
         named = np.bincount(ties.ravel(), sampled[ties[:, ::-1]].ravel(), size).astype(int)
         seen.update(S=sampled, x=named, d=np.bincount(ties.ravel(), minlength=size), e=ties)
-    start = time.perf_counter()
-    counts = logspline.estimate(seen, mode)
-    return {"counts": counts.tolist(), "seconds": time.perf_counter() - start}
+    seconds = min(timeit.repeat(lambda: logspline.estimate(seen, mode), number=1, repeat=3))
+    return {"counts": logspline.estimate(seen, mode).tolist(), "seconds": seconds}
 
 
 def main() -> None:

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unsample/unsample/internal/kernel"
 )
 
 // evidence is a group of nodes that were all seen alike.
@@ -24,9 +26,19 @@ type evidence struct {
 func thinnedEvidence(b bins, x int, p, count float64) evidence {
 	reach := (6*math.Sqrt(float64(x+1)*(1-p)) + 12*(1-p) + 1) / p
 	first, last := b.of(max(x, int(float64(x)/p-reach))), b.of(int(float64(x)/p+reach))
-	e := evidence{column: column{first: first}, count: count, unknown: count}
-	for _, k := range b.centres[first : last+1] {
-		e.entries = append(e.entries, binomial(x, max(k, float64(x)), p))
+	e := evidence{column: column{first, make([]float64, last+1-first)}, count: count, unknown: count}
+	shown, before, chance := float64(x), math.Inf(-1), 0.0
+	for i, k := range b.centres[first : last+1] {
+		// Stepping up a few degrees is quicker than a fresh start.
+		if k = max(k, shown); k-before > 12 || k-before != math.Trunc(k-before) || chance == 0 {
+			before, chance = k, binomial(x, k, p)
+		}
+		above, below := 1.0, 1.0
+		for ; before < k; before++ {
+			above, below = above*(before+1)*(1-p), below*(before+1-shown)
+		}
+		chance *= above / below
+		e.entries[i] = chance
 	}
 	return e
 }
@@ -46,8 +58,11 @@ type spline struct {
 	curve   []float64 // the values at the knots
 	density []float64 // the chance of each bin
 	// logWeight is the log of the prior times the Laplace approximation of the marginal likelihood.
-	logWeight   float64
-	information mat.Cholesky
+	logWeight float64
+	// information is the Cholesky factor of the information at the mode.
+	information blas64.Triangular
+	// likelihoods holds each group's, at the curve.
+	likelihoods []float64
 }
 
 // set moves to a curve and returns its log posterior.
@@ -63,26 +78,29 @@ func (s *spline) set(curve []float64) float64 {
 	floats.Scale(1/floats.Sum(s.density), s.density)
 	away := mat.NewVecDense(len(curve), floats.SubTo(make([]float64, len(curve)), curve, s.mean))
 	value := -mat.Inner(away, s.precision, away) / 2
-	for _, e := range s.groups {
-		value += e.count * math.Log(floats.Dot(e.entries, s.density[e.first:e.end()])+1e-300)
+	for g, e := range s.groups {
+		s.likelihoods[g] = floats.Dot(e.entries, s.density[e.first:e.end()]) + 1e-300
+		value += e.count * math.Log(s.likelihoods[g])
 	}
 	return value
 }
 
-// onKnots adds weights on the bins from first on to their knots, and returns the knots touched.
-func (s *spline) onKnots(dst, weights []float64, first int) (lo, hi int) {
+// onKnots adds scale times a column's share of the density to the knots, and returns those touched.
+func (s *spline) onKnots(dst []float64, c column, scale float64) (lo, hi int) {
 	// Many bins share a knot, so sums wait in registers until it changes.
-	knots, nexts, k := s.knot[first:][:len(weights)], s.next[first:][:len(weights)], s.knot[first]
+	n, k := len(c.entries), s.knot[c.first]
+	knots, nexts, density := s.knot[c.first:][:n], s.next[c.first:][:n], s.density[c.first:][:n]
 	var all, ahead float64
-	for i, weight := range weights {
+	for i, entry := range c.entries {
 		if knots[i] != k {
-			dst[k], dst[k+1] = dst[k]+all-ahead, dst[k+1]+ahead
+			dst[k], dst[k+1] = dst[k]+scale*(all-ahead), dst[k+1]+scale*ahead
 			k, all, ahead = knots[i], 0, 0
 		}
+		weight := entry * density[i]
 		all, ahead = all+weight, ahead+weight*nexts[i]
 	}
-	dst[k], dst[k+1] = dst[k]+all-ahead, dst[k+1]+ahead
-	return s.knot[first], k + 2
+	dst[k], dst[k+1] = dst[k]+scale*(all-ahead), dst[k+1]+scale*ahead
+	return s.knot[c.first], k + 2
 }
 
 // derivatives returns the gradient of the log posterior, its negative Hessian,
@@ -93,28 +111,31 @@ func (s *spline) derivatives() (gradient *mat.VecDense, hessian, information *ma
 	information = mat.NewSymDense(n, nil)
 	information.CopySym(s.precision)
 	raw := information.RawSymmetric().Data
-	imputed, score, scores, expected := make([]float64, len(s.density)), make([]float64, n), make([]float64, n), make([]float64, n)
-	var posterior []float64
+	// A bin's density times its lift is the number of nodes imputed to it.
+	lifts, score, scores, expected := make([]float64, len(s.density)), make([]float64, n), make([]float64, n), make([]float64, n)
 	total := 0.0
-	for _, e := range s.groups {
-		e.posterior(&posterior, s.density)
-		floats.AddScaled(imputed[e.first:e.end()], e.count, posterior)
-		lo, hi := s.onKnots(score, posterior, e.first)
+	for g, e := range s.groups {
+		floats.AddScaled(lifts[e.first:e.end()], e.count/s.likelihoods[g], e.entries)
+		lo, hi := s.onKnots(score, e.column, 1/s.likelihoods[g])
 		for i := lo; i < hi; i++ {
-			floats.AddScaled(raw[i*n+i:i*n+hi], e.count*score[i], score[i:hi])
+			row, weight := raw[i*n+i:i*n+hi], e.count*score[i]
+			for j, other := range score[i:hi] {
+				row[j] += weight * other
+			}
+			scores[i], score[i] = scores[i]+weight, 0
 		}
-		clear(score[lo:hi])
 		total += e.count
 	}
-	s.onKnots(scores, imputed, 0)
-	s.onKnots(expected, s.density, 0)
+	for bin, k := range s.knot {
+		expected[k], expected[k+1] = expected[k]+s.density[bin]*(1-s.next[bin]), expected[k+1]+s.density[bin]*s.next[bin]
+	}
 	observedSum, expectedMean := mat.NewVecDense(n, scores), mat.NewVecDense(n, expected)
 
 	hessian = mat.NewSymDense(n, nil)
 	hessian.SymRankOne(information, -total, expectedMean)
 	raw = hessian.RawSymmetric().Data
 	for bin, k := range s.knot {
-		surplus, next := total*s.density[bin]-imputed[bin], s.next[bin]
+		surplus, next := s.density[bin]*(total-lifts[bin]), s.next[bin]
 		raw[k*n+k] += surplus * (1 - next) * (1 - next)
 		raw[k*n+k+1] += surplus * (1 - next) * next
 		raw[(k+1)*n+k+1] += surplus * next * next
@@ -132,7 +153,7 @@ func (s *spline) derivatives() (gradient *mat.VecDense, hessian, information *ma
 // fitSpline climbs to the mode by Newton's method, from the curve start.
 func fitSpline(family shape, groups []evidence, start []float64) *spline {
 	const mostSteps = 60
-	s := &spline{shape: family, groups: groups, density: make([]float64, len(family.offset))}
+	s := &spline{shape: family, groups: groups, density: make([]float64, len(family.offset)), likelihoods: make([]float64, len(groups))}
 	value := s.set(start)
 	var information *mat.SymDense
 	for range mostSteps {
@@ -158,18 +179,32 @@ func fitSpline(family shape, groups []evidence, start []float64) *spline {
 			break
 		}
 	}
-	if s.logWeight = math.Inf(-1); s.information.Factorize(information) {
-		s.logWeight = s.logPrior + value + (s.logPrecision-s.information.LogDet())/2
+	var ok bool
+	if s.information, ok = cholesky(information); ok {
+		s.logWeight = s.logPrior + value + (s.logPrecision-logDeterminant(s.information))/2
+	} else {
+		s.logWeight = math.Inf(-1)
 	}
 	return s
 }
 
-// solvePositive solves a·x = b if a is positive definite. mat.Cholesky would
-// spend most of its time on a condition number.
-func solvePositive(a *mat.SymDense, b *mat.VecDense) (*mat.VecDense, bool) {
+// cholesky returns the upper factor of a, if it is positive definite. mat.Cholesky
+// would spend most of its time on a condition number.
+func cholesky(a *mat.SymDense) (blas64.Triangular, bool) {
 	copied := a.RawSymmetric()
 	copied.Data = slices.Clone(copied.Data)
-	factor, ok := lapack64.Potrf(copied)
+	return lapack64.Potrf(copied)
+}
+
+func logDeterminant(factor blas64.Triangular) (sum float64) {
+	for i := range factor.N {
+		sum += 2 * math.Log(factor.Data[i*factor.Stride+i])
+	}
+	return sum
+}
+
+func solvePositive(a *mat.SymDense, b *mat.VecDense) (*mat.VecDense, bool) {
+	factor, ok := cholesky(a)
 	x := mat.VecDenseCopyOf(b)
 	if ok {
 		blas64.Trsv(blas.Trans, factor, x.RawVector())
@@ -182,39 +217,45 @@ func solvePositive(a *mat.SymDense, b *mat.VecDense) (*mat.VecDense, bool) {
 // unknown degree that lie at or below it, and its variance. That has a part from
 // not knowing the curve (by the delta method) and a part from the nodes' own chances.
 func (s *spline) impute() (cumulative, variance []float64) {
-	bins, knots := len(s.density), len(s.curve)
+	bins, knots, stride := len(s.density), len(s.curve), kernel.PadRow(len(s.density))
 	cumulative, variance = make([]float64, bins), make([]float64, bins)
-	slopes, score := mat.NewDense(bins, knots, nil), make([]float64, knots)
+	// slopes has a row for each knot: how its value moves each bin's count.
+	slopes, score := make([]float64, knots*stride), make([]float64, knots)
 	var posterior []float64
-	for _, e := range s.groups {
+	for g, e := range s.groups {
 		if e.unknown == 0 {
 			continue
 		}
 		e.posterior(&posterior, s.density)
-		lo, hi := s.onKnots(score, posterior, e.first)
+		lo, hi := s.onKnots(score, e.column, 1/s.likelihoods[g])
+		for k := lo; k < hi; k++ {
+			floats.AddScaled(slopes[k*stride:][e.first:e.end()], -e.unknown*score[k], posterior)
+			score[k] = 0
+		}
 		below := 0.0
 		for i, chance := range posterior {
-			bin := e.first + i
 			below += chance
-			cumulative[bin] += e.unknown * chance
-			variance[bin] += e.unknown * max(0, below*(1-below))
-			if chance > 1e-7 {
-				floats.AddScaled(slopes.RawRowView(bin)[lo:hi], -e.unknown*chance, score[lo:hi])
-			}
+			cumulative[e.first+i] += e.unknown * chance
+			variance[e.first+i] += e.unknown * below * math.Abs(1-below)
 		}
-		clear(score[lo:hi])
 	}
-	for bin := range bins {
-		s.onKnots(slopes.RawRowView(bin), cumulative[bin:bin+1], bin)
+	for bin, k := range s.knot {
+		slopes[k*stride+bin] += cumulative[bin] * (1 - s.next[bin])
+		slopes[(k+1)*stride+bin] += cumulative[bin] * s.next[bin]
 	}
-	floats.CumSum(cumulative, cumulative)
-	factor := s.information.RawU().(*mat.TriDense).RawTriangular()
-	sum := make([]float64, knots)
-	for bin := range bins {
-		floats.Add(sum, slopes.RawRowView(bin))
-		copy(score, sum)
-		blas64.Trsv(blas.Trans, factor, blas64.Vector{N: knots, Inc: 1, Data: score})
-		variance[bin] += floats.Dot(score, score)
+	// Forward substitution, for all bins at once.
+	factor := s.information
+	for k := range knots {
+		row, diagonal := slopes[k*stride:][:stride], factor.Data[k*factor.Stride+k]
+		floats.CumSum(row, row)
+		for j := range k {
+			score[j] = -factor.Data[j*factor.Stride+k]
+		}
+		kernel.AddRows(row, score[:k], slopes, stride)
+		floats.Scale(1/diagonal, row)
+		for bin, slope := range row[:bins] {
+			variance[bin] += slope * slope
+		}
 	}
-	return cumulative, variance
+	return floats.CumSum(cumulative, cumulative), variance
 }

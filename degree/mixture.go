@@ -124,33 +124,35 @@ func (m *mixture) median(ctx context.Context, workers int) (band, error) {
 // quantile takes each family's count to be normal on the arcsine scale, where
 // the spread of a share no longer depends on its size.
 func (m *mixture) quantile(centres, variances [][]float64, bin int, chance float64) float64 {
-	total := slices.Max(centres[0])
+	total := centres[0][len(centres[0])-1]
 	if total == 0 {
 		return 0
 	}
-	angles, spreads := make([]float64, len(centres)), make([]float64, len(centres))
+	angles, spreads := make([]float64, 0, 64), make([]float64, 0, 64) // on the stack
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for i := range centres {
 		share := min(1, centres[i][bin]/total)
-		angles[i] = math.Asin(math.Sqrt(share))
-		spreads[i] = math.Sqrt(variances[i][bin])/total/(2*math.Sqrt(share*(1-share))+1e-9) + 1e-12
+		angles = append(angles, math.Asin(math.Sqrt(share)))
+		spreads = append(spreads, math.Sqrt(variances[i][bin])/total/(2*math.Sqrt(share*(1-share))+1e-9)+1e-12)
 		lo, hi = min(lo, angles[i]-5*spreads[i]), max(hi, angles[i]+5*spreads[i])
 	}
 	if lo > math.Pi/2-1e-4 {
 		return total
 	}
-	for range 15 {
+	// Bisection, until a straight line is close enough.
+	atLo, atHi := 0.0, 1.0
+	for step := 0; step < 15 && atHi-atLo > 0.1*min(chance, 1-chance); step++ {
 		mid, below := (lo+hi)/2, 0.0
 		for i, weight := range m.weights {
 			below += weight * math.Erfc((angles[i]-mid)/spreads[i]/math.Sqrt2) / 2
 		}
 		if below < chance {
-			lo = mid
+			lo, atLo = mid, below
 		} else {
-			hi = mid
+			hi, atHi = mid, below
 		}
 	}
-	sine := math.Sin(min(max((lo+hi)/2, 0), math.Pi/2))
+	sine := math.Sin(min(max(lo+(hi-lo)*(chance-atLo)/(atHi-atLo), 0), math.Pi/2))
 	if count := total * sine * sine; count > 1e-8*total {
 		return count
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 )
 
@@ -107,10 +108,10 @@ func newShape(z, offset []float64, spacing float64, prior curvePrior, quirks ...
 			covariance.SetSym(q.knot, q.knot, covariance.At(q.knot, q.knot)+q.spread*q.spread)
 		}
 	}
-	var factor mat.Cholesky
-	factor.Factorize(covariance) // the ridge makes it positive definite
-	s.precision, s.logPrecision = &mat.SymDense{}, -factor.LogDet()
-	_ = factor.InverseTo(s.precision) // only warns of a large condition number
+	factor, _ := cholesky(covariance) // the ridge makes it positive definite
+	s.logPrecision = -logDeterminant(factor)
+	inverse, _ := lapack64.Potri(factor)
+	s.precision = mat.NewSymDense(inverse.N, inverse.Data)
 	return s
 }
 

@@ -1,4 +1,4 @@
-// Package kernel holds the hot float32 loops: sparse times block, tall-skinny
+// Package kernel holds the hot loops, most in float32: sparse times block, tall-skinny
 // products, pair scoring and tree inference. Each has a portable twin and, on amd64, AVX2 and
 // AVX-512 versions chosen at start-up. Results never depend on the number of workers.
 package kernel
