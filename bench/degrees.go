@@ -23,6 +23,7 @@ import (
 func init() {
 	studies["degrees"] = study{"the default degree estimator: K-S distance, coverage and the largest eigenvalue", degreeAccuracy}
 	studies["degrees-peers"] = study{"degree estimators against wls.py and logspline.py: accuracy and time", degreePeers}
+	studies["degrees-hub"] = study{"time and memory of the degree estimators at a top degree of 100,000", degreeHub}
 }
 
 var (
@@ -124,9 +125,6 @@ func degreePeers(l *lab) {
 	l.degreeNetworks(func(name, kind string, whole graph.Network) {
 		whole.IDs, whole.Attributes = graph.NumberedIDs(whole.Graph.Nodes()), nil
 		counts := degree.Histogram(whole.Graph)
-		if len(counts) > 4000 { // wls.py's time is cubic in the top degree
-			return
-		}
 		distance := func(estimate []float64) float64 {
 			return must(degree.Raw{}.Fit(l.ctx, &degree.Observed{Counts: estimate}, 0, run.Env{})).KS(counts)
 		}
@@ -144,7 +142,6 @@ func degreePeers(l *lab) {
 						"design": design, "rate": o.Rate, "population": o.Population, "top": len(counts) - 1})
 				})
 			}
-			theirs := ask("wls", "")
 			var auto *degree.Distribution
 			fitAuto := func() { auto = must(degree.Auto{}.Fit(l.ctx, o, 0, run.Env{})) }
 			autoSeconds := min(timed(fitAuto), timed(fitAuto), timed(fitAuto)) // as the peer is timed, since it takes milliseconds
@@ -158,6 +155,13 @@ func degreePeers(l *lab) {
 					t.add(spline.Seconds/autoSeconds, "auto speed", kind, design)
 				}
 			}
+			if len(counts) > 4000 { // wls.py's time is cubic in the top degree, so ours stands in for its accuracy
+				stead := must(degree.WLS{MaxDegree: int(math.Ceil(1.1 * float64(len(counts)-1)))}.Fit(l.ctx, o, 0, run.Env{}))
+				t.add(auto.KS(counts)/stead.KS(counts), "wls", kind, design)
+				t.add(auto.KS(counts)/stead.KS(counts), "wls", kind)
+				continue
+			}
+			theirs := ask("wls", "")
 			if theirs.Failure != "" {
 				continue
 			}
@@ -181,4 +185,28 @@ func degreePeers(l *lab) {
 		}
 	}
 	fmt.Printf("\nK-S over wls.py's, all designs on real networks: %.3g\n", t.geomean("wls", "real"))
+}
+
+func degreeHub(l *lab) {
+	heading("Design", "`auto`: s, MB", "`wls`: s, MB")
+	whole := plain(l.network("ba-200000-6"))
+	for _, design := range allDesigns {
+		dir := l.folder(fmt.Sprint("hub-", design), func() *sample.Sample {
+			hub := graph.Node(0)
+			if sampled := draw(whole, design, 0.2, 0).Sampled; design == sample.Ego {
+				hub = sampled[0]
+			}
+			for repeat, network := 0, addHubs(whole, hub); ; repeat++ {
+				if s := draw(network, design, 0.2, repeat); slices.Max(s.Graph.Degrees()) > 15_000 { // the hub was seen
+					return s
+				}
+			}
+		})
+		cells := []any{design}
+		for _, method := range []string{"auto", "wls"} {
+			o := l.unsample("degrees", dir, "--method", method)
+			cells = append(cells, fmt.Sprintf("%.2g, %.0f", o.seconds, o.megabytes))
+		}
+		row(cells...)
+	}
 }

@@ -200,14 +200,19 @@ func linkSpeed(l *lab) {
 
 // withHubs samples a network after giving one ego and one non-ego 100,000 more ties each.
 func withHubs(whole graph.Network) *sample.Sample {
-	s, ties := draw(whole, sample.Ego, 0.2, 0), slices.Collect(whole.Graph.All())
-	for _, hub := range []graph.Node{s.Sampled[0], s.Unsampled(s.Population)[0]} {
-		for _, v := range sample.Choose(run.Env{}.Rand("hub", int(hub)), s.Population, 100_000) {
+	s := draw(whole, sample.Ego, 0.2, 0)
+	return sample.Egos(addHubs(whole, s.Sampled[0], s.Unsampled(s.Population)[0]), s.Sampled)
+}
+
+func addHubs(whole graph.Network, hubs ...graph.Node) graph.Network {
+	ties := slices.Collect(whole.Graph.All())
+	for _, hub := range hubs {
+		for _, v := range sample.Choose(run.Env{}.Rand("hub", int(hub)), whole.Graph.Nodes(), 100_000) {
 			ties = append(ties, graph.Pair{U: hub, V: v})
 		}
 	}
-	whole.Graph = graph.New(s.Population, ties)
-	return sample.Egos(whole, s.Sampled)
+	whole.Graph = graph.New(whole.Graph.Nodes(), ties)
+	return whole
 }
 
 func linkSearch(l *lab) {

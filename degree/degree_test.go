@@ -96,7 +96,7 @@ func TestWLSSolvesTheDenseProblem(t *testing.T) {
 		const top, lambda = 30, 0.01
 		o := observe(t, whole, design, 0.3, 1)
 		counts := fixture.Must(WLS{Lambda: lambda, MaxDegree: top}.Fit(t.Context(), o, 0, run.Env{}))(t).Counts
-		system := fixture.Must(newWLSSystem(t.Context(), o, top, run.Env{}))(t)
+		system := fixture.Must(newWLSSystem(t.Context(), o, top, coarseGap, run.Env{}))(t)
 		p := denseOperator(o.Operator(), top+1)
 		var residual, gradient mat.VecDense
 		residual.MulVec(p, mat.NewVecDense(top+1, counts))
@@ -120,7 +120,7 @@ func TestSUREMatchesFiniteDifferences(t *testing.T) {
 	const lambda, step = 0.01, 1e-3
 	for _, design := range []sample.Design{sample.Snowball, sample.Induced} {
 		o := observe(t, fixture.Generate(t, "er", 3000, 8).Network, design, 0.3, 1)
-		system := fixture.Must(newWLSSystem(t.Context(), o, 25, run.Env{}))(t)
+		system := fixture.Must(newWLSSystem(t.Context(), o, 25, coarseGap, run.Env{}))(t)
 		fitted := func() (*mat.VecDense, float64) {
 			system.assemble(1)
 			values, risk := system.solve(t.Context(), lambda)

@@ -134,16 +134,16 @@ func egoErrors(m *mixture, chance float64, byNamed map[int][]int) (errs, squares
 	size, density := m.bins.count(), m.density()
 	errs, squares, variances = make([]float64, size), make([]float64, size), make([]float64, size)
 	var posterior []float64
+	actual := make([]float64, size)
 	for _, x := range slices.Sorted(maps.Keys(byNamed)) {
 		e, egos := thinnedEvidence(m.bins, x, chance, 0), float64(len(byNamed[x]))
 		e.posterior(&posterior, density)
-		actual := make([]float64, size)
 		for _, bin := range byNamed[x] {
 			actual[bin]++
 		}
 		below, expected := 0.0, 0.0
-		for bin := range size {
-			if below += actual[bin]; bin >= e.first && bin < e.end() {
+		for bin, end := min(e.first, slices.Min(byNamed[x])), max(e.end(), slices.Max(byNamed[x])+1); bin < end; bin++ {
+			if below, actual[bin] = below+actual[bin], 0; bin >= e.first && bin < e.end() {
 				expected = min(1, expected+posterior[bin-e.first])
 			}
 			errs[bin] += below - egos*expected

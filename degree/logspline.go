@@ -61,8 +61,9 @@ type spline struct {
 	logWeight float64
 	// information is the Cholesky factor of the information at the mode.
 	information blas64.Triangular
-	// likelihoods holds each group's, at the curve.
+	// At the curve, likelihoods holds each group's, and pull is the gradient of the log prior.
 	likelihoods []float64
+	pull        mat.VecDense
 }
 
 // set moves to a curve and returns its log posterior.
@@ -76,8 +77,9 @@ func (s *spline) set(curve []float64) float64 {
 		s.density[bin] = math.Exp(max(value-peak, -500))
 	}
 	floats.Scale(1/floats.Sum(s.density), s.density)
-	away := mat.NewVecDense(len(curve), floats.SubTo(make([]float64, len(curve)), curve, s.mean))
-	value := -mat.Inner(away, s.precision, away) / 2
+	back := mat.NewVecDense(len(curve), floats.SubTo(make([]float64, len(curve)), s.mean, curve))
+	s.pull.MulVec(s.precision, back)
+	value := -mat.Dot(back, &s.pull) / 2
 	for g, e := range s.groups {
 		s.likelihoods[g] = floats.Dot(e.entries, s.density[e.first:e.end()]) + 1e-300
 		value += e.count * math.Log(s.likelihoods[g])
@@ -144,8 +146,7 @@ func (s *spline) derivatives() (gradient *mat.VecDense, hessian, information *ma
 	information.SymRankOne(information, total, expectedMean)
 
 	gradient = mat.NewVecDense(n, nil)
-	gradient.MulVec(s.precision, mat.NewVecDense(n, floats.SubTo(score, s.mean, s.curve)))
-	gradient.AddVec(gradient, observedSum)
+	gradient.AddVec(&s.pull, observedSum)
 	gradient.AddScaledVec(gradient, -total, expectedMean)
 	return gradient, hessian, information
 }
@@ -164,7 +165,7 @@ func fitSpline(family shape, groups []evidence, start []float64) *spline {
 		if !ok {
 			step, ok = solvePositive(information, gradient)
 		}
-		if !ok || mat.Dot(gradient, step) < 0.02 {
+		if !ok || mat.Dot(gradient, step) < 0.1 {
 			break
 		}
 		from, improved := s.curve, false

@@ -41,6 +41,8 @@ const (
 	weightCondition   = 20
 	interiorPointGap  = 1e-6
 	wlsBytesPerDegree = 260
+	// Coarse knots serve to choose λ. Below spikyLambda the estimate has spikes, and is made again on fine ones.
+	coarseGap, fineGap, spikyLambda = 0.003, 0.0007, 5e-5
 )
 
 // Name implements Method.
@@ -89,7 +91,7 @@ func (m WLS) Fit(ctx context.Context, o *Observed, _ float64, env run.Env) (*Dis
 	}
 	progress := env.Start("fitting", len(details.SURE))
 	defer progress.Done()
-	system, err := newWLSSystem(ctx, o, top, env)
+	system, err := newWLSSystem(ctx, o, top, coarseGap, env)
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +118,14 @@ func (m WLS) Fit(ctx context.Context, o *Observed, _ float64, env run.Env) (*Dis
 		return nil, err
 	}
 	details.Lambda = details.SURE[best.place].Lambda
+	if details.Lambda < spikyLambda && o.thinned() {
+		if system, err = newWLSSystem(ctx, o, top, fineGap, env); err != nil {
+			return nil, err
+		}
+		if best.values, _ = system.solve(ctx, details.Lambda); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
 	d := newDistribution(system.counts(best.values))
 	d.Details = details
 	return d, nil

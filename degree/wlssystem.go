@@ -47,7 +47,8 @@ func (c *column) add(scale float64, entries []float64, first int) {
 	floats.AddScaled(c.entries[first+skipped-c.first:][:len(entries)-skipped], scale, entries[skipped:])
 }
 
-func newWLSSystem(ctx context.Context, o *Observed, top int, env run.Env) (*wlsSystem, error) {
+// newWLSSystem leaves at most about the share gap of the nodes between two knots.
+func newWLSSystem(ctx context.Context, o *Observed, top int, gap float64, env run.Env) (*wlsSystem, error) {
 	p := o.Operator()
 	s := &wlsSystem{observed: make([]float64, top+1), population: float64(o.Population)}
 	copy(s.observed, o.Counts)
@@ -59,7 +60,7 @@ func newWLSSystem(ctx context.Context, o *Observed, top int, env run.Env) (*wlsS
 		s.knots = append(s.knots, k)
 		if k++; !p.isDiagonal() {
 			blur, crowding := math.Sqrt(float64(k)*(1-p.Rate)/p.Rate), smooth[int(float64(k)*p.Rate)]*p.Rate/seen
-			k += max(0, int(min(0.05*float64(k), 0.15*blur, 0.003/crowding))-1)
+			k += max(0, int(min(0.05*float64(k), 0.15*blur, gap/crowding))-1)
 		}
 	}
 	s.knots = append(s.knots, top)
