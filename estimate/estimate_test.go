@@ -29,10 +29,10 @@ func clustered(nodes int, degree float64) graph.Network {
 	return fixture.Rule(nodes, func(u, v int) bool { return math.Hypot(x[u]-x[v], y[u]-y[v]) < radius && rng.Float64() < 0.8 })
 }
 
-func imputer(t *testing.T, m link.Method, s *sample.Sample, workers int) *Imputer {
+func imputer(t *testing.T, s *sample.Sample, workers int) *Imputer {
 	t.Helper()
 	env := run.Env{Workers: workers}
-	return fixture.Must(NewImputer(t.Context(), fixture.Must(link.Fit(t.Context(), m, s, env))(t), env))(t)
+	return fixture.Must(NewImputer(t.Context(), fixture.Must(link.Fit(t.Context(), method.Auto{}, s, env))(t), env))(t)
 }
 
 func TestReadingsAreUnbiased(t *testing.T) {
@@ -129,7 +129,7 @@ func TestDrawsKeepObservedPairsAndRestoreTriangles(t *testing.T) {
 	for _, nodes := range []int{600, 7500} {
 		whole := clustered(nodes, 10)
 		s := fixture.Draw(t, whole, sample.Ego, 0.3, 1)
-		im, truth := imputer(t, method.Auto{}, s, 2), fixture.Must(whole.Graph.Stats(t.Context(), 1))(t)
+		im, truth := imputer(t, s, 2), fixture.Must(whole.Graph.Stats(t.Context(), 1))(t)
 		if im.pool.partial != (nodes > 1000) {
 			t.Fatalf("%d nodes: partial is %v", nodes, im.pool.partial)
 		}
@@ -142,7 +142,7 @@ func TestDrawsKeepObservedPairsAndRestoreTriangles(t *testing.T) {
 		}
 		fixture.Near(t, "ties", ties, truth.Ties, 0.06*truth.Ties)
 		fixture.Near(t, "clustering", clustering, truth.Clustering, 0.08*truth.Clustering)
-		one, other := fixture.Must(im.Draw(t.Context(), 0))(t), fixture.Must(imputer(t, method.Auto{}, s, 1).Draw(t.Context(), 0))(t)
+		one, other := fixture.Must(im.Draw(t.Context(), 0))(t), fixture.Must(imputer(t, s, 1).Draw(t.Context(), 0))(t)
 		if !slices.Equal(slices.Collect(one.All()), slices.Collect(other.All())) {
 			t.Error("a draw depends on the workers")
 		}
@@ -153,7 +153,7 @@ func TestClosingTrianglesDoesNotSpreadTheDegrees(t *testing.T) {
 	whole, ratio := clustered(600, 10), 0.0
 	spread := func(g *graph.Graph) float64 { return stat.StdDev(g.Degrees(), nil) }
 	for seed := range 6 {
-		im := imputer(t, method.Auto{}, fixture.Draw(t, whole, sample.Ego, 0.3, seed), 2)
+		im := imputer(t, fixture.Draw(t, whole, sample.Ego, 0.3, seed), 2)
 		ratio += spread(fixture.Must(im.Draw(t.Context(), 0))(t)) / spread(whole.Graph) / 6
 	}
 	t.Log(ratio)
@@ -172,7 +172,7 @@ func TestRelativeMedianHasTheLeastRelativeError(t *testing.T) {
 func TestNodeIntervalsCover(t *testing.T) {
 	whole := fixture.Generate(t, "dcsbm", 500, 12).Network
 	s := fixture.Draw(t, whole, sample.Ego, 0.3, 1)
-	got, truth := fixture.Must(imputer(t, method.Auto{}, s, 2).Nodes(t.Context(), 40, 0))(t), fixture.Must(ExactNodes(t.Context(), whole.Graph, 1))(t)
+	got, truth := fixture.Must(imputer(t, s, 2).Nodes(t.Context(), 40, 0))(t), fixture.Must(ExactNodes(t.Context(), whole.Graph, 1))(t)
 	for measure := range measures {
 		var covered, cases float64
 		for v := range graph.Node(500) {
