@@ -64,7 +64,7 @@ func Parse(content []byte) (*File, error) {
 	labelSets := parse(c)
 	switch {
 	case f.release != 0 && (f.release < 113 || f.release > 121):
-		return nil, fmt.Errorf("Stata's format %d is not read; open the file in Stata and save it again, or export it as CSV", f.release) //nolint:staticcheck // a name
+		return nil, fmt.Errorf("format %d of Stata is not read; open the file in Stata and save it again, or export it as CSV", f.release)
 	case c.failed || len(f.columns) == 0:
 		return nil, errDamaged
 	}
