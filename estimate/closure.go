@@ -73,7 +73,7 @@ func closeTriangles(ctx context.Context, s *sample.Sample, g *graph.Graph, obser
 				moves, pairs = append(moves, m), append(pairs, graph.Pair{U: m.u, V: m.from}, graph.Pair{U: m.u, V: m.to})
 			}
 		}
-		scores, err := score(ctx, scorer, pairs, env.Cores())
+		scores, err := link.ScorePairs(ctx, scorer, s.Graph, pairs, env.Cores())
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/mem"
-	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
 )
@@ -19,11 +18,6 @@ func (p *pool) mass() (sum float64) {
 		sum += float64(chance)
 	}
 	return sum
-}
-
-func score(ctx context.Context, scorer link.Scorer, pairs []graph.Pair, workers int) ([]float64, error) {
-	scores := make([]float64, len(pairs))
-	return scores, par.Spans(ctx, workers, len(pairs), 2048, func(_, lo, hi int) { scorer.Pairs(scores[lo:hi], pairs[lo:hi]) })
 }
 
 // fitOdds returns the factor on the odds at which the chances sum to total, by Newton's method on its logarithm.
@@ -62,7 +56,7 @@ func (im *Imputer) drawTies(ctx context.Context, scorer link.Scorer, total float
 		odds[k] = p.chances[k] / (1 - min(p.chances[k], 0.9999)) * factors[pair.U] * factors[pair.V]
 	}
 	if scorer != im.model.Scorer { // a variant of the fit
-		varied, err := score(ctx, scorer, p.pairs, env.Cores())
+		varied, err := link.ScorePairs(ctx, scorer, im.Sample().Graph, p.pairs, env.Cores())
 		if err != nil {
 			return nil, err
 		}
@@ -91,7 +85,7 @@ func (im *Imputer) usualScores(ctx context.Context, workers int) ([]float64, err
 	im.scoring.Lock()
 	defer im.scoring.Unlock()
 	if im.scores == nil {
-		scores, err := score(ctx, im.model.Scorer, im.pool.pairs, workers)
+		scores, err := link.ScorePairs(ctx, im.model.Scorer, im.Sample().Graph, im.pool.pairs, workers)
 		if err != nil {
 			return nil, err
 		}
@@ -138,7 +132,7 @@ func (im *Imputer) drawRest(ctx context.Context, scorer link.Scorer, factors []f
 			return proposals, ctx.Err()
 		}
 		sorted := slices.Collect(graph.Build(env.Cores(), s.Population, proposals).All())
-		scores, err := score(ctx, scorer, sorted, env.Cores())
+		scores, err := link.ScorePairs(ctx, scorer, s.Graph, sorted, env.Cores())
 		if err != nil {
 			return nil, err
 		}

@@ -48,12 +48,11 @@ func RankGroups(ctx context.Context, scorers []link.Scorer, holdouts []*sample.H
 			some = some[:par.Count(len(some)*draws, int(allTies))]
 			slices.SortFunc(some, graph.Pair.Compare)
 		}
-		scores = append(scores, make([]float64, len(some))...)
-		if err := par.Spans(ctx, env.Cores(), len(some), 4096, func(_, lo, hi int) {
-			scorers[g].Pairs(scores[len(scores)-len(some):][lo:hi], some[lo:hi])
-		}); err != nil {
+		found, err := link.ScorePairs(ctx, scorers[g], holdouts[g].Train.Graph, some, env.Cores())
+		if err != nil {
 			return nil, false, err
 		}
+		scores = append(scores, found...)
 	}
 	r = NewRanking(scores, float64(allTies)/float64(len(scores)))
 	for g := 0; g < len(holdouts) && err == nil; g++ {

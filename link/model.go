@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
@@ -63,31 +64,26 @@ func (m *Model) Score(ctx context.Context, pairs []graph.Pair) ([]Link, error) {
 			return nil, fmt.Errorf("(%d, %d) is not a pair of different nodes of the sample", p.U, p.V)
 		}
 	}
-	links := make([]Link, len(pairs))
+	links := make([]Link, 0, len(pairs))
 	progress := m.env.Start("scoring", len(pairs))
 	defer progress.Done()
-	err := par.Spans(ctx, m.env.Cores(), len(pairs), 1024, func(_, lo, hi int) {
-		var unobserved []graph.Pair
-		for _, p := range pairs[lo:hi] {
-			if !m.Sample.Observed(p.U, p.V) {
-				unobserved = append(unobserved, p)
-			}
+	for some := range slices.Chunk(pairs, 1<<20) {
+		unobserved := slices.DeleteFunc(slices.Clone(some), func(p graph.Pair) bool { return m.Sample.Observed(p.U, p.V) })
+		scores, err := ScorePairs(ctx, m.Scorer, m.Sample.Graph, unobserved, m.env.Cores())
+		if err != nil {
+			return nil, err
 		}
-		scores := make([]float64, len(unobserved))
-		m.Scorer.Pairs(scores, unobserved)
-		for i, p := range pairs[lo:hi] {
-			links[lo+i].Pair = p
+		for _, p := range some {
+			l := Link{Pair: p}
 			if !m.Sample.Observed(p.U, p.V) {
-				links[lo+i].Score, scores = scores[0], scores[1:]
+				l.Score, scores = scores[0], scores[1:]
 			}
 			if m.Sample.Graph.Has(p.U, p.V) || m.Sample.IsKnown(p.U, p.V) {
-				links[lo+i].Score = 1
+				l.Score = 1
 			}
+			links = append(links, l)
 		}
-		progress.Add(int64(hi - lo))
-	})
-	if err != nil {
-		return nil, err
+		progress.Add(int64(len(some)))
 	}
 	return links, nil
 }

@@ -114,3 +114,34 @@ func TestIndicesOnASmallGraph(t *testing.T) {
 		fixture.Near(t, m.Name(), fixture.Must(fit(t, m, s).Score(t.Context(), []graph.Pair{{U: 3, V: 4}}))(t)[0].Score, want, 1e-12)
 	}
 }
+
+// A lone pair reads only the egos that it needs, by directory at a hub. A whole row reads them all.
+func TestAutoScoresAPairAloneAsInARow(t *testing.T) {
+	const nodes = 4000
+	base := fixture.Generate(t, "dcsbm", nodes, 8).Graph
+	whole := fixture.Rule(nodes, func(u, v int) bool {
+		return base.Has(graph.Node(u), graph.Node(v)) || min(u, v) < 12 && (u*7+v*v)%5 < 4
+	})
+	s := fixture.Draw(t, whole, sample.Ego, 0.3, 1)
+	scorer, others := fit(t, Auto{}, s).Scorer, s.Unsampled(nodes)
+	if s.Sampled[0] >= 12 || others[0] >= 12 {
+		t.Fatal("the sample needs a hub among the egos and one among the others")
+	}
+	rows, cols := others[:30], others[30:]
+	inRows := make([]float64, len(rows)*len(cols))
+	scorer.Block(inRows, rows, cols)
+	var pairs []graph.Pair
+	var want []float64
+	for i := 0; i < len(inRows); i += 211 {
+		pairs, want = append(pairs, graph.Pair{U: rows[i/len(cols)], V: cols[i%len(cols)]}), append(want, inRows[i])
+	}
+	for i := range pairs {
+		alone := []float64{0}
+		if scorer.Pairs(alone, pairs[i:i+1]); alone[0] != want[i] {
+			t.Fatalf("%v scores %v alone and %v in a row", pairs[i], alone[0], want[i])
+		}
+	}
+	if got := fixture.Must(link.ScorePairs(t.Context(), scorer, s.Graph, pairs, 2))(t); !slices.Equal(got, want) {
+		t.Error("a list of pairs scores differently from the rows")
+	}
+}

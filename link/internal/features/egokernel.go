@@ -3,6 +3,8 @@ package features
 import (
 	"context"
 	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/par"
@@ -34,6 +36,29 @@ const (
 type egoKernel struct {
 	related kernel.Pattern
 	lines   kernel.Matrix
+	// directories index the long rows, which are in rising order. Most egos have none.
+	directories []directory
+}
+
+// directory finds an ego's place in a sorted list in constant time. Each word is for 32
+// egos: its low half says which are listed, and its high half how many earlier ones are.
+type directory []uint64
+
+func newDirectory(list []int32, egos int) directory {
+	d := make(directory, egos/32+1)
+	for place, b := range list {
+		if d[b>>5] == 0 {
+			d[b>>5] = uint64(place) << 32
+		}
+		d[b>>5] |= 1 << (b & 31)
+	}
+	return d
+}
+
+// find returns b's place and 1, or 0 for its second result if b is not listed.
+func (d directory) find(b int32) (place, listed int) {
+	word := d[b>>5]
+	return int(word>>32) + bits.OnesCount32(uint32(word)&(1<<(b&31)-1)), int(word >> (b & 31) & 1)
 }
 
 func (k *egoKernel) row(a int32) (kernel.Matrix, []int32) {
@@ -153,7 +178,7 @@ func newEgoKernel(ctx context.Context, workers int, rows egos.Rows, scale float3
 		place := make([]int32, n)
 		return &place
 	})
-	related := make([][]int32, n)
+	related, directories := make([][]int32, n), make([]directory, n)
 	par.Sweep(workers, n, 256, func(worker, lo, hi int) {
 		place := *places.Get(worker)
 		var list []int32
@@ -175,10 +200,14 @@ func newEgoKernel(ctx context.Context, workers int, rows egos.Rows, scale float3
 			for _, b := range list {
 				place[b] = 0
 			}
-			related[a] = append([]int32(nil), list...)
+			if n > denseEgos && len(list) > 128+n/256 { // a directory is then smaller than the row's lines
+				slices.Sort(list)
+				directories[a] = newDirectory(list, n)
+			}
+			related[a] = slices.Clone(list)
 		}
 	})
-	k := &egoKernel{related: kernel.NewPattern(workers, n, n, func(a int) int { return len(related[a]) }, func(dst []int32, a int) { copy(dst, related[a]) })}
+	k := &egoKernel{directories: directories, related: kernel.NewPattern(workers, n, n, func(a int) int { return len(related[a]) }, func(dst []int32, a int) { copy(dst, related[a]) })}
 	k.lines = kernel.NewMatrix(len(k.related.Index), kernel.Line)
 
 	roots := make([]float32, n)

@@ -2,6 +2,7 @@ package features
 
 import (
 	"math"
+	"slices"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/kernel"
@@ -20,11 +21,15 @@ type Filler struct {
 	wanted  []uint64
 	places  []int32
 	present []int32
+	matches []match
 
 	namers                kernel.Pattern
 	channels, coordinates kernel.Matrix
 	totals                [trees.BlockRows]int32
 }
+
+// match is a wanted ego, and its place in a row of the kernel.
+type match struct{ place, ego int32 }
 
 // NewFiller returns scratch space of O(egos).
 func (v *View) NewFiller() *Filler {
@@ -61,13 +66,24 @@ func (f *Filler) loadWanted(u graph.Node) {
 		f.namers.Index[i] = f.places[b]
 	}
 	f.resetRows(len(f.present))
-	k, wanted := f.view.kernel, f.wanted
+	f.matches = slices.Grow(f.matches[:0], len(f.present)+1)
+	k, wanted, matches := f.view.kernel, f.wanted, f.matches[:len(f.present)+1]
 	for _, a := range f.view.Namers.Row(int(u)) {
-		start := k.related.Offsets[a]
-		for i, b := range k.related.Row(int(a)) {
-			if wanted[b>>6]>>(b&63)&1 != 0 {
-				kernel.Scatter(f.byEgo, k.lines.Span(start+i, start+i+1), f.places[b:b+1])
+		// Matches are gathered without a branch, so that the reads of their lines overlap.
+		related, count := k.related.Row(int(a)), 0
+		if d := k.directories[a]; d != nil && 2*len(f.present) < len(related) {
+			for _, b := range f.present {
+				place, listed := d.find(b)
+				matches[count], count = match{int32(place), b}, count+listed
 			}
+		} else {
+			for place, b := range related {
+				matches[count], count = match{int32(place), b}, count+int(wanted[b>>6]>>(b&63)&1)
+			}
+		}
+		start := k.related.Offsets[a]
+		for _, m := range matches[:count] {
+			kernel.Scatter(f.byEgo, k.lines.Span(start+int(m.place), start+int(m.place)+1), f.places[m.ego:m.ego+1])
 		}
 	}
 	for _, b := range f.present {
