@@ -36,8 +36,9 @@ const (
 type egoKernel struct {
 	related kernel.Pattern
 	lines   kernel.Matrix
-	// directories index the long rows, which are in rising order. Most egos have none.
+	// directories index the rows longer than longRow, which are in rising order.
 	directories []directory
+	longRow     int
 }
 
 // directory finds an ego's place in a sorted list in constant time. Each word is for 32
@@ -179,6 +180,7 @@ func newEgoKernel(ctx context.Context, workers int, rows egos.Rows, scale float3
 		return &place
 	})
 	related, directories := make([][]int32, n), make([]directory, n)
+	longRow := max(denseEgos, n/256) // a directory is then smaller than the row's lines
 	par.Sweep(workers, n, 256, func(worker, lo, hi int) {
 		place := *places.Get(worker)
 		var list []int32
@@ -200,14 +202,14 @@ func newEgoKernel(ctx context.Context, workers int, rows egos.Rows, scale float3
 			for _, b := range list {
 				place[b] = 0
 			}
-			if n > denseEgos && len(list) > 128+n/256 { // a directory is then smaller than the row's lines
+			if len(list) > longRow {
 				slices.Sort(list)
 				directories[a] = newDirectory(list, n)
 			}
 			related[a] = slices.Clone(list)
 		}
 	})
-	k := &egoKernel{directories: directories, related: kernel.NewPattern(workers, n, n, func(a int) int { return len(related[a]) }, func(dst []int32, a int) { copy(dst, related[a]) })}
+	k := &egoKernel{directories: directories, longRow: longRow, related: kernel.NewPattern(workers, n, n, func(a int) int { return len(related[a]) }, func(dst []int32, a int) { copy(dst, related[a]) })}
 	k.lines = kernel.NewMatrix(len(k.related.Index), kernel.Line)
 
 	roots := make([]float32, n)

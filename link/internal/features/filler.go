@@ -22,6 +22,8 @@ type Filler struct {
 	places  []int32
 	present []int32
 	matches []match
+	// readAhead keeps the compiler from dropping reads that only fill the cache.
+	readAhead int32
 
 	namers                kernel.Pattern
 	channels, coordinates kernel.Matrix
@@ -68,12 +70,18 @@ func (f *Filler) loadWanted(u graph.Node) {
 	f.resetRows(len(f.present))
 	f.matches = slices.Grow(f.matches[:0], len(f.present)+1)
 	k, wanted, matches := f.view.kernel, f.wanted, f.matches[:len(f.present)+1]
-	for _, a := range f.view.Namers.Row(int(u)) {
+	namers, ahead := f.view.Namers.Row(int(u)), int32(0)
+	for _, a := range namers { // in a large network each row is a cache miss, and this plain loop lets them overlap
+		related := k.related.Row(int(a)) // never empty: an ego is related to itself
+		ahead += related[0] + related[len(related)/2] + related[len(related)-1]
+	}
+	f.readAhead = ahead
+	for _, a := range namers {
 		// Matches are gathered without a branch, so that the reads of their lines overlap.
 		related, count := k.related.Row(int(a)), 0
-		if d := k.directories[a]; d != nil && 2*len(f.present) < len(related) {
+		if len(related) > max(2*len(f.present), k.longRow) {
 			for _, b := range f.present {
-				place, listed := d.find(b)
+				place, listed := k.directories[a].find(b)
 				matches[count], count = match{int32(place), b}, count+listed
 			}
 		} else {
