@@ -180,7 +180,7 @@ func (im *Imputer) Stats(ctx context.Context, level float64) (*Stats, error) {
 	designed, designError := c.values[assortativity], c.spread(func(r values) float64 { return r[assortativity] })
 	drawn, drawError := stat.MeanStdDev(assortativities, nil)
 	trust := 0.5 / (1 + math.Pow((designed-drawn)/(2*designError+1e-9), 2))
-	stats.Assortativity = interval.Around(designed+trust*(drawn-designed), critical*1.2*math.Hypot((1-trust)*designError, math.Sqrt(trust*(2-trust))*drawError)).Clamped(-1, 1)
+	stats.Assortativity = interval.Around(designed+trust*(drawn-designed), critical*1.3*math.Hypot((1-trust)*designError, math.Sqrt(trust*(2-trust))*drawError)).Clamped(-1, 1)
 	if s.Reports != nil {
 		return fromReports(ctx, s, stats, level, im.env)
 	}
