@@ -140,12 +140,13 @@ var reliabilityEdges = []float64{0.003, 0.025, 0.1, 0.3, 0.5, 0.7, 0.9}
 
 func linkAttributes(l *lab) {
 	var t tally
-	heading("Network", "AP with attributes over AP without", "With them shuffled")
+	heading("Network", "AP with attributes over AP without", "With them shuffled", "holdout.py's gain", "AP over holdout.py's, both with attributes")
 	for _, name := range l.names("small", "medium") {
 		whole := l.network(name)
 		if len(whole.Attributes) == 0 {
 			continue
 		}
+		small := slices.Contains(l.names("small"), name) // holdout.py is dense
 		l.inParallel(l.repeatsOr(4), func(repeat int) {
 			shuffled := whole
 			shuffled.Attributes = slices.Clone(whole.Attributes)
@@ -156,13 +157,19 @@ func linkAttributes(l *lab) {
 			}
 			for kind, network := range []graph.Network{plain(whole), whole, shuffled} {
 				_, ranking := l.rank(method.Auto{}, draw(network, sample.Ego, 0.2, repeat), whole.Graph)
-				t.add(ranking.AveragePrecision(), name, kind)
+				if t.add(ranking.AveragePrecision(), name, kind); kind < 2 && small {
+					t.add(l.holdoutPeer(name, network, repeat).AveragePrecision, name, kind, "peer")
+				}
 			}
 		})
 		gain, noise := t.mean(name, 1)/t.mean(name, 0), t.mean(name, 2)/t.mean(name, 0)
 		t.add(gain, strings.HasPrefix(name, "sp_") || strings.HasPrefix(name, "fb100"))
 		t.add(noise, "noise")
-		row(name, gain, noise)
+		if small {
+			row(name, gain, noise, t.mean(name, 1, "peer")/t.mean(name, 0, "peer"), t.mean(name, 1)/t.mean(name, 1, "peer"))
+		} else {
+			row(name, gain, noise, "", "")
+		}
 	}
 	fmt.Printf("\nGeometric means: schools and universities %.3f, others %.3f, shuffled %.3f\n", t.geomean(true), t.geomean(false), t.geomean("noise"))
 }
