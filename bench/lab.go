@@ -96,9 +96,14 @@ func draw(whole graph.Network, design sample.Design, rate float64, repeat int) *
 
 // folder returns the path of a sample folder, which it writes the first time.
 func (l *lab) folder(name string, s func() *sample.Sample) string {
+	return l.groupsFolder(name, func() []*sample.Sample { return []*sample.Sample{s()} })
+}
+
+// groupsFolder is folder for a survey of several groups.
+func (l *lab) groupsFolder(name string, samples func() []*sample.Sample) string {
 	dir := filepath.Join(l.work, name)
 	if _, err := os.Stat(dir); err != nil {
-		check(netio.WriteSample(l.ctx, dir, s()))
+		check(netio.WriteSample(l.ctx, dir, samples()...))
 	}
 	return dir
 }

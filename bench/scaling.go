@@ -43,22 +43,18 @@ var shapes = []shape{
 
 // scalingFolder returns the folder of a shape's ego sample at rate 0.2.
 func (l *lab) scalingFolder(s shape, nodes int) string {
-	dir := filepath.Join(l.work, fmt.Sprint("scaling-", s.name, "-", nodes))
-	if _, err := os.Stat(dir); err == nil {
-		return dir
-	}
-	var samples []*sample.Sample
-	if s.spec.Nodes = nodes; s.name == "groups" {
-		s.spec.Nodes = 50
-	}
-	for g := range nodes / s.spec.Nodes {
-		whole := must(gen.Generate(l.ctx, s.spec, run.Env{Seed: uint64(77 + g)})).Network
-		if samples = append(samples, draw(plain(whole), sample.Ego, 0.2, g)); s.name == "groups" {
-			samples[g].Group, samples[g].Origin = fmt.Sprint(g), ""
+	return l.groupsFolder(fmt.Sprint("scaling-", s.name, "-", nodes), func() (samples []*sample.Sample) {
+		if s.spec.Nodes = nodes; s.name == "groups" {
+			s.spec.Nodes = 50
 		}
-	}
-	check(netio.WriteSample(l.ctx, dir, samples...))
-	return dir
+		for g := range nodes / s.spec.Nodes {
+			whole := must(gen.Generate(l.ctx, s.spec, run.Env{Seed: uint64(77 + g)})).Network
+			if samples = append(samples, draw(plain(whole), sample.Ego, 0.2, g)); s.name == "groups" {
+				samples[g].Group, samples[g].Origin = fmt.Sprint(g), ""
+			}
+		}
+		return samples
+	})
 }
 
 // scalingJob is a command, the same work in the library, and the most nodes at which to try it.

@@ -1,15 +1,14 @@
 package estimate
 
 import (
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/fixture"
@@ -156,7 +155,6 @@ func TestClosingTrianglesDoesNotSpreadTheDegrees(t *testing.T) {
 		im := imputer(t, fixture.Draw(t, whole, sample.Ego, 0.3, seed), 2)
 		ratio += spread(fixture.Must(im.Draw(t.Context(), 0))(t)) / spread(whole.Graph) / 6
 	}
-	t.Log(ratio)
 	fixture.Near(t, "spread of the degrees over the true one", ratio, 1, 0.06)
 }
 

@@ -39,6 +39,9 @@ type groupLabels struct {
 }
 
 func (g *groupLabels) fold(cell []byte) string {
+	if len(cell) == 0 {
+		return ""
+	}
 	if plain, known := g.plain.Load(string(cell)); known {
 		return plain.(string)
 	}
@@ -110,7 +113,7 @@ func (l *loader) listedCode(in *input, line int, group, id []byte) (graph.Code, 
 	if l.column != "" && group != nil {
 		if known, listed := l.groupOf[string(id)]; !listed {
 			l.groupOf[string(id)] = string(group)
-		} else if known != "" && !isMissing(group) && l.labels.fold([]byte(known)) != l.labels.fold(group) {
+		} else if !isMissing(group) && l.labels.fold([]byte(known)) != l.labels.fold(group) {
 			l.groupOf[string(id)] = ""
 		}
 	}

@@ -1,7 +1,6 @@
 package netio
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/unsample/unsample/graph"
@@ -27,11 +26,11 @@ func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src S
 	}
 	places := map[string]int{}
 	for i, s := range samples {
-		places[l.labels.fold([]byte(cmp.Or(s.Group, "-")))] = i
+		places[l.labels.fold([]byte(s.Group))] = i
 	}
 	find := func(code graph.Code) (place int, node graph.Node, known bool) {
 		group, id := l.split(l.ids.Name(code))
-		if place, known = places[l.labels.fold([]byte(cmp.Or(group, "-")))]; known {
+		if place, known = places[l.labels.fold([]byte(group))]; known {
 			node, known = samples[place].IDs.Lookup(id)
 		}
 		return place, node, known

@@ -60,8 +60,8 @@ func (a *analysis) across(of func(group int) interval.Estimate, format func(floa
 	return fmt.Sprintf("about %s%s in a typical group (%s to %s across groups)", format(values[len(values)/2]), unit, format(values[0]), format(values[len(values)-1]))
 }
 
-// lead gives the findings in plain sentences.
-func (a *analysis) lead() (lines []string) {
+// lead gives the findings in plain sentences, and points to any caution in support.
+func (a *analysis) lead(support []Item) (lines []string) {
 	say := func(format, figure string) {
 		if figure != "" {
 			lines = append(lines, fmt.Sprintf(format, figure))
@@ -83,7 +83,7 @@ func (a *analysis) lead() (lines []string) {
 	if a.fit != nil {
 		lines = append(lines, a.leadOnLinks())
 	}
-	if cautions := len(slices.DeleteFunc(a.support(), func(i Item) bool { return i.Mark != "caution" })) + len(f.Warnings); cautions > 0 {
+	if len(f.Warnings) > 0 || slices.ContainsFunc(support, func(i Item) bool { return i.Mark == "caution" }) {
 		lines = append(lines, "Read the cautions below before you rely on these figures.")
 	}
 	return lines

@@ -14,7 +14,8 @@ import (
 )
 
 func (a *analysis) page() *Page {
-	p := &Page{Title: a.Title, Subtitle: a.Subtitle, Lead: a.lead()}
+	support := a.support()
+	p := &Page{Title: a.Title, Subtitle: a.Subtitle, Lead: a.lead(support)}
 	for g := 0; g < a.detailed() && len(a.Samples) > 1; g++ {
 		p.Groups = append(p.Groups, a.groupName(g))
 	}
@@ -32,7 +33,7 @@ func (a *analysis) page() *Page {
 		}
 		return panels
 	}
-	add("data", "The data", a.dataPanels()...)
+	add("data", "The data", a.dataPanels(support)...)
 	if !a.Findings.Anonymous {
 		add("network", "The network", byGroup("Drag to move the picture, and point at a person to see their ties.", func(g int) Panel { return a.networkPanel(g, names[g]) })...)
 	}
@@ -56,7 +57,7 @@ func (a *analysis) groupName(g int) string {
 	return a.Samples[g].Group
 }
 
-func (a *analysis) dataPanels() []Panel {
+func (a *analysis) dataPanels(support []Item) []Panel {
 	read, found := Panel{Heading: "What was read"}, a.Findings
 	if a.Anonymize { // the header of a file that was misread could be ids
 		found.Columns = nil
@@ -73,14 +74,18 @@ func (a *analysis) dataPanels() []Panel {
 	if len(a.Samples) > mostDetailed {
 		read.Items = append(read.Items, Item{Text: fmt.Sprintf("Only the first %d groups are shown in detail.", mostDetailed)})
 	}
-	wrong := Panel{Heading: "What looks wrong", Items: []Item{{"Nothing in the files looks wrong.", "ok"}}}
-	if len(found.Warnings) > 0 {
+	wrong := Panel{Heading: "What looks wrong"}
+	switch {
+	case len(found.Warnings) == 0:
+		wrong.Items = []Item{{"Nothing in the files looks wrong.", "ok"}}
+	case a.Anonymize:
 		wrong.Items = []Item{{fmt.Sprintf("Reading gave %d warnings, which may name people or files; \"unsample check\" lists them.", len(found.Warnings)), "caution"}}
+	default:
+		for _, warning := range found.Warnings {
+			wrong.Items = append(wrong.Items, Item{warning + ".", "caution"})
+		}
 	}
-	for i := 0; i < len(found.Warnings) && !a.Anonymize; i++ {
-		wrong.Items = append(wrong.Items[:i], Item{found.Warnings[i] + ".", "caution"})
-	}
-	return []Panel{read, wrong, {Heading: "Can the sample support the conclusions?", Items: a.support()}}
+	return []Panel{read, wrong, {Heading: "Can the sample support the conclusions?", Items: support}}
 }
 
 func accuracyPanels(fit *method.AutoDetails) []Panel {

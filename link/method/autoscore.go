@@ -58,15 +58,12 @@ type desk struct {
 func newAutoScorer(view *features.View, list []features.Feature, model *trees.Boosted) *autoScorer {
 	var hubs graph.CodeSet
 	for v := range graph.Node(view.Population) {
-		if view.Graph.Degree(v) > hub {
+		if view.Graph.Degree(v) > link.HubDegree {
 			hubs.Add(v)
 		}
 	}
 	return &autoScorer{hubs: hubs, view: view, list: list, model: model, workshop: &workshop{}}
 }
-
-// hub is the number of namers above which a node leads its pairs.
-const hub = 512
 
 // leads reports whether u comes first in its pair with v. A fixed order makes
 // scores exactly symmetric. A hub leads, so that its many egos are summed once.

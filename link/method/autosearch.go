@@ -88,11 +88,11 @@ func (s *autoScorer) Shortlist(ctx context.Context, k int, perNode bool, env run
 
 // sharing returns all the nodes that share an ego with u, or only those in whose pair u leads.
 func (s *autoScorer) sharing(walker *egos.Walker, u graph.Node, all bool) []egos.Shared {
-	found := walker.From(u, !all && s.view.Graph.Degree(u) <= hub)
+	found := walker.From(u, !all && s.view.Graph.Degree(u) <= link.HubDegree)
 	if all {
 		return found
 	}
-	if s.view.Graph.Degree(u) > hub {
+	if s.view.Graph.Degree(u) > link.HubDegree {
 		return slices.DeleteFunc(found, func(shared egos.Shared) bool { return !s.leads(u, shared.Node) })
 	}
 	return slices.DeleteFunc(found, func(shared egos.Shared) bool { return s.hubs.Has(shared.Node) })
