@@ -28,7 +28,7 @@ type lab struct {
 	repeats      int
 	onlyMethods  string
 	timeLimit    time.Duration
-	only         string
+	only, half   string
 	rate         float64
 	binary       string
 }
@@ -73,7 +73,7 @@ func (l *lab) names(sets ...string) (names []string) {
 			names = append(names, entry[0])
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return !l.wants(name) })
+	return l.halved(names)
 }
 
 // network returns a real network, or a generated one named MODEL-NODES-DEGREE.

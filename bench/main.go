@@ -33,6 +33,7 @@ func main() {
 	flag.StringVar(&l.onlyMethods, "methods", "", "run only these methods of the paper, split by commas")
 	flag.DurationVar(&l.timeLimit, "time-limit", 0, "time budget of an iterative fit in the paper's tables (default 10m)")
 	flag.StringVar(&l.only, "only", "", "run only the cases whose name matches this regular expression")
+	flag.StringVar(&l.half, "half", "", "run only the real networks of this half: "+tuningHalf+" or "+heldOutHalf)
 	flag.Usage = func() {
 		log.Print("usage: go run ./bench [flags] STUDY\n\nStudies:")
 		for _, name := range slices.Sorted(maps.Keys(studies)) {

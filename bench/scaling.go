@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/report"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
@@ -102,9 +100,7 @@ func (l *lab) scalingJobs() []scalingJob {
 		{"impute --draws 2", million, func(s *netio.Survey) {
 			check(estimate.Draws(l.ctx, imputers(s), 0, 2, env, func(int, []*graph.Graph) error { return nil }))
 		}},
-		{"report", million, func(s *netio.Survey) {
-			check(must(report.Analyse(l.ctx, s, report.Options{Level: 0.95, Top: 1000}, env)).Write(io.Discard))
-		}},
+		{"report", million, nil},
 		{"evaluate --method auto --repeats 1", 300_000, func(s *netio.Survey) {
 			must(eval.LinkStudy{Methods: []link.Method{method.Auto{}}, Repeats: 1}.Run(l.ctx, s.Samples, env))
 		}},

@@ -15,12 +15,12 @@ import (
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/eval"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func init() {
@@ -45,9 +45,9 @@ func surveyStudy(l *lab) {
 			l.inParallel(repeats*len(rates), func(task int) {
 				rate, rng := rates[task/repeats], run.Env{}.Rand(name, task)
 				source := netio.Source{Ties: "-", SampledFromSource: true, Population: g.Nodes(), MaxNominations: kind.limit}
-				text := fixture.Nominations(g, sample.Choose(rng, g.Nodes(), int(rate*float64(g.Nodes()))), kind.chance, cmp.Or(kind.limit, math.MaxInt), rng)
+				text := sampletest.Nominations(g, sample.Choose(rng, g.Nodes(), int(rate*float64(g.Nodes()))), kind.chance, cmp.Or(kind.limit, math.MaxInt), rng)
 				if kind.chance == 0 {
-					text, source.Weights, rate = fixture.Weighted(g, rng), "w", rates[0]
+					text, source.Weights, rate = sampletest.Weighted(g, rng), "w", rates[0]
 				}
 				source.Stdin = strings.NewReader(text)
 				s := must(netio.Load(l.ctx, source, oneCore))

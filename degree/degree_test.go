@@ -10,17 +10,17 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 var designs = []sample.Design{sample.Ego, sample.Snowball, sample.Induced, sample.Incident, sample.Walk}
 
 func observe(t *testing.T, whole graph.Network, design sample.Design, rate float64, seed int) *Observed {
 	t.Helper()
-	return fixture.Must(Observe(fixture.Draw(t, whole, design, rate, seed)))(t)
+	return sampletest.Must(Observe(sampletest.Draw(t, whole, design, rate, seed)))(t)
 }
 
 func denseOperator(p Operator, size int) *mat.Dense {
@@ -36,7 +36,7 @@ func denseOperator(p Operator, size int) *mat.Dense {
 
 func TestOperatorGivesTheExpectedCounts(t *testing.T) {
 	const repeats, rate = 400, 0.25
-	whole := fixture.Generate(t, "ba", 1000, 6).Network
+	whole := sampletest.Generate(t, "ba", 1000, 6).Network
 	truth := Histogram(whole.Graph)
 	for _, design := range designs {
 		var want mat.VecDense
@@ -47,7 +47,7 @@ func TestOperatorGivesTheExpectedCounts(t *testing.T) {
 			floats.AddScaled(mean[:len(counts)], 1.0/repeats, counts)
 		}
 		for k, got := range mean {
-			fixture.Near(t, fmt.Sprint(design, " count of degree ", k), got, want.AtVec(k), 7*math.Sqrt(want.AtVec(k)/repeats)+0.02)
+			sampletest.Near(t, fmt.Sprint(design, " count of degree ", k), got, want.AtVec(k), 7*math.Sqrt(want.AtVec(k)/repeats)+0.02)
 		}
 	}
 }
@@ -59,18 +59,18 @@ func TestNaiveInvertsTheOperator(t *testing.T) {
 		var expected mat.VecDense
 		expected.MulVec(p, mat.NewVecDense(len(truth), truth))
 		o := &Observed{Design: design, Rate: 0.4, Population: 100, Counts: expected.RawVector().Data}
-		if got := fixture.Must(Naive{}.Fit(t.Context(), o, 0, run.Env{}))(t).Counts; !floats.EqualApprox(got, truth, 1e-8) {
+		if got := sampletest.Must(Naive{}.Fit(t.Context(), o, 0, run.Env{}))(t).Counts; !floats.EqualApprox(got, truth, 1e-8) {
 			t.Errorf("%s: got %v", design, got)
 		}
 		if design != sample.Incident {
 			want := mat.Cond(p, 2)
-			fixture.Near(t, "condition number", o.Operator().Conditioning(len(truth)-1).ConditionNumber, want, 1e-8*want)
+			sampletest.Near(t, "condition number", o.Operator().Conditioning(len(truth)-1).ConditionNumber, want, 1e-8*want)
 		}
 	}
 }
 
 func TestSmoothingMatchesDirectConvolution(t *testing.T) {
-	counts := observe(t, fixture.Generate(t, "er", 400, 60).Network, sample.Ego, 0.3, 1).Counts
+	counts := observe(t, sampletest.Generate(t, "er", 400, 60).Network, sample.Ego, 0.3, 1).Counts
 	got := smoothCounts(counts)
 	for h := 2; h <= len(counts)/4+1; h++ {
 		want := make([]float64, len(counts))
@@ -91,12 +91,12 @@ func TestSmoothingMatchesDirectConvolution(t *testing.T) {
 
 // The dense problem's optimality conditions: its gradient is level where N > 0, and no lower elsewhere.
 func TestWLSSolvesTheDenseProblem(t *testing.T) {
-	whole := fixture.Generate(t, "er", 3000, 8).Network
+	whole := sampletest.Generate(t, "er", 3000, 8).Network
 	for _, design := range designs[:4] {
 		const top, lambda = 30, 0.01
 		o := observe(t, whole, design, 0.3, 1)
-		counts := fixture.Must(WLS{Lambda: lambda, MaxDegree: top}.Fit(t.Context(), o, 0, run.Env{}))(t).Counts
-		system := fixture.Must(newWLSSystem(t.Context(), o, top, coarseGap, run.Env{}))(t)
+		counts := sampletest.Must(WLS{Lambda: lambda, MaxDegree: top}.Fit(t.Context(), o, 0, run.Env{}))(t).Counts
+		system := sampletest.Must(newWLSSystem(t.Context(), o, top, coarseGap, run.Env{}))(t)
 		p := denseOperator(o.Operator(), top+1)
 		var residual, gradient mat.VecDense
 		residual.MulVec(p, mat.NewVecDense(top+1, counts))
@@ -107,7 +107,7 @@ func TestWLSSolvesTheDenseProblem(t *testing.T) {
 		for k := 1; k < top; k++ {
 			floats.AddScaled(slopes[k-1:k+2], lambda*(counts[k-1]-2*counts[k]+counts[k+1]), []float64{1, -2, 1})
 		}
-		fixture.Near(t, "total", floats.Sum(counts), 3000, 1e-6)
+		sampletest.Near(t, "total", floats.Sum(counts), 3000, 1e-6)
 		for k, count := range counts {
 			if count < 0 || count*(slopes[k]-slices.Min(slopes)) > 1e-4 {
 				t.Errorf("%s: degree %d has count %v and slope %v", design, k, count, slopes[k]-slices.Min(slopes))
@@ -119,8 +119,8 @@ func TestWLSSolvesTheDenseProblem(t *testing.T) {
 func TestSUREMatchesFiniteDifferences(t *testing.T) {
 	const lambda, step = 0.01, 1e-3
 	for _, design := range []sample.Design{sample.Snowball, sample.Induced} {
-		o := observe(t, fixture.Generate(t, "er", 3000, 8).Network, design, 0.3, 1)
-		system := fixture.Must(newWLSSystem(t.Context(), o, 25, coarseGap, run.Env{}))(t)
+		o := observe(t, sampletest.Generate(t, "er", 3000, 8).Network, design, 0.3, 1)
+		system := sampletest.Must(newWLSSystem(t.Context(), o, 25, coarseGap, run.Env{}))(t)
 		fitted := func() (*mat.VecDense, float64) {
 			system.assemble(1)
 			values, risk := system.solve(t.Context(), lambda)
@@ -136,7 +136,7 @@ func TestSUREMatchesFiniteDifferences(t *testing.T) {
 			moved, _ := fitted()
 			divergence, system.observed[k] = divergence+(moved.AtVec(k)-base.AtVec(k))/step, y
 		}
-		fixture.Near(t, "divergence", risk/2, divergence, 0.12*divergence)
+		sampletest.Near(t, "divergence", risk/2, divergence, 0.12*divergence)
 	}
 }
 
@@ -147,11 +147,11 @@ func TestDefaultIsCloseAndCovers(t *testing.T) {
 			t.Parallel()
 			var distance, eigenvalueError, covered, cases float64
 			for _, model := range []string{"distance", "dcsbm", "er"} {
-				whole := fixture.Generate(t, model, 3000, 12).Network
+				whole := sampletest.Generate(t, model, 3000, 12).Network
 				counts := Histogram(whole.Graph)
-				truth, stats := newDistribution(counts), fixture.Must(whole.Graph.Stats(t.Context(), 1))(t)
+				truth, stats := newDistribution(counts), sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
 				for seed := range 10 {
-					r := fixture.Must(Estimate(t.Context(), observe(t, whole, design, 0.25, seed), Options{}, run.Env{}))(t)
+					r := sampletest.Must(Estimate(t.Context(), observe(t, whole, design, 0.25, seed), Options{}, run.Env{}))(t)
 					checkShape(t, r.Distribution, 3000)
 					distance += r.KS(counts) / 30
 					eigenvalueError += math.Abs(r.LargestEigenvalue.Value/stats.LargestEigenvalue-1) / 30
@@ -163,16 +163,16 @@ func TestDefaultIsCloseAndCovers(t *testing.T) {
 					}
 				}
 			}
-			fixture.Near(t, "mean K-S", distance, 0, limits[design])
-			fixture.Near(t, "mean error of the eigenvalue", eigenvalueError, 0, 0.12)
-			fixture.Near(t, "coverage", covered/cases, 0.95, 0.08)
+			sampletest.Near(t, "mean K-S", distance, 0, limits[design])
+			sampletest.Near(t, "mean error of the eigenvalue", eigenvalueError, 0, 0.12)
+			sampletest.Near(t, "coverage", covered/cases, 0.95, 0.08)
 		})
 	}
 }
 
 func checkShape(t *testing.T, d *Distribution, population float64) {
 	t.Helper()
-	fixture.Near(t, "total", floats.Sum(d.Counts), population, 1e-6*population)
+	sampletest.Near(t, "total", floats.Sum(d.Counts), population, 1e-6*population)
 	for k, count := range d.Counts {
 		share := d.Share(k)
 		if !(count >= 0) || d.Low != nil && !(share.Low >= 0 && share.Low <= share.Value+1e-9 && share.Value <= share.High+1e-9 && share.High <= 1+1e-9) {
@@ -182,11 +182,11 @@ func checkShape(t *testing.T, d *Distribution, population float64) {
 }
 
 func TestRateOneIsExact(t *testing.T) {
-	whole := fixture.Generate(t, "dcsbm", 300, 3).Network
-	stats := fixture.Must(whole.Graph.Stats(t.Context(), 1))(t)
+	whole := sampletest.Generate(t, "dcsbm", 300, 3).Network
+	stats := sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
 	for _, design := range append(designs[:4:4], sample.Whole) {
 		for _, method := range Methods() {
-			r := fixture.Must(Estimate(t.Context(), observe(t, whole, design, 1, 0), Options{Method: method}, run.Env{}))(t)
+			r := sampletest.Must(Estimate(t.Context(), observe(t, whole, design, 1, 0), Options{Method: method}, run.Env{}))(t)
 			if !slices.Equal(r.Counts, Histogram(whole.Graph)) || r.Mean.Low != r.Mean.High || r.LargestEigenvalue != interval.Exact(stats.LargestEigenvalue) {
 				t.Errorf("%s, %s: got %+v", design, method.Name(), r)
 			}
@@ -196,11 +196,11 @@ func TestRateOneIsExact(t *testing.T) {
 
 func TestAwkwardSamplesGiveSoundAnswers(t *testing.T) {
 	for name, whole := range map[string]graph.Network{
-		"one tie":  fixture.Rule(40, func(_, v int) bool { return v == 1 }),
-		"star":     fixture.Rule(40, func(u, _ int) bool { return u == 0 }),
-		"complete": fixture.Rule(40, func(_, _ int) bool { return true }),
-		"ring":     fixture.Rule(40, func(u, v int) bool { return v-u == 1 || v-u == 39 }),
-		"tiny":     fixture.Rule(3, func(u, _ int) bool { return u == 0 }),
+		"one tie":  sampletest.Rule(40, func(_, v int) bool { return v == 1 }),
+		"star":     sampletest.Rule(40, func(u, _ int) bool { return u == 0 }),
+		"complete": sampletest.Rule(40, func(_, _ int) bool { return true }),
+		"ring":     sampletest.Rule(40, func(u, v int) bool { return v-u == 1 || v-u == 39 }),
+		"tiny":     sampletest.Rule(3, func(u, _ int) bool { return u == 0 }),
 	} {
 		for i := range 45 {
 			design, rate := designs[i%5], []float64{0.03, 0.5, 0.97}[i%3]
@@ -209,14 +209,14 @@ func TestAwkwardSamplesGiveSoundAnswers(t *testing.T) {
 				continue // the rate draws nothing
 			}
 			t.Run(fmt.Sprint(name, " ", design, " ", rate), func(t *testing.T) {
-				o := fixture.Must(Observe(s))(t)
+				o := sampletest.Must(Observe(s))(t)
 				inputs := []*Observed{o}
 				if counted, err := FromCounts(o.Counts, design, o.Rate, o.Population); err == nil {
 					inputs = append(inputs, counted)
 				}
 				for _, o := range inputs {
 					for _, method := range []Method{Auto{}, WLS{}} {
-						r := fixture.Must(Estimate(t.Context(), o, Options{Method: method}, run.Env{}))(t)
+						r := sampletest.Must(Estimate(t.Context(), o, Options{Method: method}, run.Env{}))(t)
 						checkShape(t, r.Distribution, float64(o.Population))
 						for _, e := range []interval.Estimate{r.Mean, r.SecondMoment, r.LargestEigenvalue} {
 							if math.IsInf(e.High, 0) || e.Low > e.Value*(1+1e-9) || e.High < e.Value*(1-1e-9) || math.IsNaN(e.Value+e.High) && e.Note == "" {
@@ -235,8 +235,8 @@ func TestHubOfDegree100000(t *testing.T) {
 		counts, hub := make([]float64, 100001), map[sample.Design]int{sample.Ego: 100000, sample.Incident: 20000}[design]
 		copy(counts, []float64{0, 40000, 9000, 3000, 1000, 400, 100})
 		counts[hub] = 1
-		o := fixture.Must(FromCounts(counts, design, 0.2, 267505))(t)
-		d := fixture.Must(Auto{}.Fit(t.Context(), o, 0.95, run.Env{}))(t)
+		o := sampletest.Must(FromCounts(counts, design, 0.2, 267505))(t)
+		d := sampletest.Must(Auto{}.Fit(t.Context(), o, 0.95, run.Env{}))(t)
 		checkShape(t, d, 267505)
 		if above := (1 - d.CDF[95000]) * 267505; above < 0.9 || above > 6 {
 			t.Errorf("%s: %v nodes are above degree 95,000", design, above)

@@ -11,11 +11,11 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 // clustered is a geometric graph, in which most wedges close.
@@ -25,18 +25,18 @@ func clustered(nodes int, degree float64) graph.Network {
 		x[v], y[v] = rng.Float64(), rng.Float64()
 	}
 	radius := math.Sqrt(degree / float64(nodes) / math.Pi / 0.8)
-	return fixture.Rule(nodes, func(u, v int) bool { return math.Hypot(x[u]-x[v], y[u]-y[v]) < radius && rng.Float64() < 0.8 })
+	return sampletest.Rule(nodes, func(u, v int) bool { return math.Hypot(x[u]-x[v], y[u]-y[v]) < radius && rng.Float64() < 0.8 })
 }
 
 func imputer(t *testing.T, s *sample.Sample, workers int) *Imputer {
 	t.Helper()
 	env := run.Env{Workers: workers}
-	return fixture.Must(NewImputer(t.Context(), fixture.Must(link.Fit(t.Context(), method.Auto{}, s, env))(t), env))(t)
+	return sampletest.Must(NewImputer(t.Context(), sampletest.Must(link.Fit(t.Context(), method.Auto{}, s, env))(t), env))(t)
 }
 
 func TestReadingsAreUnbiased(t *testing.T) {
-	g := fixture.Generate(t, "dcsbm", 200, 14).Graph
-	truth, c := fixture.Must(g.Stats(t.Context(), 1))(t), chances{50, 200}
+	g := sampletest.Generate(t, "dcsbm", 200, 14).Graph
+	truth, c := sampletest.Must(g.Stats(t.Context(), 1))(t), chances{50, 200}
 	const batches = 30
 	means := make([]float64, 8)
 	for batch := range batches {
@@ -61,15 +61,15 @@ func TestReadingsAreUnbiased(t *testing.T) {
 		}
 	}
 	for _, mean := range means {
-		fixture.Near(t, "mean estimate over the truth", mean, 1, 0.025)
+		sampletest.Near(t, "mean estimate over the truth", mean, 1, 0.025)
 	}
 }
 
 func TestPlugInMatchesDenseAlgebra(t *testing.T) {
-	s := fixture.Draw(t, fixture.Generate(t, "block", 150, 20).Network, sample.Ego, 0.3, 1)
-	model := fixture.Must(link.Fit(t.Context(), method.SE{Rank: 4}, s, run.Env{}))(t)
-	p := fixture.Adjacency(s.Graph)
-	for _, l := range fixture.Must(model.Top(t.Context(), 1<<30))(t) {
+	s := sampletest.Draw(t, sampletest.Generate(t, "block", 150, 20).Network, sample.Ego, 0.3, 1)
+	model := sampletest.Must(link.Fit(t.Context(), method.SE{Rank: 4}, s, run.Env{}))(t)
+	p := sampletest.Adjacency(s.Graph)
+	for _, l := range sampletest.Must(model.Top(t.Context(), 1<<30))(t) {
 		p.Set(int(l.U), int(l.V), clip(l.Score))
 		p.Set(int(l.V), int(l.U), clip(l.Score))
 	}
@@ -83,15 +83,15 @@ func TestPlugInMatchesDenseAlgebra(t *testing.T) {
 	for v := range leading {
 		leading[v] = math.Abs(leading[v])
 	}
-	got := fixture.Must(PlugIn(t.Context(), model, run.Env{}))(t)
-	fixture.Near(t, "density", got.Density.Value, mat.Sum(p)/(150*149), 1e-7)
-	fixture.Near(t, "clustering", got.Clustering.Value, mat.Trace(&cube)/(mat.Sum(&square)-mat.Trace(&square)), 1e-6)
-	fixture.Near(t, "eigencentralization", got.Eigencentralization.Value, graph.Centralization(leading, 150), 1e-6)
+	got := sampletest.Must(PlugIn(t.Context(), model, run.Env{}))(t)
+	sampletest.Near(t, "density", got.Density.Value, mat.Sum(p)/(150*149), 1e-7)
+	sampletest.Near(t, "clustering", got.Clustering.Value, mat.Trace(&cube)/(mat.Sum(&square)-mat.Trace(&square)), 1e-6)
+	sampletest.Near(t, "eigencentralization", got.Eigencentralization.Value, graph.Centralization(leading, 150), 1e-6)
 }
 
 func TestIntervalsCoverUnderEveryDesign(t *testing.T) {
 	whole := clustered(300, 12)
-	truth := fixture.Must(whole.Graph.Stats(t.Context(), 1))(t)
+	truth := sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
 	for _, design := range []sample.Design{sample.Ego, sample.Snowball, sample.Induced, sample.Incident} {
 		t.Run(string(design), func(t *testing.T) {
 			t.Parallel()
@@ -99,7 +99,7 @@ func TestIntervalsCoverUnderEveryDesign(t *testing.T) {
 			var covered, cases, clustering float64
 			for seed := range repeats {
 				rate := map[bool]float64{false: 0.35, true: 0.1}[design == sample.Snowball]
-				stats := fixture.Must(Statistics(t.Context(), fixture.Draw(t, whole, design, rate, seed), method.Auto{}, 0, run.Env{}))(t)
+				stats := sampletest.Must(Statistics(t.Context(), sampletest.Draw(t, whole, design, rate, seed), method.Auto{}, 0, run.Env{}))(t)
 				clustering += stats.Clustering.Value / repeats
 				for i, named := range stats.List() {
 					// This graph's eigenvector sits on one small clump, which a sample seldom shows.
@@ -110,8 +110,8 @@ func TestIntervalsCoverUnderEveryDesign(t *testing.T) {
 					}
 				}
 			}
-			fixture.Near(t, "coverage", covered/cases, 0.95, 0.1)
-			fixture.Near(t, "mean clustering", clustering, truth.Clustering, 0.06*truth.Clustering)
+			sampletest.Near(t, "coverage", covered/cases, 0.95, 0.1)
+			sampletest.Near(t, "mean clustering", clustering, truth.Clustering, 0.06*truth.Clustering)
 		})
 	}
 }
@@ -127,21 +127,21 @@ func checkKeepsObserved(t *testing.T, s *sample.Sample, g *graph.Graph) {
 func TestDrawsKeepObservedPairsAndRestoreTriangles(t *testing.T) {
 	for _, nodes := range []int{600, 7500} {
 		whole := clustered(nodes, 10)
-		s := fixture.Draw(t, whole, sample.Ego, 0.3, 1)
-		im, truth := imputer(t, s, 2), fixture.Must(whole.Graph.Stats(t.Context(), 1))(t)
+		s := sampletest.Draw(t, whole, sample.Ego, 0.3, 1)
+		im, truth := imputer(t, s, 2), sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
 		if im.pool.partial != (nodes > 1000) {
 			t.Fatalf("%d nodes: partial is %v", nodes, im.pool.partial)
 		}
 		var ties, clustering float64
 		for i := range 4 {
-			g := fixture.Must(im.Draw(t.Context(), i))(t)
+			g := sampletest.Must(im.Draw(t.Context(), i))(t)
 			checkKeepsObserved(t, s, g)
-			drawn := fixture.Must(g.Stats(t.Context(), 1))(t)
+			drawn := sampletest.Must(g.Stats(t.Context(), 1))(t)
 			ties, clustering = ties+drawn.Ties/4, clustering+drawn.Clustering/4
 		}
-		fixture.Near(t, "ties", ties, truth.Ties, 0.06*truth.Ties)
-		fixture.Near(t, "clustering", clustering, truth.Clustering, 0.08*truth.Clustering)
-		one, other := fixture.Must(im.Draw(t.Context(), 0))(t), fixture.Must(imputer(t, s, 1).Draw(t.Context(), 0))(t)
+		sampletest.Near(t, "ties", ties, truth.Ties, 0.06*truth.Ties)
+		sampletest.Near(t, "clustering", clustering, truth.Clustering, 0.08*truth.Clustering)
+		one, other := sampletest.Must(im.Draw(t.Context(), 0))(t), sampletest.Must(imputer(t, s, 1).Draw(t.Context(), 0))(t)
 		if !slices.Equal(slices.Collect(one.All()), slices.Collect(other.All())) {
 			t.Error("a draw depends on the workers")
 		}
@@ -152,10 +152,10 @@ func TestClosingTrianglesDoesNotSpreadTheDegrees(t *testing.T) {
 	whole, ratio := clustered(600, 10), 0.0
 	spread := func(g *graph.Graph) float64 { return stat.StdDev(g.Degrees(), nil) }
 	for seed := range 6 {
-		im := imputer(t, fixture.Draw(t, whole, sample.Ego, 0.3, seed), 2)
-		ratio += spread(fixture.Must(im.Draw(t.Context(), 0))(t)) / spread(whole.Graph) / 6
+		im := imputer(t, sampletest.Draw(t, whole, sample.Ego, 0.3, seed), 2)
+		ratio += spread(sampletest.Must(im.Draw(t.Context(), 0))(t)) / spread(whole.Graph) / 6
 	}
-	fixture.Near(t, "spread of the degrees over the true one", ratio, 1, 0.06)
+	sampletest.Near(t, "spread of the degrees over the true one", ratio, 1, 0.06)
 }
 
 func TestRelativeMedianHasTheLeastRelativeError(t *testing.T) {
@@ -164,13 +164,13 @@ func TestRelativeMedianHasTheLeastRelativeError(t *testing.T) {
 	for i := range 2000 {
 		draws = append(draws, distuv.LogNormal{Sigma: 0.5}.Quantile((float64(i)+0.5)/2000))
 	}
-	fixture.Near(t, "centre", relativeMedian(draws), math.Exp(-0.25), 0.015)
+	sampletest.Near(t, "centre", relativeMedian(draws), math.Exp(-0.25), 0.015)
 }
 
 func TestNodeIntervalsCover(t *testing.T) {
-	whole := fixture.Generate(t, "dcsbm", 500, 12).Network
-	s := fixture.Draw(t, whole, sample.Ego, 0.3, 1)
-	got, truth := fixture.Must(imputer(t, s, 2).Nodes(t.Context(), 40, 0))(t), fixture.Must(ExactNodes(t.Context(), whole.Graph, 1))(t)
+	whole := sampletest.Generate(t, "dcsbm", 500, 12).Network
+	s := sampletest.Draw(t, whole, sample.Ego, 0.3, 1)
+	got, truth := sampletest.Must(imputer(t, s, 2).Nodes(t.Context(), 40, 0))(t), sampletest.Must(ExactNodes(t.Context(), whole.Graph, 1))(t)
 	for measure := range measures {
 		var covered, cases float64
 		for v := range graph.Node(500) {
@@ -182,46 +182,46 @@ func TestNodeIntervalsCover(t *testing.T) {
 				}
 			}
 		}
-		fixture.Near(t, "coverage", covered/cases, 0.95, 0.06)
+		sampletest.Near(t, "coverage", covered/cases, 0.95, 0.06)
 	}
 }
 
 func TestMixingMatrixIsUnbiasedAndCovers(t *testing.T) {
-	whole := fixture.Generate(t, "block", 400, 16).Network
-	truth := fixture.Must(MixingMatrix(fixture.Draw(t, whole, sample.Whole, 1, 0), "BLOCK", 0))(t)
+	whole := sampletest.Generate(t, "block", 400, 16).Network
+	truth := sampletest.Must(MixingMatrix(sampletest.Draw(t, whole, sample.Whole, 1, 0), "BLOCK", 0))(t)
 	total := 0.0
 	for i, row := range truth.Ties {
 		for _, cell := range row[i:] {
 			total += cell.Value
 		}
 	}
-	fixture.Near(t, "all ties", total, float64(whole.Graph.Ties()), 0)
+	sampletest.Near(t, "all ties", total, float64(whole.Graph.Ties()), 0)
 	for _, design := range []sample.Design{sample.Ego, sample.Induced, sample.Incident} {
 		var ratio, covered float64
 		for seed := range 200 {
-			got, i, j := fixture.Must(MixingMatrix(fixture.Draw(t, whole, design, 0.4, seed), "block", 0))(t), seed%5, seed/5%5
+			got, i, j := sampletest.Must(MixingMatrix(sampletest.Draw(t, whole, design, 0.4, seed), "block", 0))(t), seed%5, seed/5%5
 			if ratio += got.Ties[i][j].Value / truth.Ties[i][j].Value / 200; got.Ties[i][j].Covers(truth.Ties[i][j].Value) {
 				covered++
 			}
 		}
-		fixture.Near(t, string(design)+" estimate over the truth", ratio, 1, 0.04)
-		fixture.Near(t, string(design)+" coverage", covered/200, 0.95, 0.05)
+		sampletest.Near(t, string(design)+" estimate over the truth", ratio, 1, 0.04)
+		sampletest.Near(t, string(design)+" coverage", covered/200, 0.95, 0.05)
 	}
 }
 
 func TestAwkwardSamplesGiveNumbersOrReasons(t *testing.T) {
 	for name, whole := range map[string]graph.Network{
-		"empty":    fixture.Rule(12, func(_, _ int) bool { return false }),
-		"matching": fixture.Rule(12, func(u, v int) bool { return u/2 == v/2 }),
-		"star":     fixture.Rule(12, func(u, _ int) bool { return u == 0 }),
-		"complete": fixture.Rule(12, func(_, _ int) bool { return true }),
+		"empty":    sampletest.Rule(12, func(_, _ int) bool { return false }),
+		"matching": sampletest.Rule(12, func(u, v int) bool { return u/2 == v/2 }),
+		"star":     sampletest.Rule(12, func(u, _ int) bool { return u == 0 }),
+		"complete": sampletest.Rule(12, func(_, _ int) bool { return true }),
 	} {
 		for i := range 60 {
 			s, err := sample.Draw(whole, sample.Design(sample.Designs()[i%6]), []float64{0.1, 0.17, 0.5, 0.83, 0.92}[i%5], run.Env{Seed: uint64(i)})
 			if err != nil {
 				continue // there is no tie to walk on
 			}
-			for _, named := range fixture.Must(Statistics(t.Context(), s, method.Auto{}, 0, run.Env{}))(t).List() {
+			for _, named := range sampletest.Must(Statistics(t.Context(), s, method.Auto{}, 0, run.Env{}))(t).List() {
 				ordered := !(named.Low > named.Value+1e-9 || named.High < named.Value-1e-9)
 				if !ordered || math.IsInf(named.High, 0) || math.IsNaN(named.Value+named.Low+named.High) && named.Note == "" {
 					t.Errorf("%s, %s, %d sampled: %s is %#v", name, s.Design, len(s.Sampled), named.Name, *named.Estimate)
@@ -235,8 +235,8 @@ func TestAwkwardSamplesGiveNumbersOrReasons(t *testing.T) {
 }
 
 func TestPlanImprovesWithRespondents(t *testing.T) {
-	pilot := fixture.Draw(t, clustered(250, 10), sample.Ego, 0.2, 1)
-	got := fixture.Must(Plan{Method: method.Auto{}, Respondents: []int{25, 125, 250}, Repeats: 2}.Run(t.Context(), pilot, run.Env{}))(t)
+	pilot := sampletest.Draw(t, clustered(250, 10), sample.Ego, 0.2, 1)
+	got := sampletest.Must(Plan{Method: method.Auto{}, Respondents: []int{25, 125, 250}, Repeats: 2}.Run(t.Context(), pilot, run.Env{}))(t)
 	if !(got[0].DensityMargin > 2*got[1].DensityMargin && got[1].AUC > got[0].AUC && got[2].DensityMargin == 0) {
 		t.Errorf("got %+v", got)
 	}

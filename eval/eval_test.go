@@ -9,11 +9,11 @@ import (
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func rankingOf(ties, nonTies []float64) *eval.Ranking {
@@ -59,17 +59,17 @@ func TestCurveThroughEqualScores(t *testing.T) {
 	want := []eval.CurvePoint{{0.25, 0, 1}, {0.5, 0.4, 0.5}, {0.75, 0.6, 0.5}, {1, 0.8, 0.5}}
 	got := rankingOf([]float64{9, 5, 5, 5}, []float64{7, 5, 5, 5, 1}).Curve(4)
 	for i, point := range want {
-		fixture.Near(t, "recall", got[i].Recall, point.Recall, 1e-12)
-		fixture.Near(t, "false positive rate", got[i].FalsePositiveRate, point.FalsePositiveRate, 1e-12)
-		fixture.Near(t, "precision", got[i].Precision, point.Precision, 1e-12)
+		sampletest.Near(t, "recall", got[i].Recall, point.Recall, 1e-12)
+		sampletest.Near(t, "false positive rate", got[i].FalsePositiveRate, point.FalsePositiveRate, 1e-12)
+		sampletest.Near(t, "precision", got[i].Precision, point.Precision, 1e-12)
 	}
 }
 
 func TestRankInFullAndFromASubsample(t *testing.T) {
-	whole := fixture.Generate(t, "dcsbm", 1500, 20).Network
-	s := fixture.Draw(t, whole, sample.Ego, 0.3, 1)
+	whole := sampletest.Generate(t, "dcsbm", 1500, 20).Network
+	s := sampletest.Draw(t, whole, sample.Ego, 0.3, 1)
 	for _, h := range []*sample.Holdout{s.Against(whole.Graph), s.Hide(s.Sampled[:200])} {
-		model := fixture.Must(link.Fit(t.Context(), method.SE{Rank: 10}, h.Train, run.Env{}))(t)
+		model := sampletest.Must(link.Fit(t.Context(), method.SE{Rank: 10}, h.Train, run.Env{}))(t)
 		var scores [2][]float64
 		if err := model.All(t.Context(), func(links []link.Link) error {
 			for _, l := range links {
@@ -92,16 +92,16 @@ func TestRankInFullAndFromASubsample(t *testing.T) {
 			t.Fatalf("exact is %v, error %v", exact, err)
 		}
 		got := drawn.Accuracy(100)
-		fixture.Near(t, "AUC", got.AUC, want.AUC, 0.01)
-		fixture.Near(t, "average precision", got.AveragePrecision, want.AveragePrecision, 0.06*want.AveragePrecision)
-		fixture.Near(t, "base rate", got.BaseRate, want.BaseRate, 0.03*want.BaseRate)
+		sampletest.Near(t, "AUC", got.AUC, want.AUC, 0.01)
+		sampletest.Near(t, "average precision", got.AveragePrecision, want.AveragePrecision, 0.06*want.AveragePrecision)
+		sampletest.Near(t, "base rate", got.BaseRate, want.BaseRate, 0.03*want.BaseRate)
 	}
 }
 
 func TestStudyFindsNoSignalInNoise(t *testing.T) {
-	network := fixture.Generate(t, "er", 600, 30).Network
-	whole := fixture.Draw(t, network, sample.Whole, 1, 0)
-	for _, s := range []*sample.Sample{whole, sample.Egos(network, []graph.Node{}), fixture.Draw(t, network, sample.Ego, 0.5, 1)} {
+	network := sampletest.Generate(t, "er", 600, 30).Network
+	whole := sampletest.Draw(t, network, sample.Whole, 1, 0)
+	for _, s := range []*sample.Sample{whole, sample.Egos(network, []graph.Node{}), sampletest.Draw(t, network, sample.Ego, 0.5, 1)} {
 		results, err := eval.LinkStudy{Methods: []link.Method{method.SE{Rank: 4}}}.Run(t.Context(), []*sample.Sample{s}, run.Env{})
 		if s.Graph.Ties() == 0 {
 			if err == nil {
@@ -112,16 +112,16 @@ func TestStudyFindsNoSignalInNoise(t *testing.T) {
 		if err != nil || len(results[0].Runs) != 10 {
 			t.Fatalf("got %v, error %v", results, err)
 		}
-		fixture.Near(t, "AUC", results[0].AUC, 0.5, 0.02)
-		fixture.Near(t, "base rate", results[0].BaseRate, 0.05, 0.003)
+		sampletest.Near(t, "AUC", results[0].AUC, 0.5, 0.02)
+		sampletest.Near(t, "base rate", results[0].BaseRate, 0.05, 0.003)
 	}
 }
 
 func TestDegreeStudyShowsTheBiasOfThinning(t *testing.T) {
-	whole := fixture.Draw(t, fixture.Generate(t, "er", 2000, 20).Network, sample.Whole, 1, 0)
+	whole := sampletest.Draw(t, sampletest.Generate(t, "er", 2000, 20).Network, sample.Whole, 1, 0)
 	study := eval.DegreeStudy{Methods: []degree.Method{degree.Auto{}, degree.Raw{}}, Designs: []sample.Design{sample.Induced}, Rate: 0.4, Repeats: 3}
-	results := fixture.Must(study.Run(t.Context(), whole, run.Env{}))(t)
-	fixture.Near(t, "bias of the mean degree", float64(results.Bias[0].Mean), -0.6, 0.02)
+	results := sampletest.Must(study.Run(t.Context(), whole, run.Env{}))(t)
+	sampletest.Near(t, "bias of the mean degree", float64(results.Bias[0].Mean), -0.6, 0.02)
 	if corrected, raw := results.KS[0].Median, results.KS[1].Median; corrected > 0.1 || raw < 0.8 {
 		t.Errorf("K-S is %v corrected and %v raw", corrected, raw)
 	}

@@ -46,6 +46,13 @@ func New(n int, batches ...[]Pair) *Graph { return Build(1, n, batches...) }
 
 // Build is New on several cores.
 func Build(workers, n int, batches ...[]Pair) *Graph {
+	return build(workers, n, forward|backward, batches)
+}
+
+// The rows that a pair enters: forward puts V in the row of U, and backward U in that of V.
+const forward, backward = 1, 2
+
+func build(workers, n, rows int, batches [][]Pair) *Graph {
 	total := 0
 	for _, batch := range batches {
 		total += len(batch)
@@ -70,8 +77,10 @@ func Build(workers, n int, batches ...[]Pair) *Graph {
 	}
 	eachShare(func(counts []int, ties []Pair) {
 		for _, p := range ties {
-			if p.U != p.V {
+			if p.U != p.V && rows&forward != 0 {
 				counts[p.U]++
+			}
+			if p.U != p.V && rows&backward != 0 {
 				counts[p.V]++
 			}
 		}
@@ -85,9 +94,12 @@ func Build(workers, n int, batches ...[]Pair) *Graph {
 	neighbors := mem.Make[Node](ends)
 	eachShare(func(cursor []int, ties []Pair) {
 		for _, p := range ties {
-			if p.U != p.V {
-				neighbors[cursor[p.U]], neighbors[cursor[p.V]] = p.V, p.U
+			if p.U != p.V && rows&forward != 0 {
+				neighbors[cursor[p.U]] = p.V
 				cursor[p.U]++
+			}
+			if p.U != p.V && rows&backward != 0 {
+				neighbors[cursor[p.V]] = p.U
 				cursor[p.V]++
 			}
 		}

@@ -7,26 +7,26 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/unsample/unsample/internal/fixture"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func TestStatsMatchDenseAlgebra(t *testing.T) {
 	for _, model := range []string{"dcsbm", "ba", "distance"} {
-		g := fixture.Generate(t, model, 150, 8).Graph
-		got, a := fixture.Must(g.Stats(t.Context(), 2))(t), fixture.Adjacency(g)
+		g := sampletest.Generate(t, model, 150, 8).Graph
+		got, a := sampletest.Must(g.Stats(t.Context(), 2))(t), sampletest.Adjacency(g)
 		var square, cube mat.Dense
 		square.Mul(a, a)
 		cube.Mul(&square, a)
-		fixture.Near(t, "triangles", got.Triangles, mat.Trace(&cube)/6, 0)
-		fixture.Near(t, "clustering", got.Clustering, mat.Trace(&cube)/(mat.Sum(&square)-mat.Trace(&square)), 1e-12)
+		sampletest.Near(t, "triangles", got.Triangles, mat.Trace(&cube)/6, 0)
+		sampletest.Near(t, "clustering", got.Clustering, mat.Trace(&cube)/(mat.Sum(&square)-mat.Trace(&square)), 1e-12)
 
 		var x, y []float64
 		for tie := range g.All() {
 			u, v := float64(g.Degree(tie.U)), float64(g.Degree(tie.V))
 			x, y = append(x, u, v), append(y, v, u)
 		}
-		fixture.Near(t, "assortativity", got.Assortativity, stat.Correlation(x, y, nil), 1e-10)
-		fixture.Near(t, "largest eigenvalue", got.LargestEigenvalue, mat.Norm(singularValues(a), math.Inf(1)), 1e-8)
+		sampletest.Near(t, "assortativity", got.Assortativity, stat.Correlation(x, y, nil), 1e-10)
+		sampletest.Near(t, "largest eigenvalue", got.LargestEigenvalue, mat.Norm(singularValues(a), math.Inf(1)), 1e-8)
 	}
 }
 
@@ -43,6 +43,6 @@ func TestCentralizationOfKnownGraphs(t *testing.T) {
 		0:               func(_, _ int) bool { return true },
 		(9 - 3.0) / 8.0: func(u, _ int) bool { return u == 0 }, // a star: the centre is 1/√2, and each leaf a third of that
 	} {
-		fixture.Near(t, "centralization", fixture.Must(fixture.Rule(10, tied).Graph.Stats(t.Context(), 1))(t).Eigencentralization, want, 1e-6)
+		sampletest.Near(t, "centralization", sampletest.Must(sampletest.Rule(10, tied).Graph.Stats(t.Context(), 1))(t).Eigencentralization, want, 1e-6)
 	}
 }

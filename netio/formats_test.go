@@ -12,9 +12,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/xuri/excelize/v2"
 
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 // graphFiles all hold the ties a~b and b~c, and the isolated node d.
@@ -51,7 +51,7 @@ func TestGraphFilesAndMatrices(t *testing.T) {
 			t.Errorf("%q: the attributes are %v", file, s.Attributes)
 		}
 	}
-	zipped := fixture.Must(zstd.NewWriter(nil))(t).EncodeAll([]byte("1,2\n2,3\n4,4\n"), nil)
+	zipped := sampletest.Must(zstd.NewWriter(nil))(t).EncodeAll([]byte("1,2\n2,3\n4,4\n"), nil)
 	for _, file := range []string{
 		string(zipped), "0 1 0 0\n1 0 1 0\n0 1 0 0\n0 0 0 0\n", ",V1,V2,V3,V4\n1,0,1,0,0\n2,0,0,1,0\n3,0,0,0,0\n4,0,0,0,0\n",
 		"%%MatrixMarket matrix coordinate real general\n% note\n4 4 3\n1 2 -1\n3 2 1e-3\n1 4 0\n",
@@ -65,15 +65,15 @@ func TestGraphFilesAndMatrices(t *testing.T) {
 }
 
 func binaryFiles(t testing.TB) (files []string) {
-	for _, path := range fixture.Must(filepath.Glob("testdata/wide*"))(t) {
-		files = append(files, string(fixture.Must(os.ReadFile(path))(t)))
+	for _, path := range sampletest.Must(filepath.Glob("testdata/wide*"))(t) {
+		files = append(files, string(sampletest.Must(os.ReadFile(path))(t)))
 	}
 	return files
 }
 
 // pandas wrote these files, and openpyxl the workbook.
 func TestBinaryTables(t *testing.T) {
-	for _, path := range fixture.Must(filepath.Glob("testdata/wide*"))(t) {
+	for _, path := range sampletest.Must(filepath.Glob("testdata/wide*"))(t) {
 		s, err := Load(t.Context(), Source{Ties: path, Nodes: "testdata/wide.xlsx", ReportingRate: 1}, run.Env{})
 		if err != nil || listTies(s) != "1~2 1~4 2~3" || !slices.Equal(s.Sampled, []int32{0, 1, 2}) || s.Population != 5 {
 			t.Errorf("%s: got %v, error %v", path, s, err)
@@ -81,13 +81,13 @@ func TestBinaryTables(t *testing.T) {
 		if strings.HasSuffix(path, "xlsx") {
 			path += "#ties"
 		}
-		s = fixture.Must(Load(t.Context(), Source{Ties: save(t, "t", "1,2"), Nodes: path, Design: sample.Whole}, run.Env{}))(t)
+		s = sampletest.Must(Load(t.Context(), Source{Ties: save(t, "t", "1,2"), Nodes: path, Design: sample.Whole}, run.Env{}))(t)
 		if got := fmt.Sprint(s.Attributes[2].Levels, s.Attributes[3].Levels); got != "[xxxxxxxxxx Zoë] [a b]" {
 			t.Errorf("%s: the text is %s", path, got)
 		}
 	}
 	for relation, want := range map[string]string{"": "x~y y~z", "b": "y~z"} {
-		s := fixture.Must(Load(t.Context(), Source{Ties: "testdata/networks.dta", Design: sample.Whole, Relation: relation}, run.Env{}))(t)
+		s := sampletest.Must(Load(t.Context(), Source{Ties: "testdata/networks.dta", Design: sample.Whole, Relation: relation}, run.Env{}))(t)
 		if listTies(s) != want || len(s.Attributes) != 1 {
 			t.Errorf("relation %q: got %s with %v", relation, listTies(s), s.Attributes)
 		}
@@ -122,7 +122,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 }
 
 func TestWrittenNetworksReadBack(t *testing.T) {
-	s := fixture.Must(loadWhole(t, "source,target\n007,=1+1\n12345678901234567890,<b>&\"é\n007,1e+05\n"))(t)
+	s := sampletest.Must(loadWhole(t, "source,target\n007,=1+1\n12345678901234567890,<b>&\"é\n007,1e+05\n"))(t)
 	for _, format := range []Format{CSV, TSV, Parquet, Excel, GraphML, GEXF} {
 		var file bytes.Buffer
 		if err := WriteNetworks(t.Context(), &file, format, Observed([]*sample.Sample{s})); err != nil {
@@ -134,9 +134,9 @@ func TestWrittenNetworksReadBack(t *testing.T) {
 		if format != Excel {
 			continue
 		}
-		book := fixture.Must(excelize.OpenReader(&file))(t)
+		book := sampletest.Must(excelize.OpenReader(&file))(t)
 		for _, cell := range []string{"A2", "B2", "A3", "B3", "A4", "B4"} {
-			if kind := fixture.Must(book.GetCellType("Sheet1", cell))(t); kind != excelize.CellTypeInlineString || fixture.Must(book.GetCellFormula("Sheet1", cell))(t) != "" {
+			if kind := sampletest.Must(book.GetCellType("Sheet1", cell))(t); kind != excelize.CellTypeInlineString || sampletest.Must(book.GetCellFormula("Sheet1", cell))(t) != "" {
 				t.Errorf("cell %s is not text", cell)
 			}
 		}
@@ -148,7 +148,7 @@ func FuzzFormats(f *testing.F) {
 	for _, file := range slices.Concat(graphFiles, surveyFiles) {
 		f.Add(file)
 	}
-	f.Add(string(fixture.Must(os.ReadFile("testdata/networks.dta"))(f)))
+	f.Add(string(sampletest.Must(os.ReadFile("testdata/networks.dta"))(f)))
 	f.Fuzz(func(t *testing.T, file string) {
 		for _, src := range []Source{{Design: sample.Whole}, {SampledFromSource: true, Rate: 0.1, MaxNominations: 2, KnownTies: true}, {Group: "village", Population: 50, Mutual: true}} {
 			src.Ties, src.Stdin = "-", strings.NewReader(file)

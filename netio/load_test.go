@@ -14,9 +14,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func save(t *testing.T, name, content string) string {
@@ -50,7 +50,7 @@ func zipped(text string) string {
 
 func TestEdgeListsAsPeopleSaveThem(t *testing.T) {
 	const clean = "source,target\n1,2\n1,3\n2,4\n"
-	utf16 := fixture.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean))(t)
+	utf16 := sampletest.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean))(t)
 	for want, files := range map[string][]string{
 		"1~2 1~3 2~4": {
 			clean, zipped(clean), utf16, "\ufeff" + clean, clean + clean, "```csv\n" + clean + "```\n",
@@ -130,13 +130,13 @@ func TestFolderKeepsAnyID(t *testing.T) {
 	if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
 		t.Fatal(err)
 	}
-	whole := fixture.Must(loadWhole(t, text.String()))(t)
+	whole := sampletest.Must(loadWhole(t, text.String()))(t)
 	for seed := range 30 {
-		s, dir := fixture.Draw(t, whole.Network, sample.Ego, 0.3, seed), filepath.Join(t.TempDir(), "s")
+		s, dir := sampletest.Draw(t, whole.Network, sample.Ego, 0.3, seed), filepath.Join(t.TempDir(), "s")
 		if err := WriteSample(t.Context(), dir, s); err != nil {
 			t.Fatal(err)
 		}
-		back := fixture.Must(Load(t.Context(), Source{Ties: dir}, run.Env{}))(t)
+		back := sampletest.Must(Load(t.Context(), Source{Ties: dir}, run.Env{}))(t)
 		if listTies(back) != listTies(s) || !slices.Equal(back.Sampled, s.Sampled) || back.Population != 14 {
 			t.Errorf("seed %d: got %s, want %s", seed, listTies(back), listTies(s))
 		}
@@ -144,12 +144,12 @@ func TestFolderKeepsAnyID(t *testing.T) {
 }
 
 func TestLargeFileOfTextIDsReadsAsWritten(t *testing.T) {
-	g := fixture.Generate(t, "er", 20000, 8).Graph
+	g := sampletest.Generate(t, "er", 20000, 8).Graph
 	var text strings.Builder
 	for tie := range g.All() {
 		fmt.Fprintf(&text, "\"person %05d\",\"person %05d\",\"a\nb\"\n", tie.U, tie.V)
 	}
-	s := fixture.Must(loadWhole(t, "source,target,note\n"+text.String()))(t)
+	s := sampletest.Must(loadWhole(t, "source,target,note\n"+text.String()))(t)
 	if s.Graph.Ties() != g.Ties() {
 		t.Fatalf("got %d ties, want %d", s.Graph.Ties(), g.Ties())
 	}

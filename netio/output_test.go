@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/unsample/unsample/internal/fixture"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func TestFailedWriteLeavesTheOldFile(t *testing.T) {
@@ -19,7 +19,7 @@ func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 			_, err := io.WriteString(w, "half")
 			return errors.Join(err, finish())
 		})
-		text, files := fixture.Must(os.ReadFile(path))(t), fixture.Must(os.ReadDir(filepath.Dir(path)))(t)
+		text, files := sampletest.Must(os.ReadFile(path))(t), sampletest.Must(os.ReadDir(filepath.Dir(path)))(t)
 		if err == nil || string(text) != "old" || len(files) != 1 {
 			t.Errorf("error %v, content %q, %d files", err, text, len(files))
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -85,10 +86,8 @@ const (
 // Layouts lists them.
 func Layouts() []string { return []string{EdgeLayout, WideLayout, MatrixLayout} }
 
-// UsageError is a fault in the Source itself, not in a file.
-type UsageError struct{ error }
-
-func usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
+// usagef returns a fault in the Source itself, not in a file.
+func usagef(format string, args ...any) error { return run.OptionErrorf("", format, args...) }
 
 func (src *Source) grouped() bool { return src.Group != "" && !strings.EqualFold(src.Group, NoGroup) }
 
@@ -101,10 +100,10 @@ func (src *Source) check() error {
 		}
 	}
 	if _, err := sample.ParseDesign(string(src.Design)); err != nil {
-		return UsageError{err}
+		return &run.OptionError{Err: err}
 	}
 	if err := sample.CheckRate(src.Rate); err != nil && src.Rate != 0 {
-		return UsageError{err}
+		return &run.OptionError{Err: err}
 	}
 	switch {
 	case fromStdin > 1:

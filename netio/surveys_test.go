@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 const (
@@ -43,7 +43,7 @@ func TestLayoutsShowWhoWasSampled(t *testing.T) {
 			t.Errorf("%q: got %s, %+v", file, listTies(s), f)
 		}
 	}
-	survey := fixture.Must(readText(t, ",a,b,c\na,0,1,NA\nb,1,0,NA\nc,NA,NA,NA\n", Source{}))(t)
+	survey := sampletest.Must(readText(t, ",a,b,c\na,0,1,NA\nb,1,0,NA\nc,NA,NA,NA\n", Source{}))(t)
 	if survey.Findings.Design != sample.Induced {
 		t.Errorf("with a missing column too, the design is %s", survey.Findings.Design)
 	}
@@ -58,7 +58,7 @@ func TestGroupsStayApart(t *testing.T) {
 		{"to,from,Village\n2,1,x\n3,1,x.\n1,2,ｘ\n5,1,y\n", Source{Sampled: save(t, "s", "id,village\n1,x\n2,x\n4,x\n1,y\n2,y\n3,y\n"), Rate: 0.67}},
 	} {
 		c.src.Group = "village"
-		survey, got := fixture.Must(readText(t, c.ties, c.src))(t), ""
+		survey, got := sampletest.Must(readText(t, c.ties, c.src))(t), ""
 		for _, s := range survey.Samples {
 			got += fmt.Sprintln(s.Group, listTies(s), len(s.Sampled), s.Population >= 4)
 		}
@@ -67,12 +67,12 @@ func TestGroupsStayApart(t *testing.T) {
 		}
 	}
 	roster := save(t, "r", "id,village,age\na,1,5\nb,1,6\nc,2,7\nd,2,7\n")
-	wholes := fixture.Must(readText(t, "source,target\na,b\nd,c\n", Source{Design: sample.Whole, Nodes: roster, Group: "village"}))(t).Samples
+	wholes := sampletest.Must(readText(t, "source,target\na,b\nd,c\n", Source{Design: sample.Whole, Nodes: roster, Group: "village"}))(t).Samples
 	dir := filepath.Join(t.TempDir(), "s")
-	if err := WriteSample(t.Context(), dir, fixture.Must(sample.DrawGroups(wholes, sample.Ego, 0.5, run.Env{}))(t)...); err != nil {
+	if err := WriteSample(t.Context(), dir, sampletest.Must(sample.DrawGroups(wholes, sample.Ego, 0.5, run.Env{}))(t)...); err != nil {
 		t.Fatal(err)
 	}
-	back := fixture.Must(Read(t.Context(), Source{Ties: dir}, run.Env{}))(t).Samples
+	back := sampletest.Must(Read(t.Context(), Source{Ties: dir}, run.Env{}))(t).Samples
 	if got := fmt.Sprint(listTies(back[1]), back[1].Attributes, back[0].Population); got != "c~d[{age [7] [7] [0 0]}] 2" {
 		t.Errorf("the folder gives %s", got)
 	}
@@ -152,7 +152,7 @@ func TestAnonymousAltersAreNeverMerged(t *testing.T) {
 			t.Errorf("case %d: got %s, want %s", i, got, c.want)
 		}
 	}
-	s := fixture.Must(Load(t.Context(), Source{Ties: canvas, AlterID: "name", Population: 9}, run.Env{}))(t)
+	s := sampletest.Must(Load(t.Context(), Source{Ties: canvas, AlterID: "name", Population: 9}, run.Env{}))(t)
 	if listTies(s) != "bo~cy bo~ann cy~ann di~ann" || len(s.Sampled) != 3 {
 		t.Errorf("identified alters give %s", listTies(s))
 	}
@@ -161,16 +161,16 @@ func TestAnonymousAltersAreNeverMerged(t *testing.T) {
 func TestReportsAreCounted(t *testing.T) {
 	const file = "id,total,w,f1,f2\n1,2,1,2,3\n2,7,1,1,8\n3,1,2,9,\n4,NA,4,3,1\n"
 	src := Source{Population: 20, MaxNominations: 2, Total: "total", Weights: "w"}
-	survey := fixture.Must(readText(t, file, src))(t)
+	survey := sampletest.Must(readText(t, file, src))(t)
 	r := survey.Samples[0].Reports
 	if got := fmt.Sprint(r.Counts, r.Cut, r.Weights, r.ToFull, r.ToCut, *survey.Findings.Reciprocity, *survey.Findings.ShareAtCap); got != "[2 7 1 2] [false false false true] [1 1 2 4] {1 3} {0 0} 0.4 0.75" {
 		t.Errorf("got %s", got)
 	}
 	src.Mutual = true
-	if got := listTies(fixture.Must(readText(t, file, src))(t).Samples[0]); got != "1~2 2~8 3~9" {
+	if got := listTies(sampletest.Must(readText(t, file, src))(t).Samples[0]); got != "1~2 2~8 3~9" {
 		t.Errorf("mutual ties are %s", got)
 	}
-	survey = fixture.Must(readText(t, "from,to\n1,7\n1,007\n1,7\n1,1\n1,1e+05\n1,100000\nAnn,ann\n", Source{Sampled: save(t, "s", "1"), Population: 9, KnownTies: true}))(t)
+	survey = sampletest.Must(readText(t, "from,to\n1,7\n1,007\n1,7\n1,1\n1,1e+05\n1,100000\nAnn,ann\n", Source{Sampled: save(t, "s", "1"), Population: 9, KnownTies: true}))(t)
 	if f := survey.Findings; fmt.Sprint(f.NearDuplicates, f.RepeatedTies, f.SelfTies, f.KnownTies, f.Ties) != "[[007 7] [1e+05 100000] [Ann ann]] 1 1 1 4" {
 		t.Errorf("got %+v", f)
 	}

@@ -124,7 +124,7 @@ type MemoryError struct {
 }
 
 func (e *MemoryError) Error() string {
-	remedy := "raise --max-memory"
+	remedy := "raise `max-memory`"
 	if e.Remedy != "" {
 		remedy = e.Remedy + ", or " + remedy
 	}

@@ -6,15 +6,15 @@ import (
 	"testing"
 
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func TestEgoSampleSeesExactlyTheEgosRows(t *testing.T) {
-	whole := fixture.Generate(t, "er", 50, 6).Network
+	whole := sampletest.Generate(t, "er", 50, 6).Network
 	times := make([]float64, 50)
 	for seed := range 1000 {
-		s := fixture.Draw(t, whole, sample.Ego, 0.2, seed)
+		s := sampletest.Draw(t, whole, sample.Ego, 0.2, seed)
 		for _, ego := range s.Sampled {
 			times[ego]++
 		}
@@ -26,12 +26,12 @@ func TestEgoSampleSeesExactlyTheEgosRows(t *testing.T) {
 		}
 	}
 	for _, count := range times {
-		fixture.Near(t, "times sampled", count, 200, 50)
+		sampletest.Near(t, "times sampled", count, 200, 50)
 	}
 }
 
 func TestNewRefusesContradictions(t *testing.T) {
-	path := fixture.Rule(4, func(u, v int) bool { return v == u+1 })
+	path := sampletest.Rule(4, func(u, v int) bool { return v == u+1 })
 	for name, spec := range map[string]sample.Spec{
 		"no egos":          {Design: sample.Ego, Population: 4},
 		"unseen tie":       {Design: sample.Ego, Population: 4, Sampled: []graph.Node{1}},
@@ -45,7 +45,7 @@ func TestNewRefusesContradictions(t *testing.T) {
 }
 
 func TestHoldoutHidesAndDrawsWithoutBias(t *testing.T) {
-	s := fixture.Draw(t, fixture.Generate(t, "dcsbm", 300, 12).Network, sample.Ego, 0.4, 1)
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 300, 12).Network, sample.Ego, 0.4, 1)
 	rng := rand.New(rand.NewPCG(1, 1))
 	h := s.Hide(s.Folds(4, rng)[0])
 	shared := func(u, v graph.Node) float64 {
@@ -67,12 +67,12 @@ func TestHoldoutHidesAndDrawsWithoutBias(t *testing.T) {
 			}
 		}
 	}
-	fixture.Near(t, "hidden pairs", float64(h.Pairs()), pairs, 0)
-	fixture.Near(t, "hidden ties", float64(len(slices.Collect(h.Ties()))), ties, 0)
+	sampletest.Near(t, "hidden pairs", float64(h.Pairs()), pairs, 0)
+	sampletest.Near(t, "hidden ties", float64(len(slices.Collect(h.Ties()))), ties, 0)
 	var nonTies, gotShared float64
 	h.NonTies().Draw(rng, 200000, 200000, func(p graph.Pair, weight float64) {
 		nonTies, gotShared = nonTies+weight, gotShared+weight*shared(p.U, p.V)
 	})
-	fixture.Near(t, "weighted non-ties", nonTies, pairs-ties, 0.01*pairs)
-	fixture.Near(t, "weighted shared egos", gotShared, wantShared, 0.015*wantShared)
+	sampletest.Near(t, "weighted non-ties", nonTies, pairs-ties, 0.01*pairs)
+	sampletest.Near(t, "weighted shared egos", gotShared, wantShared, 0.015*wantShared)
 }

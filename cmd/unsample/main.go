@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/unsample/unsample/internal/cli"
+	"github.com/unsample/unsample/cmd/unsample/internal/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/lowrank"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func gramOf(g *graph.Graph) *lowrank.Gram {
@@ -19,7 +19,7 @@ func gramOf(g *graph.Graph) *lowrank.Gram {
 
 func leading(t *testing.T, g *graph.Graph, rank int) lowrank.Eigen {
 	t.Helper()
-	eigen := fixture.Must(lowrank.Leading(t.Context(), gramOf(g), lowrank.Options{Rank: rank, Tolerance: 1e-5, Rand: rand.New(rand.NewPCG(1, 1)), Workers: 2}))(t)
+	eigen := sampletest.Must(lowrank.Leading(t.Context(), gramOf(g), lowrank.Options{Rank: rank, Tolerance: 1e-5, Rand: rand.New(rand.NewPCG(1, 1)), Workers: 2}))(t)
 	if !eigen.Converged {
 		t.Errorf("rank %d did not converge: residual %g", rank, eigen.Residual)
 	}
@@ -28,18 +28,18 @@ func leading(t *testing.T, g *graph.Graph, rank int) lowrank.Eigen {
 
 func TestLeadingMatchesDenseEigenvalues(t *testing.T) {
 	for name, g := range map[string]*graph.Graph{
-		"flat spectrum":  fixture.Generate(t, "er", 300, 10).Graph,
-		"one far ahead":  fixture.Generate(t, "er", 300, 200).Graph,
-		"hubs":           fixture.Generate(t, "ba", 300, 4).Graph,
-		"equal cliques":  fixture.Rule(300, func(u, v int) bool { return u/5 == v/5 }).Graph,
-		"rank two":       fixture.Rule(300, func(u, v int) bool { return u < 100 && v >= 100 }).Graph,
-		"one tie":        fixture.Rule(300, func(_, v int) bool { return v == 1 }).Graph,
-		"ring":           fixture.Rule(300, func(u, v int) bool { return v-u == 1 || v-u == 299 }).Graph,
-		"under one line": fixture.Generate(t, "er", 9, 4).Graph,
+		"flat spectrum":  sampletest.Generate(t, "er", 300, 10).Graph,
+		"one far ahead":  sampletest.Generate(t, "er", 300, 200).Graph,
+		"hubs":           sampletest.Generate(t, "ba", 300, 4).Graph,
+		"equal cliques":  sampletest.Rule(300, func(u, v int) bool { return u/5 == v/5 }).Graph,
+		"rank two":       sampletest.Rule(300, func(u, v int) bool { return u < 100 && v >= 100 }).Graph,
+		"one tie":        sampletest.Rule(300, func(_, v int) bool { return v == 1 }).Graph,
+		"ring":           sampletest.Rule(300, func(u, v int) bool { return v-u == 1 || v-u == 299 }).Graph,
+		"under one line": sampletest.Generate(t, "er", 9, 4).Graph,
 	} {
 		t.Run(name, func(t *testing.T) {
 			var square mat.Dense
-			square.Mul(fixture.Adjacency(g), fixture.Adjacency(g))
+			square.Mul(sampletest.Adjacency(g), sampletest.Adjacency(g))
 			want, _, err := lowrank.SymmetricEigen(&square)
 			if err != nil {
 				t.Fatal(err)
@@ -54,7 +54,7 @@ func TestLeadingMatchesDenseEigenvalues(t *testing.T) {
 					if j < len(eigen.Values) {
 						got = eigen.Values[j]
 					}
-					fixture.Near(t, "eigenvalue", got, value, 3e-5*want[0])
+					sampletest.Near(t, "eigenvalue", got, value, 3e-5*want[0])
 				}
 				if !mat.EqualApprox(&projected, mat.NewDiagDense(len(eigen.Values), eigen.Values), 3e-5*want[0]) {
 					t.Errorf("rank %d: the vectors do not diagonalise the matrix", rank)
@@ -75,5 +75,5 @@ func TestLeadingOnLargeStars(t *testing.T) {
 		}
 	}
 	g := graph.New(nodes, ties)
-	fixture.Near(t, "largest eigenvalue", leading(t, g, 2).Values[0], hubs*(nodes-hubs), 1e-3*nodes)
+	sampletest.Near(t, "largest eigenvalue", leading(t, g, 2).Values[0], hubs*(nodes-hubs), 1e-3*nodes)
 }

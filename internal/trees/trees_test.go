@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/unsample/unsample/internal/fixture"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 // simulate draws rows under a logit, keeping one negative in four at four times the weight.
@@ -34,20 +34,20 @@ func meanError(got []float32, want []float64) (sum float64) {
 
 func TestRegressionRecoversALogit(t *testing.T) {
 	table, want := simulate(30000, func(x [3]float64) float64 { return -3 + 0.02*x[0] - 0.01*x[1] })
-	model := fixture.Must(Regression{Prior: flat(), Ridge: 1}.Fit(t.Context(), table, 2))(t)
-	fixture.Near(t, "mean error", meanError(table.Apply(model), want), 0, 0.04)
-	model = fixture.Must(Regression{Prior: flat(), Ridge: 1, Rising: []bool{true, true, true}}.Fit(t.Context(), table, 2))(t)
-	fixture.Near(t, "a slope that may not fall", float64(model.Slopes[1]), 0, 1e-7)
+	model := sampletest.Must(Regression{Prior: flat(), Ridge: 1}.Fit(t.Context(), table, 2))(t)
+	sampletest.Near(t, "mean error", meanError(table.Apply(model), want), 0, 0.04)
+	model = sampletest.Must(Regression{Prior: flat(), Ridge: 1, Rising: []bool{true, true, true}}.Fit(t.Context(), table, 2))(t)
+	sampletest.Near(t, "a slope that may not fall", float64(model.Slopes[1]), 0, 1e-7)
 }
 
 func TestBoostingLearnsAnInteractionAndKeepsMonotone(t *testing.T) {
 	table, want := simulate(30000, func(x [3]float64) float64 { return -3 + 3*float64(side(x[0] > 120 && x[1] < 70)) })
 	options := Boosting{Trees: 80, Leaves: 4, Rate: 0.2, Ridge: 5, LeastCurvature: 5, Features: 3}
-	model := fixture.Must(options.Fit(t.Context(), table, flat(), rand.New(rand.NewPCG(1, 1))))(t)
-	fixture.Near(t, "mean error", meanError(table.Apply(model), want), 0, 0.15)
+	model := sampletest.Must(options.Fit(t.Context(), table, flat(), rand.New(rand.NewPCG(1, 1))))(t)
+	sampletest.Near(t, "mean error", meanError(table.Apply(model), want), 0, 0.15)
 
 	options.Rising, options.Leaves = []bool{false, false, true}, 16
-	model = fixture.Must(options.Fit(t.Context(), table, flat(), rand.New(rand.NewPCG(1, 1))))(t)
+	model = sampletest.Must(options.Fit(t.Context(), table, flat(), rand.New(rand.NewPCG(1, 1))))(t)
 	before := table.Apply(model)
 	for row := range table.Columns[2] {
 		table.Columns[2][row] += 30

@@ -9,15 +9,15 @@ import (
 
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func fit(t *testing.T, m link.Method, s *sample.Sample) *link.Model {
 	t.Helper()
-	return fixture.Must(link.Fit(t.Context(), m, s, run.Env{}))(t)
+	return sampletest.Must(link.Fit(t.Context(), m, s, run.Env{}))(t)
 }
 
 func rankAgainst(t *testing.T, model *link.Model, whole *graph.Graph) *eval.Ranking {
@@ -30,15 +30,15 @@ func rankAgainst(t *testing.T, model *link.Model, whole *graph.Graph) *eval.Rank
 }
 
 func TestAutoIsCalibratedAndKnowsItsAccuracy(t *testing.T) {
-	whole := fixture.Generate(t, "dcsbm", 1200, 20).Network
-	s := fixture.Draw(t, whole, sample.Ego, 0.3, 1)
+	whole := sampletest.Generate(t, "dcsbm", 1200, 20).Network
+	s := sampletest.Draw(t, whole, sample.Ego, 0.3, 1)
 	model := fit(t, Auto{IgnoreAttributes: true}, s)
 	ranking := rankAgainst(t, model, whole.Graph)
 	ties, _ := ranking.Totals()
-	fixture.Near(t, "sum of probabilities", ranking.Sum, ties, 0.08*ties)
-	fixture.Near(t, "reported AUC", model.Info.Details.(AutoDetails).Expected.AUC, ranking.AUC(), 0.03)
+	sampletest.Near(t, "sum of probabilities", ranking.Sum, ties, 0.08*ties)
+	sampletest.Near(t, "reported AUC", model.Info.Details.(AutoDetails).Expected.AUC, ranking.AUC(), 0.03)
 	for _, point := range ranking.Reliability(800) {
-		fixture.Near(t, "share of ties", point.Observed, point.Predicted, 0.25*point.Predicted)
+		sampletest.Near(t, "share of ties", point.Observed, point.Predicted, 0.25*point.Predicted)
 	}
 	for _, rival := range []link.Method{SE{}, ResourceAllocation, DegreeProduct{}} {
 		if theirs := rankAgainst(t, fit(t, rival, s), whole.Graph); theirs.AveragePrecision() > ranking.AveragePrecision() {
@@ -57,26 +57,26 @@ func TestAutoUsesAttributesOnlyWhereTheyHelp(t *testing.T) {
 	for range nodes {
 		age.Codes, noise.Codes = append(age.Codes, rng.Int32N(61)-1), append(noise.Codes, rng.Int32N(3))
 	}
-	whole := fixture.Rule(nodes, func(u, v int) bool {
+	whole := sampletest.Rule(nodes, func(u, v int) bool {
 		return rng.Float64() < 0.002+0.08*math.Exp(-math.Abs(float64(age.Codes[u]-age.Codes[v]))/3)
 	})
-	without := rankAgainst(t, fit(t, Auto{}, fixture.Draw(t, whole, sample.Ego, 0.2, 1)), whole.Graph)
+	without := rankAgainst(t, fit(t, Auto{}, sampletest.Draw(t, whole, sample.Ego, 0.2, 1)), whole.Graph)
 	whole.Attributes = []graph.Attribute{noise, age}
-	model := fit(t, Auto{}, fixture.Draw(t, whole, sample.Ego, 0.2, 1))
+	model := fit(t, Auto{}, sampletest.Draw(t, whole, sample.Ego, 0.2, 1))
 	details := model.Info.Details.(AutoDetails)
 	if with := rankAgainst(t, model, whole.Graph); with.AUC() < without.AUC()+0.15 || !slices.Equal(details.Attributes, []string{"age"}) || details.Importance[0].Feature != "age" {
 		t.Errorf("AUC went from %v to %v with %+v", without.AUC(), with.AUC(), details)
 	}
-	if reason := model.Explain(fixture.Must(model.Top(t.Context(), 1))(t), false)[0]; !strings.Contains(reason, "age") {
+	if reason := model.Explain(sampletest.Must(model.Top(t.Context(), 1))(t), false)[0]; !strings.Contains(reason, "age") {
 		t.Errorf("the best pair is explained by %q", reason)
 	}
 }
 
 // The sample is large enough for sparse lists of related egos, for a hub that leads its pairs, and for a shortlist.
 func TestShortlistsFindTheBestPairs(t *testing.T) {
-	whole := fixture.Generate(t, "dcsbm", 6400, 10).Network
+	whole := sampletest.Generate(t, "dcsbm", 6400, 10).Network
 	whole.Attributes = nil
-	s := fixture.Draw(t, whole, sample.Ego, 0.2, 1)
+	s := sampletest.Draw(t, whole, sample.Ego, 0.2, 1)
 	ties, hub := slices.Collect(whole.Graph.All()), s.Unsampled(6400)[77]
 	for v := graph.Node(0); v < 6400; v += 2 {
 		ties = append(ties, graph.Pair{U: hub, V: v})
@@ -85,7 +85,7 @@ func TestShortlistsFindTheBestPairs(t *testing.T) {
 	s = sample.Egos(whole, s.Sampled)
 	for _, m := range []link.Method{Auto{}, Jaccard} {
 		model := fit(t, m, s)
-		quick, ofNodes := fixture.Must(model.Top(t.Context(), 500))(t), fixture.Must(model.PerNode(t.Context(), 2))(t)
+		quick, ofNodes := sampletest.Must(model.Top(t.Context(), 500))(t), sampletest.Must(model.PerNode(t.Context(), 2))(t)
 		if model.Exact() != (m == Jaccard) || len(ofNodes) < 5120 {
 			t.Errorf("%s: exact is %v, with %d pairs for the nodes", m.Name(), model.Exact(), len(ofNodes))
 		}
@@ -93,11 +93,11 @@ func TestShortlistsFindTheBestPairs(t *testing.T) {
 		for _, l := range ofNodes {
 			pairs = append(pairs, l.Pair)
 		}
-		if !slices.Equal(fixture.Must(model.Score(t.Context(), pairs))(t), ofNodes) {
+		if !slices.Equal(sampletest.Must(model.Score(t.Context(), pairs))(t), ofNodes) {
 			t.Errorf("%s: a pair's score depends on its company", m.Name())
 		}
 		model.Exhaustive = true
-		exact := fixture.Must(model.Top(t.Context(), 500))(t)
+		exact := sampletest.Must(model.Top(t.Context(), 500))(t)
 		if missed := slices.DeleteFunc(exact, func(l link.Link) bool { return slices.Contains(quick, l) }); len(missed) > 5 || len(missed) > 0 && m == Jaccard {
 			t.Errorf("%s missed %d of the best pairs", m.Name(), len(missed))
 		}
@@ -111,18 +111,18 @@ func TestIndicesOnASmallGraph(t *testing.T) {
 	for m, want := range map[link.Method]float64{
 		CommonNeighbours: 2, ResourceAllocation: 1.0/3 + 1.0/2, AdamicAdar: 1/math.Log(3) + 1/math.Log(2), Jaccard: 2.0 / 3, DegreeProduct{}: 6,
 	} {
-		fixture.Near(t, m.Name(), fixture.Must(fit(t, m, s).Score(t.Context(), []graph.Pair{{U: 3, V: 4}}))(t)[0].Score, want, 1e-12)
+		sampletest.Near(t, m.Name(), sampletest.Must(fit(t, m, s).Score(t.Context(), []graph.Pair{{U: 3, V: 4}}))(t)[0].Score, want, 1e-12)
 	}
 }
 
 // A lone pair reads only the egos that it needs, by directory at a hub. A whole row reads them all.
 func TestAutoScoresAPairAloneAsInARow(t *testing.T) {
 	const nodes = 4000
-	base := fixture.Generate(t, "dcsbm", nodes, 8).Graph
-	whole := fixture.Rule(nodes, func(u, v int) bool {
+	base := sampletest.Generate(t, "dcsbm", nodes, 8).Graph
+	whole := sampletest.Rule(nodes, func(u, v int) bool {
 		return base.Has(graph.Node(u), graph.Node(v)) || min(u, v) < 12 && (u*7+v*v)%5 < 4
 	})
-	s := fixture.Draw(t, whole, sample.Ego, 0.3, 1)
+	s := sampletest.Draw(t, whole, sample.Ego, 0.3, 1)
 	scorer, others := fit(t, Auto{}, s).Scorer, s.Unsampled(nodes)
 	if s.Sampled[0] >= 12 || others[0] >= 12 {
 		t.Fatal("the sample needs a hub among the egos and one among the others")
@@ -141,7 +141,7 @@ func TestAutoScoresAPairAloneAsInARow(t *testing.T) {
 			t.Fatalf("%v scores %v alone and %v in a row", pairs[i], alone[0], want[i])
 		}
 	}
-	if got := fixture.Must(link.ScorePairs(t.Context(), scorer, s.Graph, pairs, 2))(t); !slices.Equal(got, want) {
+	if got := sampletest.Must(link.ScorePairs(t.Context(), scorer, s.Graph, pairs, 2))(t); !slices.Equal(got, want) {
 		t.Error("a list of pairs scores differently from the rows")
 	}
 }

@@ -9,25 +9,25 @@ import (
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/internal/snapshot"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/linktest"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func TestPoolingBeatsSmallGroupsAlone(t *testing.T) {
 	var samples []*sample.Sample
 	var holdouts []*sample.Holdout
 	for g := range 30 {
-		whole := fixture.Must(gen.Generate(t.Context(), gen.Spec{Model: "dcsbm", Nodes: 30 + 3*g, Degree: 6, Blocks: 4}, run.Env{Seed: uint64(g)}))(t)
-		s := fixture.Draw(t, whole.Network, sample.Ego, 0.25, g)
+		whole := sampletest.Must(gen.Generate(t.Context(), gen.Spec{Model: "dcsbm", Nodes: 30 + 3*g, Degree: 6, Blocks: 4}, run.Env{Seed: uint64(g)}))(t)
+		s := sampletest.Draw(t, whole.Network, sample.Ego, 0.25, g)
 		s.Group, samples, holdouts = fmt.Sprint(g), append(samples, s), append(holdouts, s.Against(whole.Graph))
 	}
 	// One group that was asked in full, and one without ties, must not get in the way.
-	idle := []*sample.Sample{fixture.Draw(t, fixture.Generate(t, "er", 20, 4).Network, sample.Ego, 1, 0), sample.Egos(graph.Numbered(graph.New(9)), []graph.Node{0, 1})}
+	idle := []*sample.Sample{sampletest.Draw(t, sampletest.Generate(t, "er", 20, 4).Network, sample.Ego, 1, 0), sample.Egos(graph.Numbered(graph.New(9)), []graph.Node{0, 1})}
 	for i, s := range append(idle, samples...) {
 		if i < len(idle) {
 			s.Attributes = []graph.Attribute{{Name: samples[0].Attributes[0].Name}}
@@ -35,39 +35,39 @@ func TestPoolingBeatsSmallGroupsAlone(t *testing.T) {
 		s.Attributes = s.Attributes[:1]
 	}
 	fit := func(m link.Method, workers int) (scorers []link.Scorer) {
-		for _, model := range fixture.Must(link.FitGroups(t.Context(), m, slices.Concat(samples, idle), run.Env{Workers: workers}))(t) {
+		for _, model := range sampletest.Must(link.FitGroups(t.Context(), m, slices.Concat(samples, idle), run.Env{Workers: workers}))(t) {
 			scorers = append(scorers, model.Scorer)
-			fixture.Must(model.Top(t.Context(), 5))(t)
+			sampletest.Must(model.Top(t.Context(), 5))(t)
 		}
 		return scorers[:len(samples)]
 	}
 	rank := func(scorers []link.Scorer) *eval.Ranking {
 		ranking, _, err := eval.RankGroups(t.Context(), scorers, holdouts, 0, run.Env{})
-		return fixture.Must(ranking, err)(t)
+		return sampletest.Must(ranking, err)(t)
 	}
 	pooled, alone := rank(fit(method.Auto{}, 1)), rank(fit(struct{ link.Method }{method.Auto{}}, 2))
 	if pooled.AveragePrecision() <= alone.AveragePrecision() {
 		t.Errorf("average precision is %v pooled, and %v alone", pooled.AveragePrecision(), alone.AveragePrecision())
 	}
 	ties, _ := pooled.Totals()
-	fixture.Near(t, "sum of probabilities", pooled.Sum/ties, 1, 0.1)
-	fixture.Near(t, "sum on three workers", rank(fit(method.Auto{}, 3)).Sum, pooled.Sum, 0)
+	sampletest.Near(t, "sum of probabilities", pooled.Sum/ties, 1, 0.1)
+	sampletest.Near(t, "sum on three workers", rank(fit(method.Auto{}, 3)).Sum, pooled.Sum, 0)
 }
 
 func TestAttributeOfRespondentsAloneIsLeftOut(t *testing.T) {
-	s := fixture.Draw(t, fixture.Generate(t, "dcsbm", 600, 12).Network, sample.Ego, 0.4, 0)
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 600, 12).Network, sample.Ego, 0.4, 0)
 	for _, v := range s.Unsampled(s.Population) {
 		s.Attributes[0].Codes[v] = graph.Missing
 	}
-	if used := fixture.Must(link.Fit(t.Context(), method.Auto{}, s, run.Env{}))(t).Info.Details.(method.AutoDetails).Attributes; slices.Contains(used, s.Attributes[0].Name) {
+	if used := sampletest.Must(link.Fit(t.Context(), method.Auto{}, s, run.Env{}))(t).Info.Details.(method.AutoDetails).Attributes; slices.Contains(used, s.Attributes[0].Name) {
 		t.Errorf("it used %v", used)
 	}
 }
 
 func TestEveryFitSurvivesASnapshot(t *testing.T) {
-	s := fixture.Draw(t, fixture.Generate(t, "dcsbm", 80, 8).Network, sample.Ego, 0.4, 0)
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 80, 8).Network, sample.Ego, 0.4, 0)
 	for _, entry := range method.Table() {
-		model := fixture.Must(link.Fit(t.Context(), entry.New(method.Options{}), s, run.Env{}))(t)
+		model := sampletest.Must(link.Fit(t.Context(), entry.New(method.Options{}), s, run.Env{}))(t)
 		var stored bytes.Buffer
 		var back *link.Model
 		if err := snapshot.Write(&stored, &model); err != nil {
@@ -76,7 +76,7 @@ func TestEveryFitSurvivesASnapshot(t *testing.T) {
 		if err := snapshot.Read(&stored, &back, func(any) {}); err != nil {
 			t.Fatalf("%s: %v", entry.Name, err)
 		}
-		want, got := fixture.Must(model.Top(t.Context(), 500))(t), fixture.Must(back.Top(t.Context(), 500))(t)
+		want, got := sampletest.Must(model.Top(t.Context(), 500))(t), sampletest.Must(back.Top(t.Context(), 500))(t)
 		if !slices.Equal(got, want) || !slices.Equal(back.Explain(got, false), model.Explain(want, false)) {
 			t.Errorf("%s: the copy scores differently", entry.Name)
 		}
@@ -84,8 +84,8 @@ func TestEveryFitSurvivesASnapshot(t *testing.T) {
 }
 
 func TestShortlistsMergeFromShares(t *testing.T) {
-	s := fixture.Draw(t, fixture.Generate(t, "dcsbm", 6500, 6).Network, sample.Ego, 0.2, 0)
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 6500, 6).Network, sample.Ego, 0.2, 0)
 	for _, m := range []link.Method{method.Auto{}, method.ResourceAllocation} {
-		linktest.CheckShares(t, fixture.Must(link.Fit(t.Context(), m, s, run.Env{}))(t))
+		linktest.CheckShares(t, sampletest.Must(link.Fit(t.Context(), m, s, run.Env{}))(t))
 	}
 }

@@ -10,28 +10,28 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unsample/unsample/estimate"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 // At the low rate the egos' block is singular; the rates also take the two ways of solving.
 func TestCURMatchesDenseReference(t *testing.T) {
 	for _, rate := range []float64{0.15, 0.7} {
-		s := fixture.Draw(t, fixture.Generate(t, "block", 200, 10).Network, sample.Ego, rate, 1)
+		s := sampletest.Draw(t, sampletest.Generate(t, "block", 200, 10).Network, sample.Ego, rate, 1)
 		want := denseSE(s, len(s.Sampled))
 		checkAgainst(t, CUR{}, s, want, 1e-4*mat.Max(want))
 	}
 }
 
 func TestUSVTMatchesDenseReference(t *testing.T) {
-	s := fixture.Draw(t, fixture.Generate(t, "block", 300, 70).Network, sample.Ego, 0.7, 1)
+	s := sampletest.Draw(t, sampletest.Generate(t, "block", 300, 70).Network, sample.Ego, 0.7, 1)
 	var svd mat.SVD
-	svd.Factorize(fixture.Adjacency(s.Graph), mat.SVDNone)
+	svd.Factorize(sampletest.Adjacency(s.Graph), mat.SVDNone)
 	q := 1 - 90.0*89/(300*299)
 	rank := slices.IndexFunc(svd.Values(nil), func(d float64) bool { return d < 2.01*math.Sqrt(300*q) })
-	want, _ := truncate(fixture.Adjacency(s.Graph), rank)
+	want, _ := truncate(sampletest.Adjacency(s.Graph), rank)
 	want.Scale(1/q, want)
 	if checkAgainst(t, USVT{}, s, want, 1e-3); rank < 2 {
 		t.Errorf("only %d singular values pass, which tests little", rank)
@@ -40,8 +40,8 @@ func TestUSVTMatchesDenseReference(t *testing.T) {
 
 func TestNSMatchesDenseReference(t *testing.T) {
 	const nodes = 120
-	s := fixture.Draw(t, fixture.Generate(t, "distance", nodes, 20).Network, sample.Ego, 0.4, 1)
-	in, n := pickRows(fixture.Adjacency(s.Graph), s.Sampled), float64(len(s.Sampled))
+	s := sampletest.Draw(t, sampletest.Generate(t, "distance", nodes, 20).Network, sample.Ego, 0.4, 1)
+	in, n := pickRows(sampletest.Adjacency(s.Graph), s.Sampled), float64(len(s.Sampled))
 	var shared mat.Dense
 	shared.Mul(in.T(), in)
 	smooth := mat.NewDense(nodes, nodes, nil)
@@ -68,8 +68,8 @@ func TestNSMatchesDenseReference(t *testing.T) {
 }
 
 func TestMCFindsAKnownCompletion(t *testing.T) {
-	whole := fixture.Rule(150, func(u, v int) bool { return u%5 != v%5 })
-	checkAgainst(t, MC{Steps: FullPath}, fixture.Draw(t, whole, sample.Ego, 0.7, 1), fixture.Adjacency(whole.Graph), 0.03)
+	whole := sampletest.Rule(150, func(u, v int) bool { return u%5 != v%5 })
+	checkAgainst(t, MC{Steps: FullPath}, sampletest.Draw(t, whole, sample.Ego, 0.7, 1), sampletest.Adjacency(whole.Graph), 0.03)
 }
 
 // planted returns a sample of a network with the given probabilities, and those as a matrix.
@@ -77,7 +77,7 @@ func planted(t *testing.T, nodes int, chance func(u, v int) float64) (*sample.Sa
 	t.Helper()
 	rng, chances := rand.New(rand.NewPCG(7, 8)), mat.NewDense(nodes, nodes, nil)
 	chances.Apply(func(u, v int, _ float64) float64 { return chance(u, v) }, chances)
-	return fixture.Draw(t, fixture.Rule(nodes, func(u, v int) bool { return rng.Float64() < chance(u, v) }), sample.Ego, 0.6, 1), chances
+	return sampletest.Draw(t, sampletest.Rule(nodes, func(u, v int) bool { return rng.Float64() < chance(u, v) }), sample.Ego, 0.6, 1), chances
 }
 
 func TestSBMRecoversPlantedBlocks(t *testing.T) {
@@ -97,23 +97,23 @@ func TestRDPGRecoversPlantedParameters(t *testing.T) {
 	})
 	model := fit(t, RDPG{}, s)
 	var miss, additiveMiss float64
-	for _, l := range fixture.Must(model.Top(t.Context(), 1<<30))(t) {
+	for _, l := range sampletest.Must(model.Top(t.Context(), 1<<30))(t) {
 		miss += math.Abs(l.Score-want.At(int(l.U), int(l.V))) / float64(model.Listable())
 	}
 	p := model.Scorer.(*posterior)
 	for row, v := range p.nodes {
 		additiveMiss += math.Abs(float64(p.states[0].Effects.Row(row)[0])-effects[v][0]) / float64(len(p.nodes))
 	}
-	fixture.Near(t, "mean error of the probabilities", miss, 0, 0.06)
-	fixture.Near(t, "mean error of one draw of the additive effects", additiveMiss, 0, 0.2)
+	sampletest.Near(t, "mean error of the probabilities", miss, 0, 0.06)
+	sampletest.Near(t, "mean error of one draw of the additive effects", additiveMiss, 0, 0.2)
 	if rank := model.Info.Details.(map[string]int)["rank"]; rank < 2 || model.Info.Stop != link.Converged {
 		t.Errorf("rank %d, and the fit %s", rank, model.Info.Stop)
 	}
 }
 
 func TestForestsLearnAndReportImportance(t *testing.T) {
-	whole := fixture.Generate(t, "block", 300, 50)
-	s := fixture.Draw(t, whole.Network, sample.Ego, 0.7, 1)
+	whole := sampletest.Generate(t, "block", 300, 50)
+	s := sampletest.Draw(t, whole.Network, sample.Ego, 0.7, 1)
 	best := rankAgainst(t, fit(t, Oracle{}, s), whole.Graph).AUC()
 	for features, m := range map[int]Topo{41: {}, 42: {WithSE: true}} {
 		model := fit(t, m, s)
@@ -124,10 +124,10 @@ func TestForestsLearnAndReportImportance(t *testing.T) {
 }
 
 func TestIterativeMethodsSayThatTimeRanOutAndStillDraw(t *testing.T) {
-	s := fixture.Draw(t, fixture.Generate(t, "block", 120, 12).Network, sample.Ego, 0.5, 1)
+	s := sampletest.Draw(t, sampletest.Generate(t, "block", 120, 12).Network, sample.Ego, 0.5, 1)
 	for _, m := range []link.Method{MC{TimeLimit: time.Nanosecond}, ERGM{TimeLimit: time.Nanosecond}, RDPG{TimeLimit: time.Nanosecond}} {
 		model := fit(t, m, s)
-		drawn := fixture.Must(fixture.Must(estimate.NewImputer(t.Context(), model, run.Env{}))(t).Draw(t.Context(), 0))(t)
+		drawn := sampletest.Must(sampletest.Must(estimate.NewImputer(t.Context(), model, run.Env{}))(t).Draw(t.Context(), 0))(t)
 		if model.Info.Stop != link.OutOfTime || !slices.Equal(slices.Collect(drawn.Filter(s.Observed).All()), slices.Collect(s.Graph.All())) {
 			t.Errorf("%s: the fit %s, or a draw changed an observed pair", m.Name(), model.Info.Stop)
 		}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/lowrank"
 	"github.com/unsample/unsample/link"
@@ -18,6 +17,7 @@ import (
 	"github.com/unsample/unsample/link/linktest"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 // truncate returns the best approximation of a of the given rank, and its pseudo-inverse.
@@ -47,7 +47,7 @@ func pickRows(a mat.Matrix, rows []graph.Node) *mat.Dense {
 
 // denseSE follows equations 4 and 5 of Li et al. to the letter, in float64.
 func denseSE(s *sample.Sample, rank int) *mat.Dense {
-	in, _ := truncate(pickRows(fixture.Adjacency(s.Graph), s.Sampled), rank)
+	in, _ := truncate(pickRows(sampletest.Adjacency(s.Graph), s.Sampled), rank)
 	_, inverse := truncate(pickRows(in.T(), s.Sampled), rank)
 	var x, p mat.Dense
 	x.Add(inverse, inverse.T())
@@ -58,7 +58,7 @@ func denseSE(s *sample.Sample, rank int) *mat.Dense {
 
 func checkAgainst(t *testing.T, method link.Method, s *sample.Sample, want mat.Matrix, tolerance float64) *link.Model {
 	t.Helper()
-	model := fixture.Must(link.Fit(t.Context(), method, s, run.Env{}))(t)
+	model := sampletest.Must(link.Fit(t.Context(), method, s, run.Env{}))(t)
 	worst := 0.0
 	if err := model.All(t.Context(), func(links []link.Link) error {
 		for _, l := range links {
@@ -68,13 +68,13 @@ func checkAgainst(t *testing.T, method link.Method, s *sample.Sample, want mat.M
 	}); err != nil {
 		t.Fatal(err)
 	}
-	fixture.Near(t, "the largest error", worst, 0, tolerance)
+	sampletest.Near(t, "the largest error", worst, 0, tolerance)
 	return model
 }
 
 func TestSEMatchesDenseReference(t *testing.T) {
 	for _, model := range []string{"block", "distance", "dcsbm", "ba"} {
-		s := fixture.Draw(t, fixture.Generate(t, model, 400, 20).Network, sample.Ego, 0.3, 1)
+		s := sampletest.Draw(t, sampletest.Generate(t, model, 400, 20).Network, sample.Ego, 0.3, 1)
 		for _, rank := range []int{1, 5, 20} {
 			checkAgainst(t, SE{Rank: rank}, s, denseSE(s, rank), 3e-4)
 		}
@@ -88,13 +88,13 @@ func TestSERecoversNoiselessMatrix(t *testing.T) {
 		"repeated singular values": func(v int) int { return v / 60 },
 	} {
 		t.Run(name, func(t *testing.T) {
-			whole := fixture.Rule(300, func(u, v int) bool { return part(u) != part(v) })
+			whole := sampletest.Rule(300, func(u, v int) bool { return part(u) != part(v) })
 			var sampled []graph.Node
 			for v := graph.Node(0); v < 300; v += 3 {
 				sampled = append(sampled, v)
 			}
 			for _, rank := range []int{5, 12, 0} {
-				model := checkAgainst(t, SE{Rank: rank}, sample.Egos(whole, sampled), fixture.Adjacency(whole.Graph), 1e-4)
+				model := checkAgainst(t, SE{Rank: rank}, sample.Egos(whole, sampled), sampletest.Adjacency(whole.Graph), 1e-4)
 				if got := model.Info.Details.(SEDetails).Rank; got != 5 {
 					t.Errorf("asked for rank %d and got %d, want 5", rank, got)
 				}
@@ -105,8 +105,8 @@ func TestSERecoversNoiselessMatrix(t *testing.T) {
 
 // A component whose only ego is its centre is invisible in V₁; its inverse must not blow up.
 func TestSEOnDisconnectedGraph(t *testing.T) {
-	core := fixture.Generate(t, "block", 200, 20).Graph
-	whole := fixture.Rule(400, func(u, v int) bool { return u == 200 || v < 200 && core.Has(graph.Node(u), graph.Node(v)) })
+	core := sampletest.Generate(t, "block", 200, 20).Graph
+	whole := sampletest.Rule(400, func(u, v int) bool { return u == 200 || v < 200 && core.Has(graph.Node(u), graph.Node(v)) })
 	sampled := []graph.Node{200}
 	for v := graph.Node(0); v < 200; v += 2 {
 		sampled = append(sampled, v)
@@ -116,14 +116,14 @@ func TestSEOnDisconnectedGraph(t *testing.T) {
 }
 
 func TestSEListsAcrossManyTiles(t *testing.T) {
-	s := fixture.Draw(t, fixture.Generate(t, "dcsbm", 1400, 6).Network, sample.Ego, 0.15, 1)
-	linktest.CheckLists(t, fixture.Must(link.Fit(t.Context(), SE{Rank: 9}, s, run.Env{Workers: 3}))(t))
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 1400, 6).Network, sample.Ego, 0.15, 1)
+	linktest.CheckLists(t, sampletest.Must(link.Fit(t.Context(), SE{Rank: 9}, s, run.Env{Workers: 3}))(t))
 }
 
 func TestEveryRankFromOneDecomposition(t *testing.T) {
-	s := fixture.Draw(t, fixture.Generate(t, "dcsbm", 300, 20).Network, sample.Ego, 0.3, 1)
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 300, 20).Network, sample.Ego, 0.3, 1)
 	rows := egos.NewRows(1, s)
-	eigen := fixture.Must(lowrank.Leading(t.Context(), lowrank.NewGram(1, rows.Namers),
+	eigen := sampletest.Must(lowrank.Leading(t.Context(), lowrank.NewGram(1, rows.Namers),
 		lowrank.Options{Rank: 12, Tolerance: 1e-6, Rand: run.Env{}.Rand("test", 0), Workers: 1}))(t)
 	u, unsampled := eigen.Vectors(), s.Unsampled(s.Population)
 	v1 := rows.RightVectors(1, s.Sampled, u, eigen.Values)
@@ -132,15 +132,15 @@ func TestEveryRankFromOneDecomposition(t *testing.T) {
 	for rank, scores := range scoresByRank(1, pairs, rows.RightVectors(1, unsampled, u, eigen.Values), steps) {
 		want := denseSE(s, rank+1)
 		for i, p := range pairs {
-			fixture.Near(t, "score", float64(scores[i])/2, want.At(int(unsampled[p.U]), int(unsampled[p.V])), 1e-4)
+			sampletest.Near(t, "score", float64(scores[i])/2, want.At(int(unsampled[p.U]), int(unsampled[p.V])), 1e-4)
 		}
 	}
 }
 
 func TestTuningFindsPlantedRank(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	whole := fixture.Rule(900, func(u, v int) bool { return rng.Float64() < 0.02+0.3*indicator(u%6 == v%6) })
-	model := fixture.Must(link.Fit(t.Context(), SE{}, fixture.Draw(t, whole, sample.Ego, 0.3, 1), run.Env{}))(t)
+	whole := sampletest.Rule(900, func(u, v int) bool { return rng.Float64() < 0.02+0.3*indicator(u%6 == v%6) })
+	model := sampletest.Must(link.Fit(t.Context(), SE{}, sampletest.Draw(t, whole, sample.Ego, 0.3, 1), run.Env{}))(t)
 	tuning := model.Info.Details.(SEDetails).Tuning
 	if len(tuning.Picks) != tuningRepeats || slices.Min(tuning.Picks) != 6 {
 		t.Errorf("got %+v, want ranks from 6 up", tuning)
@@ -160,5 +160,5 @@ func TestAUCCounterIsNearlyExact(t *testing.T) {
 	for _, score := range nonTies {
 		ranking.AddNonTie(float64(score), 1)
 	}
-	fixture.Near(t, "AUC", new(aucCounter).auc(ties, nonTies), ranking.AUC(), 1e-4)
+	sampletest.Near(t, "AUC", new(aucCounter).auc(ties, nonTies), ranking.AUC(), 1e-4)
 }

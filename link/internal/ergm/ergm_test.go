@@ -10,11 +10,11 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/fixture"
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 const tiny = 6
@@ -22,7 +22,7 @@ const tiny = 6
 // enumerate returns the statistics, by their definition, of every graph on six nodes that keep accepts.
 func enumerate(keep func(*graph.Graph) bool) (all []Vector) {
 	for code := range 1 << (tiny * (tiny - 1) / 2) {
-		g := fixture.Rule(tiny, func(u, v int) bool { return code>>(v*(v-1)/2+u)&1 == 1 }).Graph
+		g := sampletest.Rule(tiny, func(u, v int) bool { return code>>(v*(v-1)/2+u)&1 == 1 }).Graph
 		if stats := (Vector{float64(g.Ties())}); keep(g) {
 			for tie := range g.All() {
 				partners := len(graph.Common(nil, g.Neighbors(tie.U), g.Neighbors(tie.V)))
@@ -54,20 +54,20 @@ func TestChainsAndEstimateMatchExactEnumeration(t *testing.T) {
 	for chain, graphs := range map[*Chain][]Vector{NewChain(s.Graph, kernel.Count(tiny)): every, NewChain(s.Graph, s.Unsampled(tiny)): agreeing} {
 		got := measure(t.Context(), chain, theta, 40000, 20, 100, rand.New(rand.NewPCG(1, 2))).mean
 		_, want := expectation(graphs, theta)
-		fixture.Near(t, "mean edges", got.AtVec(0), want[0], 0.08)
-		fixture.Near(t, "mean GWESP", got.AtVec(1), want[1], 0.15)
+		sampletest.Near(t, "mean edges", got.AtVec(0), want[0], 0.08)
+		sampletest.Near(t, "mean GWESP", got.AtVec(1), want[1], 0.15)
 	}
 
-	exact := fixture.Must(optimize.Minimize(optimize.Problem{Func: func(x []float64) float64 {
+	exact := sampletest.Must(optimize.Minimize(optimize.Problem{Func: func(x []float64) float64 {
 		all, _ := expectation(every, Vector(x))
 		seen, _ := expectation(agreeing, Vector(x))
 		return math.Log(all / seen)
 	}}, []float64{0, 0}, nil, nil))(t)
-	fit := fixture.Must(Estimate(t.Context(), s, time.Now().Add(time.Hour), run.Env{}))(t)
+	fit := sampletest.Must(Estimate(t.Context(), s, time.Now().Add(time.Hour), run.Env{}))(t)
 	if fit.Stop != link.Converged {
 		t.Errorf("the fit %s", fit.Stop)
 	}
 	// On six nodes these tolerances are a small part of the standard errors.
-	fixture.Near(t, "edges", fit.Theta[0], exact.X[0], 0.25)
-	fixture.Near(t, "GWESP", fit.Theta[1], exact.X[1], 0.12)
+	sampletest.Near(t, "edges", fit.Theta[0], exact.X[0], 0.25)
+	sampletest.Near(t, "GWESP", fit.Theta[1], exact.X[1], 0.12)
 }

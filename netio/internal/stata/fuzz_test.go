@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/unsample/unsample/internal/fixture"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func FuzzParse(f *testing.F) {
-	for _, path := range fixture.Must(filepath.Glob("../../testdata/*.dta"))(f) {
-		f.Add(fixture.Must(os.ReadFile(path))(f))
+	for _, path := range sampletest.Must(filepath.Glob("../../testdata/*.dta"))(f) {
+		f.Add(sampletest.Must(os.ReadFile(path))(f))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		file, err := Parse(content)

@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"github.com/unsample/unsample/internal/fixture"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 // tab is a page in a real browser. It fails its test at any console message or request.
@@ -98,7 +98,7 @@ func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
 func (p tab) eval(format string, args ...any) string {
 	p.Helper()
 	script := "(async () => { const all = (s) => [...document.querySelectorAll(s)], one = (s) => all(s)[0]; " + fmt.Sprintf(format, args...) + " })().then(String)"
-	return fixture.Must(chromedp.Run(p.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise)))(p)
+	return sampletest.Must(chromedp.Run(p.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise)))(p)
 }
 
 func (p tab) expect(expression, want string) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unsample/unsample/internal/cluster"
+	"github.com/unsample/unsample/cmd/unsample/internal/cluster"
 	"github.com/unsample/unsample/netio"
 )
 

@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 
-	"github.com/unsample/unsample/internal/cluster"
+	"github.com/unsample/unsample/cmd/unsample/internal/cluster"
 	"github.com/unsample/unsample/run"
 )
 

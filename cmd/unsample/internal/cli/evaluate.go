@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample/cmd/unsample/internal/report"
 	"github.com/unsample/unsample/eval"
-	"github.com/unsample/unsample/internal/report"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
 )
 
 // Exit codes.
@@ -72,7 +72,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitFailure // the reader, such as head, has all that it wants
 	}
 	a.console.print("unsample: " + err.Error())
-	if !a.started || errors.As(err, new(usageError)) || errors.As(err, new(netio.UsageError)) {
+	if !a.started || errors.As(err, new(usageError)) || errors.As(err, new(*run.OptionError)) {
 		a.console.print(fmt.Sprintf("See \"%s --help\".", command.CommandPath()))
 		return exitUsage
 	}

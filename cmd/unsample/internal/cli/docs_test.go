@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/unsample/unsample/internal/fixture"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func shell(t *testing.T, dir, script string) string {
@@ -33,7 +33,7 @@ var (
 )
 
 func docs(t *testing.T) []string {
-	return append(fixture.Must(filepath.Glob("../../docs/*.md"))(t), "../../README.md")
+	return append(sampletest.Must(filepath.Glob("../../../../docs/*.md"))(t), "../../../../README.md")
 }
 
 // TestCommandsInTheDocsRun runs each page's commands in order, in the demo's folder. R and Python run where they have their libraries.
@@ -45,8 +45,8 @@ func TestCommandsInTheDocsRun(t *testing.T) {
 	for _, page := range docs(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			dir := t.TempDir()
-			shell(t, dir, "unsample demo -o . && printf '#!/bin/sh\\necho 1\\n' >sbatch && chmod +x sbatch && ln -s "+fixture.Must(filepath.Abs("../../docs"))(t))
-			for _, block := range codeBlock.FindAllStringSubmatch(string(fixture.Must(os.ReadFile(page))(t)), -1) {
+			shell(t, dir, "unsample demo -o . && printf '#!/bin/sh\\necho 1\\n' >sbatch && chmod +x sbatch && ln -s "+sampletest.Must(filepath.Abs("../../../../docs"))(t))
+			for _, block := range codeBlock.FindAllStringSubmatch(string(sampletest.Must(os.ReadFile(page))(t)), -1) {
 				lines := strings.Split(strings.TrimSpace(block[2]), "\n")
 				if program := map[string]string{"r": "Rscript", "python": "python3"}[block[1]]; program != "" {
 					lines = []string{program + " - <<'END'\n" + block[2] + "END"}
@@ -67,7 +67,7 @@ func TestCommandsInTheDocsRun(t *testing.T) {
 
 func TestLinksInTheDocsLead(t *testing.T) {
 	for _, page := range docs(t) {
-		for _, link := range docLink.FindAllStringSubmatch(string(fixture.Must(os.ReadFile(page))(t)), -1) {
+		for _, link := range docLink.FindAllStringSubmatch(string(sampletest.Must(os.ReadFile(page))(t)), -1) {
 			target := page
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(page), link[1])

@@ -61,6 +61,7 @@ standard error. The same input and --seed give the same bytes for any --workers.
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	a.console.spell = spelling{root}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.console.out)
@@ -81,6 +82,7 @@ standard error. The same input and --seed give the same bytes for any --workers.
 	}{
 		{"Start here:", []*cobra.Command{a.demoCommand(), a.checkCommand(), a.reportCommand()}},
 		{"Analyse a sample:", []*cobra.Command{a.predictCommand(), a.degreesCommand(), a.statsCommand(), a.nodesCommand(), a.imputeCommand()}},
+		{"Answer your own question:", a.questionCommands()},
 		{"Plan surveys and study methods:", []*cobra.Command{a.planCommand(), a.evaluateCommand(), a.sampleCommand(), a.generateCommand()}},
 		{"Use many machines:", []*cobra.Command{a.clusterCommand()}},
 	} {
@@ -91,6 +93,7 @@ standard error. The same input and --seed give the same bytes for any --workers.
 			root.AddCommand(command)
 		}
 	}
+	root.AddCommand(a.bridgeCommands()...)
 	return root
 }
 

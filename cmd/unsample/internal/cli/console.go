@@ -18,7 +18,8 @@ import (
 
 // console writes progress, the summary and warnings to standard error.
 type console struct {
-	out io.Writer
+	out   io.Writer
+	spell spelling
 	// quiet hides progress and the summary, and muted hides warnings.
 	quiet, muted bool
 	began        time.Time
@@ -42,7 +43,7 @@ func (c *console) print(line string) {
 	if c.bars != nil {
 		out = c.bars
 	}
-	_, _ = fmt.Fprintln(out, line) // there is nowhere left to report a failure
+	_, _ = fmt.Fprintln(out, c.spell.of(line)) // there is nowhere left to report a failure
 }
 
 // sayf prints a line of the summary.

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/unsample/unsample/internal/cli"
-	"github.com/unsample/unsample/internal/fixture"
+	"github.com/unsample/unsample/cmd/unsample/internal/cli"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func read(t *testing.T, path ...string) string {
-	return string(fixture.Must(os.ReadFile(filepath.Join(path...)))(t))
+	return string(sampletest.Must(os.ReadFile(filepath.Join(path...)))(t))
 }
 
 func write(t *testing.T, dir, name, text string) {

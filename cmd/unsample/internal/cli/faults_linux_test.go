@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/unsample/unsample/internal/fixture"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 // workplace returns a folder with the sample s, whose every pair takes long to list, and a file old.csv.
@@ -25,7 +25,7 @@ func workplace(t *testing.T) string {
 // checkUntouched fails unless the folder is as workplace left it.
 func checkUntouched(t *testing.T, dir string) {
 	t.Helper()
-	if entries := fixture.Must(os.ReadDir(dir))(t); len(entries) != 3 || string(fixture.Must(os.ReadFile(filepath.Join(dir, "old.csv")))(t)) != "old\n" {
+	if entries := sampletest.Must(os.ReadDir(dir))(t); len(entries) != 3 || string(sampletest.Must(os.ReadFile(filepath.Join(dir, "old.csv")))(t)) != "old\n" {
 		t.Errorf("the folder holds %v, or old.csv has changed", entries)
 	}
 }
@@ -35,11 +35,11 @@ func startWorking(t *testing.T, dir, line string) *exec.Cmd {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "unsample", strings.Fields(line)...)
 	command.Dir = dir
-	summary := bufio.NewReader(fixture.Must(command.StderrPipe())(t))
+	summary := bufio.NewReader(sampletest.Must(command.StderrPipe())(t))
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	fixture.Must(summary.ReadString('\n'))(t)
+	sampletest.Must(summary.ReadString('\n'))(t)
 	return command
 }
 
@@ -64,11 +64,11 @@ func TestInterruptStopsAnyCommand(t *testing.T) {
 
 func TestInterruptEndsAWaitForInput(t *testing.T) {
 	command := exec.CommandContext(t.Context(), "unsample", "check", "-", "--design", "whole")
-	input := fixture.Must(command.StdinPipe())(t)
+	input := sampletest.Must(command.StdinPipe())(t)
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	fixture.Must(input.Write([]byte(strings.Repeat("1,2\n", 1<<18))))(t) // more than a pipe holds, so the command is reading
+	sampletest.Must(input.Write([]byte(strings.Repeat("1,2\n", 1<<18))))(t) // more than a pipe holds, so the command is reading
 	if err := command.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
@@ -81,8 +81,8 @@ func TestKillLeavesNothing(t *testing.T) {
 	dir := workplace(t)
 	command := startWorking(t, dir, "predict s --all --method ra -o old.csv")
 	for written := 0; written < 1<<20; time.Sleep(5 * time.Millisecond) {
-		counts := string(fixture.Must(os.ReadFile(fmt.Sprintf("/proc/%d/io", command.Process.Pid)))(t))
-		fixture.Must(fmt.Sscanf(counts, "rchar: %d\nwchar: %d", new(int), &written))(t)
+		counts := string(sampletest.Must(os.ReadFile(fmt.Sprintf("/proc/%d/io", command.Process.Pid)))(t))
+		sampletest.Must(fmt.Sscanf(counts, "rchar: %d\nwchar: %d", new(int), &written))(t)
 	}
 	if err := command.Process.Kill(); err != nil || command.Wait() == nil {
 		t.Fatalf("the command was not killed: %v", err)

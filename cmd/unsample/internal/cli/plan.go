@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample/cmd/unsample/internal/report"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/gen"
-	"github.com/unsample/unsample/internal/report"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"

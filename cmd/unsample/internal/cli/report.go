@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/unsample/unsample/internal/cluster"
-	"github.com/unsample/unsample/internal/demo"
-	"github.com/unsample/unsample/internal/report"
+	"github.com/unsample/unsample/cmd/unsample/internal/cluster"
+	"github.com/unsample/unsample/cmd/unsample/internal/demo"
+	"github.com/unsample/unsample/cmd/unsample/internal/report"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/netio"
 )

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample/cmd/unsample/internal/report"
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/eval"
-	"github.com/unsample/unsample/internal/report"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
