@@ -1,6 +1,6 @@
 // Package kernel holds the hot loops, most in float32: sparse times block, tall-skinny
-// products, pair scoring and tree inference. Each has a portable twin and, on amd64, AVX2 and
-// AVX-512 versions chosen at start-up. Results never depend on the number of workers.
+// products, pair scoring and tree inference. Each has a portable twin, and AVX2, AVX-512 and
+// NEON versions chosen at start-up. Results never depend on the number of workers.
 package kernel
 
 //go:generate go run -C asmgen . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg kernel
