@@ -22,6 +22,8 @@ type Env struct {
 	MaxMemory int64
 	// Observer receives progress and warnings; it may be nil.
 	Observer Observer `snapshot:"-"`
+	// Store is nil unless the computation is one process of a cluster's job.
+	Store Store `snapshot:"-"`
 }
 
 // Observer receives progress and warnings. It must be safe for concurrent use.

@@ -3,9 +3,13 @@ package par
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 )
+
+// ErrElsewhere ends a task that another process will finish. It is no failure, so Try goes on with the other tasks.
+var ErrElsewhere = errors.New("the rest of the work is done elsewhere")
 
 // Try runs do(worker, task) for every task below n on up to workers
 // goroutines, starting tasks in order. It stops at cancellation or at an
@@ -16,6 +20,7 @@ func Try(ctx context.Context, workers, n int, do func(worker, task int) error) e
 		mu       sync.Mutex
 		failure  error
 		failedAt = n
+		partial  atomic.Bool
 	)
 	work := func(worker int) {
 		for ctx.Err() == nil {
@@ -23,7 +28,9 @@ func Try(ctx context.Context, workers, n int, do func(worker, task int) error) e
 			if task >= n {
 				return
 			}
-			if err := do(worker, task); err != nil {
+			if err := do(worker, task); errors.Is(err, ErrElsewhere) {
+				partial.Store(true)
+			} else if err != nil {
 				next.Store(int64(n))
 				mu.Lock()
 				if task < failedAt {
@@ -41,6 +48,9 @@ func Try(ctx context.Context, workers, n int, do func(worker, task int) error) e
 	others.Wait()
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	if failure == nil && partial.Load() {
+		return ErrElsewhere
 	}
 	return failure
 }
