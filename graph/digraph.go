@@ -3,6 +3,8 @@ package graph
 import (
 	"iter"
 	"slices"
+
+	"github.com/unsample/unsample/internal/mem"
 )
 
 // Digraph is a simple directed graph, held by both ends of its arcs. It is safe for concurrent use.
@@ -10,7 +12,7 @@ import (
 type Digraph struct{ out, in *Graph }
 
 // NewDigraph returns the digraph on n nodes with the given arcs, which may come in several batches.
-// Loops are dropped and repeats merged. Cost: O(n + m log d) for m arcs and top degree d.
+// Loops are dropped and repeats merged. Cost: O(n + m) for m arcs.
 func NewDigraph(workers, n int, batches ...[]Pair) *Digraph {
 	return &Digraph{build(workers, n, forward, batches), build(workers, n, backward, batches)}
 }
@@ -73,7 +75,7 @@ func (d *Digraph) Either() *Graph { return d.combine(2*d.Arcs(), union) }
 func (d *Digraph) Both() *Graph { return d.combine(0, Common) }
 
 func (d *Digraph) combine(capacity int, rule func(dst, out, in []Node) []Node) *Graph {
-	g := &Graph{make([]int, d.Nodes()+1), make([]Node, 0, capacity)}
+	g := &Graph{mem.Make[int](d.Nodes() + 1), mem.Make[Node](capacity)[:0]}
 	for v := range Node(d.Nodes()) {
 		g.neighbors = rule(g.neighbors, d.Out(v), d.In(v))
 		g.offsets[v+1] = len(g.neighbors)

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/unsample/unsample/internal/mem"
-	"github.com/unsample/unsample/internal/par"
 )
 
 // Node numbers a node, from 0.
@@ -41,94 +40,12 @@ type Graph struct {
 
 // New returns the graph on n nodes with the given ties, which may come in
 // several batches. Self ties are dropped and repeats merged. It panics if a
-// node is outside [0, n). Cost: O(n + m log d) for m ties and top degree d.
+// node is outside [0, n). Cost: O(n + m) for m ties.
 func New(n int, batches ...[]Pair) *Graph { return Build(1, n, batches...) }
 
 // Build is New on several cores.
 func Build(workers, n int, batches ...[]Pair) *Graph {
 	return build(workers, n, forward|backward, batches)
-}
-
-// The rows that a pair enters: forward puts V in the row of U, and backward U in that of V.
-const forward, backward = 1, 2
-
-func build(workers, n, rows int, batches [][]Pair) *Graph {
-	total := 0
-	for _, batch := range batches {
-		total += len(batch)
-	}
-	// Each share of the ties has a cursor for every node, so shares are few and large.
-	cursors := make([][]int, max(1, min(workers, 4, total/max(n, 1<<16))))
-	eachShare := func(visit func(cursor []int, ties []Pair)) {
-		par.Sweep(workers, len(cursors), 1, func(_, share, _ int) {
-			lo, hi := total*share/len(cursors), total*(share+1)/len(cursors)
-			for _, batch := range batches {
-				visit(cursors[share], batch[min(max(lo, 0), len(batch)):min(max(hi, 0), len(batch))])
-				lo, hi = lo-len(batch), hi-len(batch)
-			}
-		})
-	}
-	// The last share's cursors come to rest at the ends of the rows, and so become the offsets.
-	offsets := mem.Make[int](n + 1)
-	for share := range cursors {
-		if cursors[share] = offsets[1:]; share < len(cursors)-1 {
-			cursors[share] = mem.Make[int](n)
-		}
-	}
-	eachShare(func(counts []int, ties []Pair) {
-		for _, p := range ties {
-			if p.U != p.V && rows&forward != 0 {
-				counts[p.U]++
-			}
-			if p.U != p.V && rows&backward != 0 {
-				counts[p.V]++
-			}
-		}
-	})
-	ends := 0
-	for v := range n {
-		for _, cursor := range cursors {
-			cursor[v], ends = ends, ends+cursor[v]
-		}
-	}
-	neighbors := mem.Make[Node](ends)
-	eachShare(func(cursor []int, ties []Pair) {
-		for _, p := range ties {
-			if p.U != p.V && rows&forward != 0 {
-				neighbors[cursor[p.U]] = p.V
-				cursor[p.U]++
-			}
-			if p.U != p.V && rows&backward != 0 {
-				neighbors[cursor[p.V]] = p.U
-				cursor[p.V]++
-			}
-		}
-	})
-	g := &Graph{offsets, neighbors}
-	g.sortAndMerge(workers)
-	return g
-}
-
-func (g *Graph) sortAndMerge(workers int) {
-	kept := make([]int32, g.Nodes())
-	par.Sweep(workers, g.Nodes(), 4096, func(_, lo, hi int) {
-		for v := lo; v < hi; v++ {
-			row := g.Neighbors(Node(v))
-			if !slices.IsSorted(row) {
-				slices.Sort(row)
-			}
-			kept[v] = int32(len(slices.Compact(row)))
-		}
-	})
-	end := 0
-	for v, degree := range kept {
-		if start := g.offsets[v]; start != end {
-			copy(g.neighbors[end:], g.neighbors[start:start+int(degree)])
-			g.offsets[v] = end
-		}
-		end += int(degree)
-	}
-	g.offsets[len(kept)], g.neighbors = end, g.neighbors[:end]
 }
 
 // Nodes returns the number of nodes.
