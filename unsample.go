@@ -9,10 +9,6 @@ package unsample
 import (
 	"context"
 
-	"github.com/unsample/unsample/degree"
-	"github.com/unsample/unsample/estimate"
-	"github.com/unsample/unsample/link"
-	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -27,35 +23,28 @@ type (
 	Sample = sample.Sample
 )
 
-// Load reads a sample from files. For a survey with groups, use netio.Read.
+// Load reads a sample from files. For a survey with groups, use Read.
 func Load(ctx context.Context, source Source, env Env) (*Sample, error) {
 	return netio.Load(ctx, source, env)
 }
 
-// Degrees estimates the degree distribution and the epidemic threshold, with 95% intervals.
-func Degrees(ctx context.Context, s *Sample, env Env) (*degree.Result, error) {
-	observed, err := degree.Observe(s)
+// Read reads a survey from files, for Analyze.
+func Read(ctx context.Context, source Source, env Env) (*sample.Survey, error) {
+	read, err := netio.Read(ctx, source, env)
 	if err != nil {
 		return nil, err
 	}
-	return degree.Estimate(ctx, observed, degree.Options{}, env)
+	return read.Survey, nil
 }
 
-// Stats estimates statistics of the whole network, with 95% intervals.
-func Stats(ctx context.Context, s *Sample, env Env) (*estimate.Stats, error) {
-	return estimate.Statistics(ctx, s, method.Auto{}, 0, env)
+func analyzeOne(s *Sample, env Env) *Analysis {
+	return Analyze(&sample.Survey{Samples: []*Sample{s}}, Options{}, env)
 }
 
-// Impute prepares to draw completed networks from an ego sample.
-func Impute(ctx context.Context, s *Sample, env Env) (*estimate.Imputer, error) {
-	model, err := Predict(ctx, s, env)
+// only returns the result for the one group of a survey.
+func only[T any](results []T, err error) (first T, _ error) {
 	if err != nil {
-		return nil, err
+		return first, err
 	}
-	return estimate.NewImputer(ctx, model, env)
-}
-
-// Predict fits the default link method to an ego sample. The model lists the likely ties.
-func Predict(ctx context.Context, s *Sample, env Env) (*link.Model, error) {
-	return link.Fit(ctx, method.Auto{}, s, env)
+	return results[0], nil
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/netio"
@@ -82,7 +83,7 @@ func (l *lab) network(name string) graph.Network {
 		spec := gen.Spec{Model: parts[0], Nodes: must(strconv.Atoi(parts[1])), Degree: must(strconv.ParseFloat(parts[2], 64))}
 		return must(gen.Generate(l.ctx, spec, run.Env{})).Network
 	}
-	source := netio.Source{Ties: l.sharedPath("data", "corpus", name+".csv.gz"), Design: sample.Whole}
+	source := netio.Source{Ties: l.sharedPath("data", "corpus", name+".csv.gz"), Design: design.Whole}
 	if _, err := os.Stat(source.Ties); err != nil {
 		source.Ties = l.sharedPath("data", "networks", name+".csv.gz")
 		source.Nodes = l.sharedPath("data", "networks", name+".nodes.csv")
@@ -90,8 +91,8 @@ func (l *lab) network(name string) graph.Network {
 	return must(netio.Load(l.ctx, source, run.Env{})).Network
 }
 
-func draw(whole graph.Network, design sample.Design, rate float64, repeat int) *sample.Sample {
-	return must(sample.Draw(whole, design, rate, run.Env{Seed: uint64(repeat)}))
+func draw(whole graph.Network, how sample.Design, rate float64, repeat int) *sample.Sample {
+	return must(design.Draw(whole, how, rate, run.Env{Seed: uint64(repeat)}))
 }
 
 // folder returns the path of a sample folder, which it writes the first time.
@@ -110,8 +111,8 @@ func (l *lab) groupsFolder(name string, samples func() []*sample.Sample) string 
 
 // egoFolder returns the folder of a network's ego sample at rate 0.2, and its population.
 func (l *lab) egoFolder(name string) (dir string, population int) {
-	dir = l.folder(fmt.Sprint(name, "-ego"), func() *sample.Sample { return draw(l.network(name), sample.Ego, 0.2, 0) })
-	return dir, must(netio.Load(l.ctx, netio.Source{Ties: dir}, run.Env{})).Population
+	dir = l.folder(fmt.Sprint(name, "-ego"), func() *sample.Sample { return draw(l.network(name), design.Ego, 0.2, 0) })
+	return dir, must(netio.Load(l.ctx, netio.Source{Ties: dir}, run.Env{})).Population()
 }
 
 func median(values []float64) float64 {

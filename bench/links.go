@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
@@ -42,7 +43,7 @@ func (l *lab) holdoutPeer(name string, whole graph.Network, repeat int) eval.Acc
 	return remember(l, fmt.Sprint("holdout-", name, "-", len(whole.Attributes), "-", repeat), func() eval.Accuracy {
 		dir := must(os.MkdirTemp(l.work, "holdout"))
 		defer func() { check(os.RemoveAll(dir)) }()
-		s, out := draw(whole, sample.Ego, 0.2, repeat), filepath.Join(dir, "peer.csv")
+		s, out := draw(whole, design.Ego, 0.2, repeat), filepath.Join(dir, "peer.csv")
 		check(netio.WriteSample(l.ctx, dir, s))
 		l.python(append([]string{l.sharedPath("peers", "holdout.py"), "-o", out}, holdoutArgs(dir)...)...)
 		var ties, nonTies []float64
@@ -81,7 +82,7 @@ func linkAccuracy(l *lab) {
 			whole := plain(l.network(name))
 			l.inParallel(repeats*len(rates), func(task int) {
 				rate, repeat := rates[task/repeats], task%repeats
-				s := draw(whole, sample.Ego, rate, repeat)
+				s := draw(whole, design.Ego, rate, repeat)
 				model, ranking := l.rank(method.Auto{}, s, whole.Graph)
 				if ranking == nil {
 					return
@@ -156,7 +157,7 @@ func linkAttributes(l *lab) {
 				shuffled.Attributes[i].Codes = codes
 			}
 			for kind, network := range []graph.Network{plain(whole), whole, shuffled} {
-				_, ranking := l.rank(method.Auto{}, draw(network, sample.Ego, 0.2, repeat), whole.Graph)
+				_, ranking := l.rank(method.Auto{}, draw(network, design.Ego, 0.2, repeat), whole.Graph)
 				if t.add(ranking.AveragePrecision(), name, kind); kind < 2 && small {
 					t.add(l.holdoutPeer(name, network, repeat).AveragePrecision, name, kind, "peer")
 				}
@@ -178,7 +179,7 @@ func linkSpeed(l *lab) {
 	var t tally
 	heading("Network", "`predict --all`, s", "holdout.py, s", "Ratio")
 	for _, name := range l.names("small") {
-		dir := l.folder(name+"-plain", func() *sample.Sample { return draw(plain(l.network(name)), sample.Ego, 0.2, 0) })
+		dir := l.folder(name+"-plain", func() *sample.Sample { return draw(plain(l.network(name)), design.Ego, 0.2, 0) })
 		args := append(holdoutArgs(dir), "-o", filepath.Join(l.work, "all.csv"))
 		ours, peer := sideBySide(l.repeatsOr(1),
 			func() outcome { return l.unsample(append([]string{"predict", "--all"}, args...)...) },
@@ -207,14 +208,14 @@ func linkSpeed(l *lab) {
 
 // withHubs samples a network after giving one ego and one non-ego 100,000 more ties each.
 func withHubs(whole graph.Network) *sample.Sample {
-	s := draw(whole, sample.Ego, 0.2, 0)
-	return sample.Egos(addHubs(whole, s.Sampled[0], s.Unsampled(s.Population)[0]), s.Sampled)
+	s := draw(whole, design.Ego, 0.2, 0)
+	return design.Egos(addHubs(whole, s.Sampled()[0], s.Unsampled(s.Population())[0]), s.Sampled())
 }
 
 func addHubs(whole graph.Network, hubs ...graph.Node) graph.Network {
 	ties := slices.Collect(whole.Graph.All())
 	for _, hub := range hubs {
-		for _, v := range sample.Choose(run.Env{}.Rand("hub", int(hub)), whole.Graph.Nodes(), 100_000) {
+		for _, v := range design.Choose(run.Env{}.Rand("hub", int(hub)), whole.Graph.Nodes(), 100_000) {
 			ties = append(ties, graph.Pair{U: hub, V: v})
 		}
 	}
@@ -229,7 +230,7 @@ func linkSearch(l *lab) {
 		if !l.wants(name) {
 			continue
 		}
-		model := must(link.Fit(l.ctx, method.Auto{}, draw(l.network(name), sample.Ego, 0.2, 0), run.Env{}))
+		model := must(link.Fit(l.ctx, method.Auto{}, draw(l.network(name), design.Ego, 0.2, 0), run.Env{}))
 		var quick, exact []link.Link
 		quickSeconds := timed(func() { quick = must(model.Top(l.ctx, 1000)) })
 		model.Exhaustive = true

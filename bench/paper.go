@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
@@ -147,7 +148,7 @@ func paperReal(l *lab) {
 				l.inParallel(l.repeatsOr(5)*len(methods), func(task int) {
 					m, repeat := methods[task%len(methods)], task/len(methods)
 					r := remember(l, fmt.Sprint("paper-", name, "-", rate, "-", repeat, "-", m), func() paperRun {
-						return l.runPaperMethod(m, draw(whole, sample.Ego, rate, repeat), whole.Graph)
+						return l.runPaperMethod(m, draw(whole, design.Ego, rate, repeat), whole.Graph)
 					})
 					t.addRun(r, c, m)
 					t.addRun(r, name, rate, m)

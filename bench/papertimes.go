@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/run"
@@ -55,7 +56,7 @@ func paperTimes(l *lab) {
 		if !l.wants(cells[0].(string)) {
 			continue
 		}
-		s := draw(l.network(name), sample.Ego, c.rate, 0)
+		s := draw(l.network(name), design.Ego, c.rate, 0)
 		for i, m := range oneFit {
 			if len(l.methods([]string{m.Name()})) == 0 {
 				continue
@@ -103,7 +104,7 @@ func ergmPeer(l *lab) {
 		if !l.wants(name) {
 			continue
 		}
-		s := draw(plain(l.network(name)), sample.Ego, 0.5, 0)
+		s := draw(plain(l.network(name)), design.Ego, 0.5, 0)
 		var theirs [5]float64
 		must(fmt.Fscan(strings.NewReader(string(l.execute("Rscript", script, l.folder(name+"-ergm", func() *sample.Sample { return s })).stdout)),
 			&theirs[0], &theirs[1], &theirs[2], &theirs[3], &theirs[4]))

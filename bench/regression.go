@@ -8,12 +8,12 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 )
 
 func init() {
@@ -59,7 +59,7 @@ func regressionStudy(l *lab) {
 		effects := mat.NewVecDense(3, []float64{0, 1 / stat.StdDev(mat.Col(nil, 1, truth), nil), 1 / stat.StdDev(mat.Col(nil, 2, truth), nil)})
 		l.inParallel(repeats*len(rates), func(task int) {
 			rate := rates[task/repeats]
-			s, y, rng := draw(whole, sample.Ego, rate, task), mat.NewVecDense(n, nil), run.Env{}.Rand(name, task)
+			s, y, rng := draw(whole, design.Ego, rate, task), mat.NewVecDense(n, nil), run.Env{}.Rand(name, task)
 			y.MulVec(truth, effects)
 			for v := range n {
 				y.SetVec(v, y.AtVec(v)+rng.NormFloat64())

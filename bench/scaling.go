@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/gen"
@@ -17,6 +18,7 @@ import (
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/sample/sampletest"
 )
 
 func init() {
@@ -47,8 +49,8 @@ func (l *lab) scalingFolder(s shape, nodes int) string {
 		}
 		for g := range nodes / s.spec.Nodes {
 			whole := must(gen.Generate(l.ctx, s.spec, run.Env{Seed: uint64(77 + g)})).Network
-			if samples = append(samples, draw(plain(whole), sample.Ego, 0.2, g)); s.name == "groups" {
-				samples[g].Group, samples[g].Origin = fmt.Sprint(g), ""
+			if samples = append(samples, draw(plain(whole), design.Ego, 0.2, g)); s.name == "groups" {
+				samples[g], samples[g].Origin = sampletest.InGroup(samples[g], fmt.Sprint(g)), ""
 			}
 		}
 		return samples

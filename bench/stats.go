@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/graph"
@@ -50,7 +51,7 @@ func statsStudy(l *lab) {
 		truth, repeats := must(whole.Graph.Stats(l.ctx, 2)), l.repeatsOr(5)
 		l.inParallel(repeats*len(rates), func(task int) {
 			rate, repeat := rates[task/repeats], task%repeats
-			s := draw(whole, sample.Ego, rate, repeat)
+			s := draw(whole, design.Ego, rate, repeat)
 			plugIn := remember(l, fmt.Sprint("plug-in-", name, "-", rate, "-", repeat), func() []float64 {
 				return relativeErrors(must(estimate.PlugIn(l.ctx, must(link.Fit(l.ctx, method.SE{}, s, oneCore)), oneCore)), truth)
 			})
@@ -113,7 +114,7 @@ func (s liSetting) String() string { return fmt.Sprint(s.model, "-", s.rate, "-"
 // generate returns a fresh network of 500 nodes and its sample.
 func (s liSetting) generate(l *lab, repeat int) (*gen.Network, *sample.Sample) {
 	network := must(gen.Generate(l.ctx, gen.Spec{Model: s.model, Nodes: 500, Degree: s.degree}, run.Env{Seed: uint64(repeat), Workers: 1}))
-	return network, draw(plain(network.Network), sample.Ego, s.rate, repeat)
+	return network, draw(plain(network.Network), design.Ego, s.rate, repeat)
 }
 
 // liBest holds the least entry of each row of Li et al.'s Tables 2, 3 and 4, with "<0.001" as 0.001.

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/link"
@@ -45,7 +46,7 @@ func surveyStudy(l *lab) {
 			l.inParallel(repeats*len(rates), func(task int) {
 				rate, rng := rates[task/repeats], run.Env{}.Rand(name, task)
 				source := netio.Source{Ties: "-", SampledFromSource: true, Population: g.Nodes(), MaxNominations: kind.limit}
-				text := sampletest.Nominations(g, sample.Choose(rng, g.Nodes(), int(rate*float64(g.Nodes()))), kind.chance, cmp.Or(kind.limit, math.MaxInt), rng)
+				text := sampletest.Nominations(g, design.Choose(rng, g.Nodes(), int(rate*float64(g.Nodes()))), kind.chance, cmp.Or(kind.limit, math.MaxInt), rng)
 				if kind.chance == 0 {
 					text, source.Weights, rate = sampletest.Weighted(g, rng), "w", rates[0]
 				}
@@ -88,11 +89,11 @@ func surveyStudy(l *lab) {
 func groupStudy(l *lab) {
 	var t tally
 	path := l.sharedPath("data", "networks", "india_villages_all")
-	wholes := must(netio.Read(l.ctx, netio.Source{Ties: path + ".csv.gz", Nodes: path + ".nodes.csv", Design: sample.Whole, Group: "village"}, run.Env{})).Samples
+	wholes := must(netio.Read(l.ctx, netio.Source{Ties: path + ".csv.gz", Nodes: path + ".nodes.csv", Design: design.Whole, Group: "village"}, run.Env{})).Samples
 	heading("Rate", "Training", "AUC within villages", "Average precision within villages", "Over all pairs", "Sum over true count")
 	for _, rate := range l.ratesOr(0.1, 0.2, 0.5) {
 		for repeat := range l.repeatsOr(5) {
-			samples := must(sample.DrawGroups(wholes, sample.Ego, rate, run.Env{Seed: uint64(repeat)}))
+			samples := must(design.DrawGroups(wholes, design.Ego, rate, run.Env{Seed: uint64(repeat)}))
 			pooled := must(link.FitGroups(l.ctx, method.Auto{}, samples, run.Env{}))
 			apart := must(sample.MapGroups(l.ctx, samples, "", run.Env{}, func(g int, env run.Env) (*link.Model, error) { return link.Fit(l.ctx, method.Auto{}, samples[g], env) }))
 			for way, models := range [][]*link.Model{pooled, apart} {
@@ -141,7 +142,7 @@ func readingStudy(l *lab) {
 			o.seconds = must(strconv.ParseFloat(strings.TrimSpace(string(o.stdout)), 64))
 			return o
 		})
-		library := timed(func() { must(netio.Load(l.ctx, netio.Source{Ties: path, Design: sample.Whole}, run.Env{})) })
+		library := timed(func() { must(netio.Load(l.ctx, netio.Source{Ties: path, Design: design.Whole}, run.Env{})) })
 		row(fmt.Sprintf("`"+spelling+"`", 123456), ours.seconds, library, peer.seconds, peer.seconds/ours.seconds, ours.megabytes, peer.megabytes)
 		check(os.Remove(path))
 	}

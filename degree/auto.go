@@ -5,8 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 )
 
 // Auto is the default method. It keeps every degree that was seen exactly, and
@@ -20,28 +21,31 @@ func (Auto) Name() string { return "auto" }
 
 // Fit implements Method.
 func (Auto) Fit(ctx context.Context, o *Observed, level float64, env run.Env) (d *Distribution, err error) {
+	if own, ok := o.Design.(design.DegreeEstimator); ok && o.sample != nil {
+		return own.Degrees(ctx, o.sample, level, env)
+	}
 	switch {
 	case o.reports() != nil && len(o.Counts) > 1:
 		return fitReports(o.sample, level)
-	case o.Rate == 1 || o.Design == sample.Snowball && o.seen() == float64(o.Population):
-		return exactDistribution(o.withUnseen()), nil
+	case o.Rate == 1 || o.Design == design.Snowball && o.seen() == float64(o.Population):
+		return interval.ExactDistribution(o.withUnseen()), nil
 	case len(o.Counts) == 1:
 		return nil, errNoTies
-	case o.Design == sample.Walk:
+	case o.Design == design.Walk:
 		return fitWalk(o, level, env)
-	case o.Design == sample.Snowball && o.sample != nil:
+	case o.Design == design.Snowball && o.sample != nil:
 		return fitSnowball(o, level), nil
-	case o.Design == sample.Ego && o.sample != nil:
+	case o.Design == design.Ego && o.sample != nil:
 		return fitEgo(ctx, o, level, env)
 	}
 	m := momentsFromCounts(o)
 	model := countsModel{known: o.Counts, chance: o.Rate, mean: m.mean.value, second: m.second.value, population: o.Population}
 	switch o.Design {
-	case sample.Ego:
+	case design.Ego:
 		model.unseen = float64(o.Population) - o.seen()
-	case sample.Snowball:
+	case design.Snowball:
 		model.unreached = float64(o.Population) - o.seen()
-	case sample.Induced:
+	case design.Induced:
 		model.known, model.thinned, model.chance, model.unseen = nil, o.Counts, o.tieChance(), float64(o.Population)-o.seen()
 	default:
 		model.known, model.thinned = nil, o.withUnseen()
@@ -53,12 +57,12 @@ func (Auto) Fit(ctx context.Context, o *Observed, level float64, env run.Env) (d
 	}
 	b, err := fitted.median(ctx, env.Cores())
 	if err == nil && level > 0 {
-		b.low, b.high, err = model.bounds(ctx, fitted, level, env)
+		b.Low, b.High, err = model.bounds(ctx, fitted, level, env)
 	}
 	if err != nil {
 		return nil, err
 	}
-	d = complete(model.known, b, o.Population)
+	d = interval.Complete(model.known, b, o.Population)
 	d.Mean, d.SecondMoment = m.mean.estimate(level), m.second.estimate(level)
 	return d, nil
 }

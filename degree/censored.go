@@ -4,12 +4,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/design"
 )
 
 // tailMean returns the mean of the counts that were cut, under a negative binomial fitted to
 // the censored counts. Weak priors keep it finite when all are cut. Cost: O(egos) and a fixed grid.
-func tailMean(r *sample.Reports, shares []float64) (mean, cutShare, limit float64) {
+func tailMean(r *design.Reports, shares []float64) (mean, cutShare, limit float64) {
 	limit = math.Inf(1)
 	for i, cut := range r.Cut {
 		if cut {
@@ -43,10 +43,10 @@ func tailMean(r *sample.Reports, shares []float64) (mean, cutShare, limit float6
 // stretchOfCut estimates how many times longer the lists that stopped at the cap would have
 // been, with the standard error of its logarithm. The tail of the other lists gives a prior.
 // An ego with d ties who may name c of them returns a nomination c/d as often as others do, which gives the likelihood.
-func stretchOfCut(r *sample.Reports, shares []float64) (stretch, logError float64) {
+func stretchOfCut(r *design.Reports, shares []float64) (stretch, logError float64) {
 	mean, cutShare, limit := tailMean(r, shares)
 	centre, width := math.Log(mean/limit-1), 0.4+cutShare
-	inverse, _ := r.ToFull.Inverse()
+	inverse, _ := design.Inverse(r.ToFull)
 	if r.Rate > 0 {
 		inverse = 1 / r.Rate
 	}

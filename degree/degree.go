@@ -122,7 +122,7 @@ func EstimateGroups(ctx context.Context, samples []*sample.Sample, observed []*O
 		if errors.Is(err, errNoTies) && len(samples) > 1 {
 			env.Warnf("no tie was seen, so nothing can be estimated")
 			none := interval.Undefined("no tie was seen")
-			r, err = &Result{Distribution: newDistribution([]float64{float64(observed[g].Population)}), LargestEigenvalue: none, EpidemicThreshold: none}, nil
+			r, err = &Result{Distribution: interval.NewDistribution([]float64{float64(observed[g].Population)}), LargestEigenvalue: none, EpidemicThreshold: none}, nil
 			r.Mean, r.SecondMoment = none, none
 		}
 		return r, err

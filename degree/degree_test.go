@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
@@ -16,11 +17,11 @@ import (
 	"github.com/unsample/unsample/sample/sampletest"
 )
 
-var designs = []sample.Design{sample.Ego, sample.Snowball, sample.Induced, sample.Incident, sample.Walk}
+var designs = []sample.Design{design.Ego, design.Snowball, design.Induced, design.Incident, design.Walk}
 
-func observe(t *testing.T, whole graph.Network, design sample.Design, rate float64, seed int) *Observed {
+func observe(t *testing.T, whole graph.Network, how sample.Design, rate float64, seed int) *Observed {
 	t.Helper()
-	return sampletest.Must(Observe(sampletest.Draw(t, whole, design, rate, seed)))(t)
+	return sampletest.Must(Observe(sampletest.Draw(t, whole, how, rate, seed)))(t)
 }
 
 func denseOperator(p Operator, size int) *mat.Dense {
@@ -38,31 +39,31 @@ func TestOperatorGivesTheExpectedCounts(t *testing.T) {
 	const repeats, rate = 400, 0.25
 	whole := sampletest.Generate(t, "ba", 1000, 6).Network
 	truth := Histogram(whole.Graph)
-	for _, design := range designs {
+	for _, how := range designs {
 		var want mat.VecDense
-		want.MulVec(denseOperator(Operator{design, rate}, len(truth)), mat.NewVecDense(len(truth), truth))
+		want.MulVec(denseOperator(Operator{how, rate}, len(truth)), mat.NewVecDense(len(truth), truth))
 		mean := make([]float64, len(truth))
 		for seed := range repeats {
-			counts := observe(t, whole, design, rate, seed).Counts
+			counts := observe(t, whole, how, rate, seed).Counts
 			floats.AddScaled(mean[:len(counts)], 1.0/repeats, counts)
 		}
 		for k, got := range mean {
-			sampletest.Near(t, fmt.Sprint(design, " count of degree ", k), got, want.AtVec(k), 7*math.Sqrt(want.AtVec(k)/repeats)+0.02)
+			sampletest.Near(t, fmt.Sprint(how, " count of degree ", k), got, want.AtVec(k), 7*math.Sqrt(want.AtVec(k)/repeats)+0.02)
 		}
 	}
 }
 
 func TestNaiveInvertsTheOperator(t *testing.T) {
 	truth := []float64{5, 20, 30, 25, 10, 0, 10}
-	for _, design := range designs[:4] {
-		p := denseOperator(Operator{design, 0.4}, len(truth))
+	for _, how := range designs[:4] {
+		p := denseOperator(Operator{how, 0.4}, len(truth))
 		var expected mat.VecDense
 		expected.MulVec(p, mat.NewVecDense(len(truth), truth))
-		o := &Observed{Design: design, Rate: 0.4, Population: 100, Counts: expected.RawVector().Data}
+		o := &Observed{Design: how, Rate: 0.4, Population: 100, Counts: expected.RawVector().Data}
 		if got := sampletest.Must(Naive{}.Fit(t.Context(), o, 0, run.Env{}))(t).Counts; !floats.EqualApprox(got, truth, 1e-8) {
-			t.Errorf("%s: got %v", design, got)
+			t.Errorf("%s: got %v", how, got)
 		}
-		if design != sample.Incident {
+		if how != design.Incident {
 			want := mat.Cond(p, 2)
 			sampletest.Near(t, "condition number", o.Operator().Conditioning(len(truth)-1).ConditionNumber, want, 1e-8*want)
 		}
@@ -70,7 +71,7 @@ func TestNaiveInvertsTheOperator(t *testing.T) {
 }
 
 func TestSmoothingMatchesDirectConvolution(t *testing.T) {
-	counts := observe(t, sampletest.Generate(t, "er", 400, 60).Network, sample.Ego, 0.3, 1).Counts
+	counts := observe(t, sampletest.Generate(t, "er", 400, 60).Network, design.Ego, 0.3, 1).Counts
 	got := smoothCounts(counts)
 	for h := 2; h <= len(counts)/4+1; h++ {
 		want := make([]float64, len(counts))
@@ -92,9 +93,9 @@ func TestSmoothingMatchesDirectConvolution(t *testing.T) {
 // The dense problem's optimality conditions: its gradient is level where N > 0, and no lower elsewhere.
 func TestWLSSolvesTheDenseProblem(t *testing.T) {
 	whole := sampletest.Generate(t, "er", 3000, 8).Network
-	for _, design := range designs[:4] {
+	for _, how := range designs[:4] {
 		const top, lambda = 30, 0.01
-		o := observe(t, whole, design, 0.3, 1)
+		o := observe(t, whole, how, 0.3, 1)
 		counts := sampletest.Must(WLS{Lambda: lambda, MaxDegree: top}.Fit(t.Context(), o, 0, run.Env{}))(t).Counts
 		system := sampletest.Must(newWLSSystem(t.Context(), o, top, coarseGap, run.Env{}))(t)
 		p := denseOperator(o.Operator(), top+1)
@@ -110,7 +111,7 @@ func TestWLSSolvesTheDenseProblem(t *testing.T) {
 		sampletest.Near(t, "total", floats.Sum(counts), 3000, 1e-6)
 		for k, count := range counts {
 			if count < 0 || count*(slopes[k]-slices.Min(slopes)) > 1e-4 {
-				t.Errorf("%s: degree %d has count %v and slope %v", design, k, count, slopes[k]-slices.Min(slopes))
+				t.Errorf("%s: degree %d has count %v and slope %v", how, k, count, slopes[k]-slices.Min(slopes))
 			}
 		}
 	}
@@ -118,8 +119,8 @@ func TestWLSSolvesTheDenseProblem(t *testing.T) {
 
 func TestSUREMatchesFiniteDifferences(t *testing.T) {
 	const lambda, step = 0.01, 1e-3
-	for _, design := range []sample.Design{sample.Snowball, sample.Induced} {
-		o := observe(t, sampletest.Generate(t, "er", 3000, 8).Network, design, 0.3, 1)
+	for _, how := range []sample.Design{design.Snowball, design.Induced} {
+		o := observe(t, sampletest.Generate(t, "er", 3000, 8).Network, how, 0.3, 1)
 		system := sampletest.Must(newWLSSystem(t.Context(), o, 25, coarseGap, run.Env{}))(t)
 		fitted := func() (*mat.VecDense, float64) {
 			system.assemble(1)
@@ -141,17 +142,17 @@ func TestSUREMatchesFiniteDifferences(t *testing.T) {
 }
 
 func TestDefaultIsCloseAndCovers(t *testing.T) {
-	limits := map[sample.Design]float64{sample.Ego: 0.03, sample.Snowball: 0.008, sample.Induced: 0.09, sample.Incident: 0.04, sample.Walk: 0.03}
-	for _, design := range designs {
-		t.Run(string(design), func(t *testing.T) {
+	limits := map[sample.Design]float64{design.Ego: 0.03, design.Snowball: 0.008, design.Induced: 0.09, design.Incident: 0.04, design.Walk: 0.03}
+	for _, how := range designs {
+		t.Run(how.Name(), func(t *testing.T) {
 			t.Parallel()
 			var distance, eigenvalueError, covered, cases float64
 			for _, model := range []string{"distance", "dcsbm", "er"} {
 				whole := sampletest.Generate(t, model, 3000, 12).Network
 				counts := Histogram(whole.Graph)
-				truth, stats := newDistribution(counts), sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
+				truth, stats := interval.NewDistribution(counts), sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
 				for seed := range 10 {
-					r := sampletest.Must(Estimate(t.Context(), observe(t, whole, design, 0.25, seed), Options{}, run.Env{}))(t)
+					r := sampletest.Must(Estimate(t.Context(), observe(t, whole, how, 0.25, seed), Options{}, run.Env{}))(t)
 					checkShape(t, r.Distribution, 3000)
 					distance += r.KS(counts) / 30
 					eigenvalueError += math.Abs(r.LargestEigenvalue.Value/stats.LargestEigenvalue-1) / 30
@@ -163,7 +164,7 @@ func TestDefaultIsCloseAndCovers(t *testing.T) {
 					}
 				}
 			}
-			sampletest.Near(t, "mean K-S", distance, 0, limits[design])
+			sampletest.Near(t, "mean K-S", distance, 0, limits[how])
 			sampletest.Near(t, "mean error of the eigenvalue", eigenvalueError, 0, 0.12)
 			sampletest.Near(t, "coverage", covered/cases, 0.95, 0.08)
 		})
@@ -184,11 +185,11 @@ func checkShape(t *testing.T, d *Distribution, population float64) {
 func TestRateOneIsExact(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 300, 3).Network
 	stats := sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
-	for _, design := range append(designs[:4:4], sample.Whole) {
+	for _, how := range append(designs[:4:4], design.Whole) {
 		for _, method := range Methods() {
-			r := sampletest.Must(Estimate(t.Context(), observe(t, whole, design, 1, 0), Options{Method: method}, run.Env{}))(t)
+			r := sampletest.Must(Estimate(t.Context(), observe(t, whole, how, 1, 0), Options{Method: method}, run.Env{}))(t)
 			if !slices.Equal(r.Counts, Histogram(whole.Graph)) || r.Mean.Low != r.Mean.High || r.LargestEigenvalue != interval.Exact(stats.LargestEigenvalue) {
-				t.Errorf("%s, %s: got %+v", design, method.Name(), r)
+				t.Errorf("%s, %s: got %+v", how, method.Name(), r)
 			}
 		}
 	}
@@ -203,15 +204,15 @@ func TestAwkwardSamplesGiveSoundAnswers(t *testing.T) {
 		"tiny":     sampletest.Rule(3, func(u, _ int) bool { return u == 0 }),
 	} {
 		for i := range 45 {
-			design, rate := designs[i%5], []float64{0.03, 0.5, 0.97}[i%3]
-			s, err := sample.Draw(whole, design, rate, run.Env{Seed: uint64(i)})
+			how, rate := designs[i%5], []float64{0.03, 0.5, 0.97}[i%3]
+			s, err := design.Draw(whole, how, rate, run.Env{Seed: uint64(i)})
 			if err != nil || s.Graph.Ties() == 0 {
 				continue // the rate draws nothing
 			}
-			t.Run(fmt.Sprint(name, " ", design, " ", rate), func(t *testing.T) {
+			t.Run(fmt.Sprint(name, " ", how, " ", rate), func(t *testing.T) {
 				o := sampletest.Must(Observe(s))(t)
 				inputs := []*Observed{o}
-				if counted, err := FromCounts(o.Counts, design, o.Rate, o.Population); err == nil {
+				if counted, err := FromCounts(o.Counts, how, o.Rate, o.Population); err == nil {
 					inputs = append(inputs, counted)
 				}
 				for _, o := range inputs {
@@ -231,15 +232,15 @@ func TestAwkwardSamplesGiveSoundAnswers(t *testing.T) {
 }
 
 func TestHubOfDegree100000(t *testing.T) {
-	for _, design := range []sample.Design{sample.Ego, sample.Incident} {
-		counts, hub := make([]float64, 100001), map[sample.Design]int{sample.Ego: 100000, sample.Incident: 20000}[design]
+	for _, how := range []sample.Design{design.Ego, design.Incident} {
+		counts, hub := make([]float64, 100001), map[sample.Design]int{design.Ego: 100000, design.Incident: 20000}[how]
 		copy(counts, []float64{0, 40000, 9000, 3000, 1000, 400, 100})
 		counts[hub] = 1
-		o := sampletest.Must(FromCounts(counts, design, 0.2, 267505))(t)
+		o := sampletest.Must(FromCounts(counts, how, 0.2, 267505))(t)
 		d := sampletest.Must(Auto{}.Fit(t.Context(), o, 0.95, run.Env{}))(t)
 		checkShape(t, d, 267505)
 		if above := (1 - d.CDF[95000]) * 267505; above < 0.9 || above > 6 {
-			t.Errorf("%s: %v nodes are above degree 95,000", design, above)
+			t.Errorf("%s: %v nodes are above degree 95,000", how, above)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
@@ -18,7 +19,7 @@ import (
 // timesNamed returns each node's number of ties to egos.
 func timesNamed(s *sample.Sample) []float64 {
 	named := make([]float64, s.Graph.Nodes())
-	for _, ego := range s.Sampled {
+	for _, ego := range s.Sampled() {
 		for _, v := range s.Graph.Neighbors(ego) {
 			named[v]++
 		}
@@ -36,10 +37,10 @@ func addCentred(spread *interval.Spread, influences []float64, rate float64) {
 
 // egoMoments estimates the moments from the egos' degrees and how often the others were named.
 func egoMoments(s *sample.Sample, named []float64) (m moments) {
-	n, population := float64(len(s.Sampled)), float64(s.Population)
+	n, population := float64(len(s.Sampled())), float64(s.Population())
 	p := n / (population - 1) // the chance that a given neighbour of a non-ego is an ego
-	credits, squares := make([]float64, len(s.Sampled)), make([]float64, len(s.Sampled))
-	for i, ego := range s.Sampled {
+	credits, squares := make([]float64, len(s.Sampled())), make([]float64, len(s.Sampled()))
+	for i, ego := range s.Sampled() {
 		d := float64(s.Graph.Degree(ego))
 		squares[i] = d*d - unbiasedSquare(named[ego], p)
 		for _, v := range s.Graph.Neighbors(ego) {
@@ -49,7 +50,7 @@ func egoMoments(s *sample.Sample, named []float64) (m moments) {
 			} else {
 				squares[i] += 2*(named[v]-1)/(p*p) + 1/p
 			}
-			credits[i] += 2 * sample.Credit(own, other) / n
+			credits[i] += 2 * design.Credit(own, other) / n
 		}
 		squares[i] /= population
 	}
@@ -79,13 +80,13 @@ func fitEgo(ctx context.Context, o *Observed, level float64, env run.Env) (*Dist
 	m := egoMoments(s, named)
 	n, others := o.seen(), float64(o.Population)-o.seen()
 	model := countsModel{known: o.Counts, mean: m.mean.value, second: m.second.value, population: o.Population, chance: o.Rate}
-	if ends := moment(o.Counts, 1); ends > 0 {
+	if ends := interval.Moment(o.Counts, 1); ends > 0 {
 		model.chance = min(ends/m.mean.value/float64(o.Population), (1+o.Rate)/2) // the share of tie ends that are at egos
 	}
 	model.thinned = []float64{float64(o.Population - len(named))}
 	for v, x := range named {
 		if !s.IsSampled(graph.Node(v)) {
-			model.thinned = tally(model.thinned, int(x), 1)
+			model.thinned = interval.Tally(model.thinned, int(x), 1)
 		}
 	}
 	fitted, err := model.fit(ctx, env)
@@ -98,7 +99,7 @@ func fitEgo(ctx context.Context, o *Observed, level float64, env run.Env) (*Dist
 	}
 
 	byNamed := map[int][]int{}
-	for _, ego := range s.Sampled {
+	for _, ego := range s.Sampled() {
 		byNamed[int(named[ego])] = append(byNamed[int(named[ego])], fitted.bins.of(s.Graph.Degree(ego)))
 	}
 	errs, squares, chances := egoErrors(fitted, model.chance, byNamed)
@@ -111,18 +112,18 @@ func fitEgo(ctx context.Context, o *Observed, level float64, env run.Env) (*Dist
 	}
 	trust := misfit / (misfit + 1.5*expected)
 	if level > 0 {
-		b.low, b.high = make([]float64, len(b.centre)), make([]float64, len(b.centre))
+		b.Low, b.High = make([]float64, len(b.Centre)), make([]float64, len(b.Centre))
 	}
-	for k := range b.centre {
-		b.centre[k] += trust * weight * errs[k]
+	for k := range b.Centre {
+		b.Centre[k] += trust * weight * errs[k]
 		if level > 0 {
 			// The model's own variance steadies the egos' in the tails, where they have few errors or none.
 			margin := reach * math.Sqrt(weight*(weight+1)*((squares[k]+chances[k])/2+0.25))
-			b.low[k], b.high[k] = b.centre[k]-margin, b.centre[k]+margin
+			b.Low[k], b.High[k] = b.Centre[k]-margin, b.Centre[k]+margin
 		}
 	}
-	b.centre = rising(b.centre)
-	d := complete(o.Counts, b, o.Population)
+	b.Centre = rising(b.Centre)
+	d := interval.Complete(o.Counts, b, o.Population)
 	d.Mean, d.SecondMoment = m.mean.estimate(level), m.second.estimate(level)
 	return d, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/lowrank"
 	"github.com/unsample/unsample/interval"
@@ -24,6 +25,10 @@ func (m *measured) allow(bias float64) { m.AddVariance(bias * bias) }
 // largestEigenvalue estimates λ₁. Cost: some tens of passes over the ties.
 func largestEigenvalue(ctx context.Context, o *Observed, level float64, env run.Env) (interval.Estimate, error) {
 	s, workers := o.sample, env.Cores()
+	if own, ok := o.Design.(design.EigenvalueEstimator); ok && s != nil {
+		m, err := own.Eigenvalue(ctx, s, env)
+		return m.At(level), err
+	}
 	if r := o.reports(); s == nil || r.IsAnonymous() || r.Weighted() {
 		return eigenvalueFromCounts(ctx, o, level, env)
 	} else if r != nil {
@@ -39,11 +44,11 @@ func largestEigenvalue(ctx context.Context, o *Observed, level float64, env run.
 	}
 	m := measured{floor: seen}
 	switch o.Design {
-	case sample.Ego:
+	case design.Ego:
 		err = m.egoEigenvalue(ctx, s, vector, workers)
-	case sample.Snowball:
+	case design.Snowball:
 		m.snowballEigenvalue(s, vector)
-	case sample.Walk:
+	case design.Walk:
 		err = m.walkEigenvalue(ctx, s, vector)
 	default:
 		err = m.thinnedEigenvalue(ctx, o, vector, workers)
@@ -55,9 +60,7 @@ func largestEigenvalue(ctx context.Context, o *Observed, level float64, env run.
 // eigenvalueFromReports scales the eigenvalue of the ties as they were reported by the
 // change in the mean degree of a neighbour, to which it is equal in a random network.
 func eigenvalueFromReports(ctx context.Context, s *sample.Sample, level float64, env run.Env) (interval.Estimate, error) {
-	plain := *s
-	plain.Reports = nil
-	o, err := Observe(&plain)
+	o, err := Observe(design.Egos(s.Padded().Network, s.Sampled()))
 	if err != nil {
 		return interval.Estimate{}, err
 	}
@@ -68,7 +71,7 @@ func eigenvalueFromReports(ctx context.Context, s *sample.Sample, level float64,
 	r := newReported(s)
 	m := r.moments(r.guesses())
 	_, logError := Expected(s)
-	factor := m.second.value / max(m.mean.value, 1e-9) / (moment(o.Counts, 2) / moment(o.Counts, 1))
+	factor := m.second.value / max(m.mean.value, 1e-9) / (interval.Moment(o.Counts, 2) / interval.Moment(o.Counts, 1))
 	return e.Scaled(factor).Widened(interval.Critical(level, math.Inf(1)) * math.Hypot(logError, 0.2*math.Log(factor))), nil
 }
 
@@ -97,25 +100,25 @@ func eigenvalueFromCounts(ctx context.Context, o *Observed, level float64, env r
 // egoEigenvalue uses the egos' block of A², which is known, with its off-diagonal
 // entries scaled up for the egos not drawn. vector is a start, and is overwritten.
 func (m *measured) egoEigenvalue(ctx context.Context, s *sample.Sample, vector []float64, workers int) error {
-	g, p := s.Graph, max(1, float64(len(s.Sampled)-1))/float64(s.Population-1)
+	g, p := s.Graph, max(1, float64(len(s.Sampled())-1))/float64(s.Population()-1)
 	spread, between := make([]float64, g.Nodes()), make([]float64, g.Nodes())
-	u := make([]float64, len(s.Sampled))
-	for i, ego := range s.Sampled {
+	u := make([]float64, len(s.Sampled()))
+	for i, ego := range s.Sampled() {
 		u[i] = vector[ego] + 1e-6*float64(g.Degree(ego))
 	}
 	square, err := lowrank.Top(ctx, func(dst, x []float64) {
-		for i, ego := range s.Sampled {
+		for i, ego := range s.Sampled() {
 			spread[ego] = x[i]
 		}
 		g.Multiply(workers, between, spread)
 		g.Multiply(workers, vector, between)
-		for i, ego := range s.Sampled {
+		for i, ego := range s.Sampled() {
 			dst[i] = vector[ego]/p - (1/p-1)*float64(g.Degree(ego))*x[i]
 		}
 	}, u, eigenTolerance)
 	m.value = math.Sqrt(square)
 	influences := make([]float64, len(u))
-	for i, ego := range s.Sampled {
+	for i, ego := range s.Sampled() {
 		influences[i] = u[i] * u[i] * (square - float64(g.Degree(ego))) / (2 * m.value)
 	}
 	addCentred(&m.Spread, influences, s.Rate())
@@ -136,7 +139,7 @@ func (m *measured) snowballEigenvalue(s *sample.Sample, vector []float64) {
 	g := s.Graph
 	const several = -2
 	only := slices.Repeat([]graph.Node{-1}, g.Nodes())
-	for _, seed := range s.Sampled {
+	for _, seed := range s.Sampled() {
 		for _, v := range append(g.Neighbors(seed), seed) {
 			if only[v] == -1 {
 				only[v] = seed
@@ -195,7 +198,7 @@ func (m *measured) thinnedEigenvalue(ctx context.Context, o *Observed, vector []
 	squares := floats.MulTo(scaled, vector, vector)
 	further := max(1e-9, floats.Dot(squares, degrees)-1)
 	if r <= 1.05 { // too few cycles: take the branching ratio of the degrees
-		r = (moment(o.Counts, 2) - moment(o.Counts, 1)) / moment(o.Counts, 1)
+		r = (interval.Moment(o.Counts, 2) - interval.Moment(o.Counts, 1)) / interval.Moment(o.Counts, 1)
 	}
 	top := graph.Node(floats.MaxIdx(degrees))
 	branching, hub := r/p, degrees[top]
@@ -205,9 +208,9 @@ func (m *measured) thinnedEigenvalue(ctx context.Context, o *Observed, vector []
 	// Where the two are close they repel, as eigenvalues do.
 	m.value = max(core, star) * (1 + 0.1*math.Pow(min(core, star)/max(core, star), 4))
 	unseen := math.Sqrt(1 - p)
-	if o.Design == sample.Induced {
-		influences := make([]float64, 0, len(o.sample.Sampled))
-		for _, v := range o.sample.Sampled {
+	if o.Design == design.Induced {
+		influences := make([]float64, 0, len(o.sample.Sampled()))
+		for _, v := range o.sample.Sampled() {
 			influences = append(influences, squares[v]*m.value)
 		}
 		addCentred(&m.Spread, influences, o.Rate)
@@ -231,7 +234,7 @@ func (m *measured) thinnedEigenvalue(ctx context.Context, o *Observed, vector []
 // row stands for its true degree. The noise in that matrix raises its
 // eigenvalue by a share that doubles when the walk is halved, which removes it.
 func (m *measured) walkEigenvalue(ctx context.Context, s *sample.Sample, vector []float64) error {
-	degrees, err := s.WalkDegrees()
+	degrees, err := design.WalkDegrees(s)
 	if err != nil {
 		return err
 	}
@@ -257,7 +260,7 @@ func (m *measured) walkEigenvalue(ctx context.Context, s *sample.Sample, vector 
 			}
 		}, vector, eigenTolerance)
 	}
-	whole, err := eigenvalue(s.Steps)
+	whole, err := eigenvalue(s.Steps())
 	if err != nil {
 		return err
 	}
@@ -265,8 +268,8 @@ func (m *measured) walkEigenvalue(ctx context.Context, s *sample.Sample, vector 
 	bias := 0.0
 	for split := range splits {
 		var halves [2][]graph.Pair
-		for i, step := range s.Steps {
-			side := bits.OnesCount(uint(i*8/len(s.Steps)&[splits]int{1, 2, 4, 7}[split])) % 2
+		for i, step := range s.Steps() {
+			side := bits.OnesCount(uint(i*8/len(s.Steps())&[splits]int{1, 2, 4, 7}[split])) % 2
 			halves[side] = append(halves[side], step)
 		}
 		var values [2]float64

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/interval"
 )
 
 // mixture averages splines by their posterior weight.
@@ -113,12 +114,12 @@ func (m *mixture) quantiles(ctx context.Context, workers int, chances ...float64
 
 // median returns the estimate. The median suits a mixture whose families disagree
 // on the least degree: it takes a side, where the mean would be wrong either way.
-func (m *mixture) median(ctx context.Context, workers int) (band, error) {
+func (m *mixture) median(ctx context.Context, workers int) (interval.Band, error) {
 	curves, err := m.quantiles(ctx, workers, 0.5)
 	if err != nil {
-		return band{}, err
+		return interval.Band{}, err
 	}
-	return band{centre: curves[0]}, nil
+	return interval.Band{Centre: curves[0]}, nil
 }
 
 // quantile takes each family's count to be normal on the arcsine scale, where

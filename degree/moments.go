@@ -3,9 +3,9 @@ package degree
 import (
 	"math"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
-	"github.com/unsample/unsample/sample"
 )
 
 // measured is a positive estimate with its sampling error.
@@ -20,7 +20,7 @@ func (m measured) estimate(level float64) interval.Estimate {
 	if level == 0 {
 		return interval.Point(m.value, "")
 	}
-	return interval.Above(m.floor, m.value, m.Reach(level))
+	return interval.Above(m.floor, m.value, m.HalfWidth(level))
 }
 
 // moments are design-based estimates of the mean degree and the mean squared degree.
@@ -39,19 +39,19 @@ func unbiasedSquare(x, p float64) float64 { return x*(x-1)/(p*p) + x/p }
 func momentsFromCounts(o *Observed) (m moments) {
 	n, p, population := o.seen(), o.tieChance(), float64(o.Population)
 	switch o.Design {
-	case sample.Ego:
-		m.mean.value, m.second.value = moment(o.Counts, 1)/n, moment(o.Counts, 2)/n
+	case design.Ego:
+		m.mean.value, m.second.value = interval.Moment(o.Counts, 1)/n, interval.Moment(o.Counts, 2)/n
 		for k, count := range o.Counts {
 			m.mean.Add((float64(k)-m.mean.value)/n, count*(1-o.Rate))
 			m.second.Add((float64(k)*float64(k)-m.second.value)/n, count*(1-o.Rate))
 		}
-	case sample.Snowball:
+	case design.Snowball:
 		m = snowballMoments(o)
-	case sample.Induced:
+	case design.Induced:
 		m = inducedMoments(o)
 	default:
-		ends := moment(o.Counts, 1)
-		others := (moment(o.Counts, 2) - ends) / max(1, ends) // further ties at the far end of a tie
+		ends := interval.Moment(o.Counts, 1)
+		others := (interval.Moment(o.Counts, 2) - ends) / max(1, ends) // further ties at the far end of a tie
 		m.mean.value = ends / p / population
 		m.mean.Add(2/p/population, ends/2*(1-p))
 		for x, count := range o.Counts {
@@ -73,7 +73,7 @@ func snowballMoments(o *Observed) (m moments) {
 	for k, count := range o.Counts {
 		weighted[k] = count / p.diagonal(k)
 	}
-	m.mean.value, m.second.value = moment(weighted, 1)/population, moment(weighted, 2)/population
+	m.mean.value, m.second.value = interval.Moment(weighted, 1)/population, interval.Moment(weighted, 2)/population
 	m.rateError = math.Sqrt((1 - o.Rate) / o.Rate / population * m.second.value / max(1e-9, m.mean.value*m.mean.value))
 	var shared [2]float64
 	for k, count := range o.Counts {
@@ -90,8 +90,8 @@ func snowballMoments(o *Observed) (m moments) {
 
 func inducedMoments(o *Observed) (m moments) {
 	n, p := o.seen(), o.tieChance()
-	ends := moment(o.Counts, 1)
-	others := (moment(o.Counts, 2) - ends) / max(1, ends)
+	ends := interval.Moment(o.Counts, 1)
+	others := (interval.Moment(o.Counts, 2) - ends) / max(1, ends)
 	m.mean.value = ends / p / n
 	for x, count := range o.Counts {
 		m.second.value += count * unbiasedSquare(float64(x), p) / n
@@ -103,7 +103,7 @@ func inducedMoments(o *Observed) (m moments) {
 			units = append(units, unit{float64(x), float64(x) * others, count})
 		}
 	} else {
-		for _, v := range s.Sampled {
+		for _, v := range s.Sampled() {
 			units = append(units, unit{float64(s.Graph.Degree(v)), furtherTies(s.Graph, v), 1})
 		}
 	}

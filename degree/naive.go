@@ -7,8 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 )
 
 // Raw is the observed histogram, as if there had been no sampling.
@@ -23,9 +24,9 @@ func (Raw) Fit(_ context.Context, o *Observed, _ float64, _ run.Env) (*Distribut
 		return nil, fmt.Errorf("%w: no node was seen", ErrNoEstimate)
 	}
 	if o.Rate == 1 {
-		return exactDistribution(o.withUnseen()), nil
+		return interval.ExactDistribution(o.withUnseen()), nil
 	}
-	return newDistribution(o.Counts), nil
+	return interval.NewDistribution(o.Counts), nil
 }
 
 // Naive is Frank's (1980) unbiased estimator P⁻¹N*. Under a thinning design its
@@ -38,7 +39,7 @@ func (Naive) Name() string { return "naive" }
 // Fit implements Method.
 func (Naive) Fit(ctx context.Context, o *Observed, _ float64, _ run.Env) (*Distribution, error) {
 	if o.Rate == 1 {
-		return exactDistribution(o.withUnseen()), nil
+		return interval.ExactDistribution(o.withUnseen()), nil
 	}
 	p, top := o.Operator(), len(o.Counts)-1
 	if !p.isDiagonal() && float64(top)*math.Log((2-p.Rate)/p.Rate) > 650 {
@@ -59,12 +60,12 @@ func (Naive) Fit(ctx context.Context, o *Observed, _ float64, _ run.Env) (*Distr
 			}
 		}
 	}
-	if o.Design == sample.Incident {
+	if o.Design == design.Incident {
 		counts[0] += float64(o.Population) - o.seen() // the nodes not seen invert to themselves
 	}
 	total := float64(o.Population)
 	if p.isDiagonal() {
 		total = floats.Sum(counts)
 	}
-	return distributionOver(counts, total), nil
+	return interval.DistributionOver(counts, total), nil
 }

@@ -8,7 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -30,58 +32,50 @@ type Observed struct {
 	sample *sample.Sample
 }
 
-func tally(counts []float64, degree int, weight float64) []float64 {
-	if degree >= len(counts) {
-		counts = append(counts, make([]float64, degree+1-len(counts))...)
-	}
-	counts[degree] += weight
-	return counts
-}
-
 // Histogram returns how many nodes of a graph have each degree.
 func Histogram(g *graph.Graph) (counts []float64) {
 	for v := range graph.Node(g.Nodes()) {
-		counts = tally(counts, g.Degree(v), 1)
+		counts = interval.Tally(counts, g.Degree(v), 1)
 	}
 	return counts
 }
 
 // Observe counts the degrees in a sample, and keeps its ties for the estimators that can use them.
 func Observe(s *sample.Sample) (*Observed, error) {
-	o := &Observed{Design: s.Design, Rate: s.Rate(), Population: s.Population, Counts: []float64{0}, sample: s}
-	switch s.Design {
-	case sample.Whole:
-		o.Counts = tally(Histogram(s.Graph), 0, float64(s.Population-s.Graph.Nodes()))
-	case sample.Incident:
+	o := &Observed{Design: s.Design(), Rate: s.Rate(), Population: s.Population(), Counts: []float64{0}, sample: s}
+	switch s.Design() {
+	case design.Whole:
+		o.Counts = interval.Tally(Histogram(s.Graph), 0, float64(s.Population()-s.Graph.Nodes()))
+	case design.Incident:
 		o.Counts = Histogram(s.Graph)
 		o.Counts[0] = 0
-	case sample.Snowball:
-		for v, seeds := range s.SeedsNear() {
+	case design.Snowball:
+		for v, seeds := range design.SeedsNear(s) {
 			if seeds > 0 {
-				o.Counts = tally(o.Counts, s.Graph.Degree(graph.Node(v)), 1)
+				o.Counts = interval.Tally(o.Counts, s.Graph.Degree(graph.Node(v)), 1)
 			}
 		}
-	case sample.Walk:
-		degrees, err := s.WalkDegrees()
+	case design.Walk:
+		degrees, err := design.WalkDegrees(s)
 		if err != nil {
 			return nil, err
 		}
 		if top := slices.Max(degrees); top > MaxDegree {
 			return nil, errTooHigh(top)
 		}
-		for _, step := range s.Steps {
-			o.Counts = tally(o.Counts, degrees[step.V], 1)
+		for _, step := range s.Steps() {
+			o.Counts = interval.Tally(o.Counts, degrees[step.V], 1)
 		}
 	default:
-		for i, v := range s.Sampled {
+		for i, v := range s.Sampled() {
 			count := s.Graph.Degree(v)
-			if s.Reports != nil {
-				count = int(s.Reports.Counts[i])
+			if design.ReportsOf(s) != nil {
+				count = int(design.ReportsOf(s).Counts[i])
 			}
 			if count > MaxDegree {
 				return nil, errTooHigh(count)
 			}
-			o.Counts = tally(o.Counts, count, 1)
+			o.Counts = interval.Tally(o.Counts, count, 1)
 		}
 	}
 	return o, nil
@@ -94,12 +88,12 @@ func errTooHigh(degree int) error {
 // FromCounts describes a sample of which only the counts by degree are known.
 // Where the counts show how many nodes were sampled (ego and induced), one of
 // rate and population may be 0. A walk needs no rate.
-func FromCounts(counts []float64, design sample.Design, rate float64, population int) (*Observed, error) {
+func FromCounts(counts []float64, how sample.Design, rate float64, population int) (*Observed, error) {
 	if slices.ContainsFunc(counts, func(count float64) bool { return !(count >= 0) || math.IsInf(count, 0) }) {
 		return nil, errors.New("a count of nodes is negative or not a number")
 	}
-	o := &Observed{Design: design, Rate: rate, Population: population, Counts: slices.Clone(counts)}
-	if len(counts) > 0 && design == sample.Incident {
+	o := &Observed{Design: how, Rate: rate, Population: population, Counts: slices.Clone(counts)}
+	if len(counts) > 0 && how == design.Incident {
 		o.Counts[0] = 0 // implied by the population
 	}
 	for len(o.Counts) > 0 && o.Counts[len(o.Counts)-1] == 0 {
@@ -119,53 +113,53 @@ func (o *Observed) settle() (err error) {
 		}
 	}
 	switch o.Design {
-	case sample.Whole:
+	case design.Whole:
 		o.Rate, o.Population = 1, max(o.Population, int(seen))
 		o.Counts[0] += float64(o.Population) - seen
-	case sample.Ego, sample.Induced:
+	case design.Ego, design.Induced:
 		if o.Population, err = sample.SettlePopulation(o.Population, int(seen), o.Rate); err != nil {
 			return err
 		}
 		o.Rate = seen / float64(o.Population)
-	case sample.Walk:
+	case design.Walk:
 		if o.Counts[0] > 0 {
 			return errors.New("a walk cannot visit a node of degree 0; count the visits to nodes of each true degree")
 		}
 		seen = 0 // visits may repeat
 	default:
 		if o.Rate == 0 {
-			return fmt.Errorf("a histogram of the %s design does not show the rate; give --rate", o.Design)
+			return fmt.Errorf("a histogram of the %s design does not show the rate; give --rate", o.Design.Name())
 		}
 	}
 	top := len(o.Counts) - 1
 	switch {
 	case o.Population == 0:
-		return fmt.Errorf("a histogram of the %s design does not show the size of the population; give --population", o.Design)
+		return fmt.Errorf("a histogram of the %s design does not show the size of the population; give --population", o.Design.Name())
 	case seen > float64(o.Population):
 		return fmt.Errorf("the histogram counts %v nodes, but the population is %d; correct one of them", seen, o.Population)
-	case top >= o.Population || o.Design == sample.Induced && float64(top) >= seen:
+	case top >= o.Population || o.Design == design.Induced && float64(top) >= seen:
 		return fmt.Errorf("a degree of %d needs more nodes than there are; check the order of the columns, the design and the population", top)
 	}
 	return nil
 }
 
 // reports returns how the sample falls short of an ideal one, or nil.
-func (o *Observed) reports() *sample.Reports {
+func (o *Observed) reports() *design.Reports {
 	if o.sample == nil {
 		return nil
 	}
-	return o.sample.Reports
+	return design.ReportsOf(o.sample)
 }
 
 // seen returns the number of nodes, or a walk's visits, in Counts.
 func (o *Observed) seen() float64 { return floats.Sum(o.Counts) }
 
 // thinned reports whether the design sees only a share of a node's ties.
-func (o *Observed) thinned() bool { return o.Design == sample.Induced || o.Design == sample.Incident }
+func (o *Observed) thinned() bool { return o.Design == design.Induced || o.Design == design.Incident }
 
 // tieChance returns the chance that a thinning design sees each tie of a node that it sees.
 func (o *Observed) tieChance() float64 {
-	if o.Design == sample.Induced && o.Rate < 1 {
+	if o.Design == design.Induced && o.Rate < 1 {
 		return (o.seen() - 1) / float64(o.Population-1)
 	}
 	return o.Rate
@@ -174,7 +168,7 @@ func (o *Observed) tieChance() float64 {
 // withUnseen returns the counts with the nodes that the incident design missed, at degree 0.
 func (o *Observed) withUnseen() []float64 {
 	counts := slices.Clone(o.Counts)
-	if o.Design == sample.Incident {
+	if o.Design == design.Incident {
 		counts[0] = float64(o.Population) - o.seen()
 	}
 	return counts

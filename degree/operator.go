@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -21,7 +22,7 @@ type Operator struct {
 // Operator returns the design's operator. For a walk, whose rate is not known,
 // it takes the rate at which the visits account for the population.
 func (o *Observed) Operator() Operator {
-	if o.Design != sample.Walk {
+	if o.Design != design.Walk {
 		return Operator{o.Design, o.Rate}
 	}
 	rate := 0.0
@@ -31,14 +32,14 @@ func (o *Observed) Operator() Operator {
 	return Operator{o.Design, rate}
 }
 
-func (p Operator) isDiagonal() bool { return p.Design != sample.Induced && p.Design != sample.Incident }
+func (p Operator) isDiagonal() bool { return p.Design != design.Induced && p.Design != design.Incident }
 
 // diagonal returns entry (k, k) of a diagonal operator.
 func (p Operator) diagonal(k int) float64 {
 	switch p.Design {
-	case sample.Snowball:
+	case design.Snowball:
 		return -math.Expm1(float64(k+1) * math.Log1p(-p.Rate))
-	case sample.Walk:
+	case design.Walk:
 		// A connected walk leaves every node that it enters, so its ties are no
 		// random draw; but it visits each node in proportion to its degree.
 		return float64(k) * p.Rate / 2
@@ -53,7 +54,7 @@ func (p Operator) Column(dst []float64, k int) (entries []float64, first int) {
 		return append(dst[:0], p.diagonal(k)), k
 	}
 	entries, first = binomialRun(dst, k, p.Rate)
-	if p.Design == sample.Induced {
+	if p.Design == design.Induced {
 		for i := range entries {
 			entries[i] *= p.Rate
 		}
@@ -104,7 +105,7 @@ func (p Operator) inverse(k, x int) float64 {
 	if k < x {
 		size += float64(x-k) * math.Log1p(-p.Rate)
 	}
-	if p.Design == sample.Induced {
+	if p.Design == design.Induced {
 		size -= math.Log(p.Rate)
 	}
 	return math.Exp(size) * float64(1-2*((x-k)%2))
@@ -124,7 +125,7 @@ type Conditioning struct {
 // number comes from the exact inverse, so it is right however large it is.
 func (p Operator) Conditioning(top int) Conditioning {
 	least := 0
-	if p.Design == sample.Incident || p.Design == sample.Walk {
+	if p.Design == design.Incident || p.Design == design.Walk {
 		least = 1
 	}
 	top = min(top, 100)

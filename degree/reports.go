@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/sample"
 )
@@ -44,25 +45,25 @@ type reported struct {
 }
 
 func newReported(s *sample.Sample) reported {
-	r := reported{Sample: s, shares: s.Reports.Shares(), stretch: 1, directional: s.Reports.Directional()}
-	r.scale, r.scaleError = s.Reports.Scale()
-	if slices.Contains(s.Reports.Cut, true) {
-		r.stretch, r.stretchError = stretchOfCut(s.Reports, r.shares)
+	r := reported{Sample: s, shares: design.ReportsOf(s).Shares(), stretch: 1, directional: design.ReportsOf(s).Directional()}
+	r.scale, r.scaleError = design.ReportsOf(s).Scale()
+	if slices.Contains(design.ReportsOf(s).Cut, true) {
+		r.stretch, r.stretchError = stretchOfCut(design.ReportsOf(s), r.shares)
 	}
 	return r
 }
 
 // unbiased returns ego i's count, scaled so that its mean over egos is that of their degrees.
 func (r reported) unbiased(i int) float64 {
-	if r.Reports.Cut[i] {
-		return r.Reports.Counts[i] * r.scale * r.stretch
+	if design.ReportsOf(r.Sample).Cut[i] {
+		return design.ReportsOf(r.Sample).Counts[i] * r.scale * r.stretch
 	}
-	return r.Reports.Counts[i] * r.scale
+	return design.ReportsOf(r.Sample).Counts[i] * r.scale
 }
 
 // owed estimates how many of ego i's ties are not among those known.
 func (r reported) owed(i int, known float64) float64 {
-	if count := r.Reports.Counts[i]; r.directional { // only non-egos could have named it unseen
+	if count := design.ReportsOf(r.Sample).Counts[i]; r.directional { // only non-egos could have named it unseen
 		return r.unbiased(i) - count*r.scale + count*(r.scale-1)*(1-r.Rate())
 	}
 	return r.unbiased(i) - known
@@ -71,9 +72,9 @@ func (r reported) owed(i int, known float64) float64 {
 // guesses shares out the ties that went unreported, separately among complete and
 // cut lists. Each ego gets what a gamma-Poisson model expects from the ties that it shows. Cost: O(egos + their ties).
 func (r reported) guesses() []guess {
-	guesses := make([]guess, len(r.Sampled))
-	if r.Reports.Mutual { // a nomination of a non-ego may or may not be returned
-		for i, ego := range r.Sampled {
+	guesses := make([]guess, len(r.Sampled()))
+	if design.ReportsOf(r.Sample).Mutual { // a nomination of a non-ego may or may not be returned
+		for i, ego := range r.Sampled() {
 			for _, v := range r.Graph.Neighbors(ego) {
 				if r.IsSampled(v) {
 					guesses[i].known++
@@ -87,10 +88,10 @@ func (r reported) guesses() []guess {
 	// beyond is what an ego shows of its own size: for a cut list, only being named by others does.
 	beyond := make([]float64, len(guesses))
 	var classes [2]struct{ share, egos, owed, mean, square float64 }
-	class := func(i int) int { return map[bool]int{true: 1}[r.Reports.Cut[i]] }
-	for i, ego := range r.Sampled {
-		guesses[i].known = max(r.Reports.Counts[i], float64(r.Graph.Degree(ego)))
-		beyond[i] = guesses[i].known - float64(class(i))*r.Reports.Counts[i]
+	class := func(i int) int { return map[bool]int{true: 1}[design.ReportsOf(r.Sample).Cut[i]] }
+	for i, ego := range r.Sampled() {
+		guesses[i].known = max(design.ReportsOf(r.Sample).Counts[i], float64(r.Graph.Degree(ego)))
+		beyond[i] = guesses[i].known - float64(class(i))*design.ReportsOf(r.Sample).Counts[i]
 		c, w := &classes[class(i)], r.shares[i]
 		c.share, c.egos, c.owed = c.share+w, c.egos+1, c.owed+w*r.owed(i, guesses[i].known)
 		c.mean, c.square = c.mean+w*beyond[i], c.square+w*beyond[i]*beyond[i]
@@ -112,8 +113,8 @@ func Expected(s *sample.Sample) (degrees []float64, logError float64) {
 	r := newReported(s)
 	var all, cut float64
 	for i, g := range r.guesses() {
-		degrees = append(degrees, min(g.degree(), float64(s.Population-1)))
-		if all += g.degree(); s.Reports.Cut[i] {
+		degrees = append(degrees, min(g.degree(), float64(s.Population()-1)))
+		if all += g.degree(); design.ReportsOf(s).Cut[i] {
 			cut += g.degree()
 		}
 	}
@@ -123,7 +124,7 @@ func Expected(s *sample.Sample) (degrees []float64, logError float64) {
 // unsampled returns the finite-population correction of ego i.
 func (r reported) unsampled(i int) float64 {
 	n := float64(len(r.shares))
-	return max(0, 1-1/(r.shares[i]*float64(r.Population))) * n / max(1, n-1)
+	return max(0, 1-1/(r.shares[i]*float64(r.Population()))) * n / max(1, n-1)
 }
 
 // moments are Hájek's weighted means.
@@ -174,7 +175,7 @@ func fitReports(s *sample.Sample, level float64) (*Distribution, error) {
 	for _, g := range guesses {
 		top = max(top, g.degree()+8*math.Sqrt(g.variance()))
 	}
-	if top = min(top, max(float64(s.Population-1), slices.Max(s.Reports.Counts))); top > MaxDegree {
+	if top = min(top, max(float64(s.Population()-1), slices.Max(design.ReportsOf(s).Counts))); top > MaxDegree {
 		return nil, errTooHigh(int(top))
 	}
 	cdf, variance, known := r.curves(guesses, int(top)+1)
@@ -194,9 +195,9 @@ func fitReports(s *sample.Sample, level float64) (*Distribution, error) {
 	}
 	counts := make([]float64, len(cdf))
 	for k, before := 0, 0.0; k < len(cdf); k, before = k+1, cdf[k] {
-		counts[k] = max(0, cdf[k]-before) * float64(s.Population)
+		counts[k] = max(0, cdf[k]-before) * float64(s.Population())
 	}
-	d := newDistribution(counts)
+	d := interval.NewDistribution(counts)
 	d.Mean, d.SecondMoment = m.mean.estimate(level), m.second.estimate(level)
 	if level > 0 {
 		critical := interval.Critical(level, float64(len(guesses)-1))
@@ -204,7 +205,7 @@ func fitReports(s *sample.Sample, level float64) (*Distribution, error) {
 			reach := critical * math.Sqrt(variance[k])
 			d.Low, d.High = append(d.Low, max(0, f-reach)), append(d.High, min(1, f+reach))
 		}
-		d.orderBounds()
+		d.OrderBounds()
 	}
 	return d, nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/sample"
@@ -22,9 +23,9 @@ type standIn struct {
 
 // standIns finds them all, in the order of their seeds. Cost: O(nodes + ties log degree).
 func standIns(s *sample.Sample) (all []standIn) {
-	g, seedsNear := s.Graph, s.SeedsNear()
+	g, seedsNear := s.Graph, design.SeedsNear(s)
 	odds := (1 - s.Rate()) / s.Rate()
-	for _, seed := range s.Sampled {
+	for _, seed := range s.Sampled() {
 		for _, v := range append(g.Neighbors(seed), seed) {
 			if seedsNear[v] != 1 {
 				continue
@@ -46,10 +47,10 @@ func standIns(s *sample.Sample) (all []standIn) {
 // distribution, and its variance counts each seed's stand-ins as one unit.
 func fitSnowball(o *Observed, level float64) *Distribution {
 	s := o.sample
-	unreached := []float64{float64(s.Population - s.Graph.Nodes())}
-	for v, seeds := range s.SeedsNear() {
+	unreached := []float64{float64(s.Population() - s.Graph.Nodes())}
+	for v, seeds := range design.SeedsNear(s) {
 		if seeds == 0 {
-			unreached = tally(unreached, s.Graph.Degree(graph.Node(v)), 1)
+			unreached = interval.Tally(unreached, s.Graph.Degree(graph.Node(v)), 1)
 		}
 	}
 	ins := standIns(s)
@@ -57,10 +58,10 @@ func fitSnowball(o *Observed, level float64) *Distribution {
 	var imputed []float64
 	for shown, count := range unreached {
 		for extra, share := range hidden[shown].shares {
-			imputed = tally(imputed, shown+extra, count*share)
+			imputed = interval.Tally(imputed, shown+extra, count*share)
 		}
 	}
-	b := band{centre: floats.CumSum(make([]float64, len(imputed)), imputed)}
+	b := interval.Band{Centre: floats.CumSum(make([]float64, len(imputed)), imputed)}
 
 	// spread gives the variance of the total of a function of the imputed degrees.
 	spread := func(of func(degree int) float64) (total interval.Spread) {
@@ -89,16 +90,16 @@ func fitSnowball(o *Observed, level float64) *Distribution {
 		return total
 	}
 	if level > 0 {
-		b.low, b.high = slices.Clone(b.centre), slices.Clone(b.centre)
-		for k := range b.centre {
-			reach := spread(func(degree int) float64 { return float64(min(1, max(0, k+1-degree))) }).Reach(level)
-			b.low[k], b.high[k] = b.centre[k]-reach, b.centre[k]+reach
+		b.Low, b.High = slices.Clone(b.Centre), slices.Clone(b.Centre)
+		for k := range b.Centre {
+			reach := spread(func(degree int) float64 { return float64(min(1, max(0, k+1-degree))) }).HalfWidth(level)
+			b.Low[k], b.High[k] = b.Centre[k]-reach, b.Centre[k]+reach
 		}
 	}
-	d := complete(o.Counts, b, o.Population)
+	d := interval.Complete(o.Counts, b, o.Population)
 	for power, estimate := range map[int]*interval.Estimate{1: &d.Mean, 2: &d.SecondMoment} {
 		population := float64(o.Population)
-		m := measured{value: estimate.Value, floor: (moment(o.Counts, power) + moment(unreached, power)) / population}
+		m := measured{value: estimate.Value, floor: (interval.Moment(o.Counts, power) + interval.Moment(unreached, power)) / population}
 		m.Spread = spread(func(degree int) float64 { return math.Pow(float64(degree), float64(power)) / population })
 		*estimate = m.estimate(level)
 	}
@@ -120,9 +121,9 @@ func hiddenTies(ins []standIn, groups int) []hiddenShares {
 	overall, typical := []float64{0.25, 0.125, 0.0625, 0.0625}, 1.0
 	weights := make([][]float64, groups)
 	for i, in := range ins {
-		overall, typical = tally(overall, in.degree-in.shown, 1), typical+(in.weight-typical)/float64(i+1)
+		overall, typical = interval.Tally(overall, in.degree-in.shown, 1), typical+(in.weight-typical)/float64(i+1)
 		if in.shown < groups {
-			weights[in.shown] = tally(weights[in.shown], in.degree-in.shown, in.weight)
+			weights[in.shown] = interval.Tally(weights[in.shown], in.degree-in.shown, in.weight)
 		}
 	}
 	floats.Scale(1/floats.Sum(overall), overall)

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
@@ -85,20 +86,20 @@ func estimateWalk(stretches [][]graph.Pair, degrees []int, population float64) w
 	if meetings == 0 {
 		size = population
 	}
-	return walkEstimate{newDistribution(counts), 1 - min(size/population, 2)}
+	return walkEstimate{interval.NewDistribution(counts), 1 - min(size/population, 2)}
 }
 
 // fitWalk takes its variance from leaving out each tenth of the walk in turn.
 func fitWalk(o *Observed, level float64, env run.Env) (*Distribution, error) {
 	population := float64(o.Population)
 	if o.sample == nil {
-		return newDistribution(reweighted(o.Counts, population)), nil
+		return interval.NewDistribution(reweighted(o.Counts, population)), nil
 	}
-	degrees, err := o.sample.WalkDegrees()
+	degrees, err := design.WalkDegrees(o.sample)
 	if err != nil {
 		return nil, err
 	}
-	steps := o.sample.Steps
+	steps := o.sample.Steps()
 	stretches := make([][]graph.Pair, min(10, len(steps)))
 	for i := range stretches {
 		stretches[i] = steps[i*len(steps)/len(stretches) : (i+1)*len(steps)/len(stretches)]
@@ -106,7 +107,7 @@ func fitWalk(o *Observed, level float64, env run.Env) (*Distribution, error) {
 	whole := estimateWalk(stretches, degrees, population)
 	d := whole.Distribution
 	if len(degrees) == o.Population && slices.Min(degrees) > 0 {
-		return exactDistribution(d.Counts), nil
+		return interval.ExactDistribution(d.Counts), nil
 	}
 	if level == 0 || len(stretches) < 3 {
 		return d, nil
@@ -136,7 +137,7 @@ func fitWalk(o *Observed, level float64, env run.Env) (*Distribution, error) {
 		margin := reach(func(r walkEstimate) float64 { return r.CDF[k] })
 		d.Low[k], d.High[k] = max(0, cdf-math.Hypot(margin, outside*cdf)), min(1, cdf+math.Hypot(margin, outside*(1-cdf)))
 	}
-	d.orderBounds()
+	d.OrderBounds()
 	d.Mean = interval.Above(0, d.Mean.Value, math.Hypot(outside*d.Mean.Value, reach(func(r walkEstimate) float64 { return r.Mean.Value })))
 	d.SecondMoment = interval.Above(0, d.SecondMoment.Value, math.Hypot(outside*d.SecondMoment.Value, reach(func(r walkEstimate) float64 { return r.SecondMoment.Value })))
 	return d, nil

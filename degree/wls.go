@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
 )
 
@@ -69,7 +70,7 @@ func (m WLS) topDegree(o *Observed) (int, error) {
 // Fit implements Method.
 func (m WLS) Fit(ctx context.Context, o *Observed, _ float64, env run.Env) (*Distribution, error) {
 	if o.Rate == 1 {
-		return exactDistribution(o.withUnseen()), nil
+		return interval.ExactDistribution(o.withUnseen()), nil
 	}
 	if len(o.Counts) == 1 {
 		return nil, errNoTies
@@ -126,7 +127,7 @@ func (m WLS) Fit(ctx context.Context, o *Observed, _ float64, env run.Env) (*Dis
 			return nil, ctx.Err()
 		}
 	}
-	d := newDistribution(system.counts(best.values))
+	d := interval.NewDistribution(system.counts(best.values))
 	d.Details = details
 	return d, nil
 }

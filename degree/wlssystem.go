@@ -7,10 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/internal/qp"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 )
 
 // wlsSystem is the quadratic programme in terms of the counts at some knots,
@@ -81,7 +81,7 @@ func newWLSSystem(ctx context.Context, o *Observed, top int, gap float64, env ru
 		}
 	}
 	s.assemble(env.Cores())
-	if o.Design == sample.Walk {
+	if o.Design == design.Walk {
 		s.data.Add(0, 0, 1e6) // a walk reaches no isolated node
 	}
 	s.drawProbes(p.isDiagonal(), env)

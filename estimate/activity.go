@@ -24,8 +24,8 @@ type activity struct {
 }
 
 func newActivity(s *sample.Sample, p *pool) (a activity) {
-	named, rest := make([]float64, len(s.Sampled)), make([]float64, len(s.Sampled))
-	for i, ego := range s.Sampled {
+	named, rest := make([]float64, len(s.Sampled())), make([]float64, len(s.Sampled()))
+	for i, ego := range s.Sampled() {
 		for _, v := range s.Graph.Neighbors(ego) {
 			if s.IsSampled(v) {
 				named[i]++
@@ -84,12 +84,12 @@ func (a activity) explained(s *sample.Sample, p *pool) (share float64) {
 	if p.partial {
 		return 0 // the unlisted pairs are drawn without the model
 	}
-	expected := make([]float64, s.Population)
+	expected := make([]float64, s.Population())
 	for k, pair := range p.pairs {
 		expected[pair.U] += float64(p.chances[k])
 		expected[pair.V] += float64(p.chances[k])
 	}
-	nodes, alike := s.Unsampled(s.Population), map[int][]float64{}
+	nodes, alike := s.Unsampled(s.Population()), map[int][]float64{}
 	for _, v := range nodes {
 		alike[s.Graph.Degree(v)] = append(alike[s.Graph.Degree(v)], expected[v])
 	}
@@ -103,8 +103,8 @@ func (a activity) explained(s *sample.Sample, p *pool) (share float64) {
 
 // draw returns a factor of mean 1 for each non-ego.
 func (a activity) draw(s *sample.Sample, rng *rand.Rand) []float32 {
-	factors := make([]float32, s.Population)
-	for v := range graph.Node(s.Population) {
+	factors := make([]float32, s.Population())
+	for v := range graph.Node(s.Population()) {
 		if !s.IsSampled(v) {
 			shape := a.shape + float64(s.Graph.Degree(v))
 			factors[v] = float32(distuv.Gamma{Alpha: shape, Beta: shape, Src: rng}.Rand())

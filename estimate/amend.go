@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -17,20 +18,20 @@ import (
 // amend turns a network completed as it was reported into one as it is: it has the known
 // ties, and where reports are incomplete it has the unreported ones too. Cost: linear in its ties.
 func amend(s *sample.Sample, g *graph.Graph, clustering float64, env run.Env) *graph.Graph {
-	if s.Known == nil && !s.Reports.Incomplete() {
+	if s.Known() == nil && !design.ReportsOf(s).Incomplete() {
 		return g
 	}
 	rng, ties := env.Rand("amend", 0), slices.Collect(g.All())
-	if r := s.Reports; r.Incomplete() && r.Mutual {
+	if r := design.ReportsOf(s); r.Incomplete() && r.Mutual {
 		returned, logError := r.Scale()
 		returned *= math.Exp(logError * rng.NormFloat64())
 		ties = slices.DeleteFunc(ties, func(p graph.Pair) bool { return (!s.IsSampled(p.U) || !s.IsSampled(p.V)) && rng.Float64() > returned })
 	} else if r.Incomplete() {
 		ties = append(ties, unreported(s, g, clustering, rng)...)
 	}
-	if s.Known != nil { // each takes the place of a tie that was drawn
+	if s.Known() != nil { // each takes the place of a tie that was drawn
 		spare := 0
-		for tie := range s.Known.All() {
+		for tie := range s.Known().All() {
 			if !g.Has(tie.U, tie.V) {
 				spare++
 			}
@@ -42,9 +43,9 @@ func amend(s *sample.Sample, g *graph.Graph, clustering float64, env run.Env) *g
 			}
 			spare--
 			return true
-		}), s.Known.All())
+		}), s.Known().All())
 	}
-	return graph.Build(env.Cores(), s.Population, ties)
+	return graph.Build(env.Cores(), s.Population(), ties)
 }
 
 // unreported draws the ties that bring each ego to the degree expected of it, and the others
@@ -52,16 +53,16 @@ func amend(s *sample.Sample, g *graph.Graph, clustering float64, env run.Env) *g
 func unreported(s *sample.Sample, g *graph.Graph, clustering float64, rng *rand.Rand) (ties []graph.Pair) {
 	expected, logError := degree.Expected(s)
 	factor := math.Exp(logError * (rng.NormFloat64() - logError/2))
-	owed, others := make([]float64, s.Population), s.Unsampled(s.Population)
+	owed, others := make([]float64, s.Population()), s.Unsampled(s.Population())
 	var meanOfOthers, owedByEgos, seenOfEgos float64
 	for _, v := range others {
 		meanOfOthers += float64(g.Degree(v)) / float64(len(others))
 	}
-	for i, ego := range s.Sampled {
+	for i, ego := range s.Sampled() {
 		owed[ego] = max(0, expected[i]-float64(g.Degree(ego)))
 		owedByEgos, seenOfEgos = owedByEgos+owed[ego], seenOfEgos+float64(g.Degree(ego))
 	}
-	for _, ego := range s.Sampled {
+	for _, ego := range s.Sampled() {
 		owed[ego] *= max(0, factor*(seenOfEgos+owedByEgos)-seenOfEgos) / max(owedByEgos, 1e-9)
 	}
 	lacking := max(0, factor*stat.Mean(expected, nil)-meanOfOthers)
@@ -69,7 +70,7 @@ func unreported(s *sample.Sample, g *graph.Graph, clustering float64, rng *rand.
 		owed[v] = lacking * float64(g.Degree(v)+1) / (meanOfOthers + 1)
 	}
 	var ends []graph.Node
-	left := make([]int, s.Population)
+	left := make([]int, s.Population())
 	for v, mean := range owed {
 		if mean > 0 {
 			left[v] = int(distuv.Poisson{Lambda: mean, Src: rng}.Rand())

@@ -7,10 +7,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 )
 
 // The quantities that are calibrated. Counts are on a log scale.
@@ -50,7 +50,7 @@ type trial struct {
 func resample(ctx context.Context, g *graph.Graph, n, repeats int, env run.Env) ([]trial, error) {
 	egos, masks := make([][]graph.Node, repeats), make([]uint64, g.Nodes())
 	for i := range egos {
-		egos[i] = sample.Choose(env.Rand("resample", i), g.Nodes(), n)
+		egos[i] = design.Choose(env.Rand("resample", i), g.Nodes(), n)
 		for _, ego := range egos[i] {
 			masks[ego] |= 1 << i
 		}

@@ -55,7 +55,7 @@ func closeTriangles(ctx context.Context, s *sample.Sample, g *graph.Graph, obser
 		return g, err
 	}
 	hidden := g.Filter(func(u, v graph.Node) bool { return !s.Observed(u, v) })
-	c.ties, c.drift, c.neighbors = slices.AppendSeq(make([]graph.Pair, 0, hidden.Ties()), hidden.All()), make([]int32, s.Population), make([][]graph.Node, s.Population)
+	c.ties, c.drift, c.neighbors = slices.AppendSeq(make([]graph.Pair, 0, hidden.Ties()), hidden.All()), make([]int32, s.Population()), make([][]graph.Node, s.Population())
 	for v := range c.neighbors {
 		c.neighbors[v] = hidden.Neighbors(graph.Node(v)) // hidden is ours to change
 	}
@@ -83,7 +83,7 @@ func closeTriangles(ctx context.Context, s *sample.Sample, g *graph.Graph, obser
 			}
 		}
 	}
-	return graph.Build(env.Cores(), s.Population, observed, c.ties), nil
+	return graph.Build(env.Cores(), s.Population(), observed, c.ties), nil
 }
 
 func (c *chain) has(u, v graph.Node) bool {

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
@@ -20,24 +21,24 @@ func fromDesign(ctx context.Context, s *sample.Sample, level float64, env run.En
 	}
 	progress := env.Start("counting", 0)
 	defer progress.Done()
-	if s.Reports != nil {
+	if design.ReportsOf(s) != nil {
 		return fromReports(ctx, s, nil, level, env)
 	}
 	if IsComplete(s) {
-		exact, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population)
+		exact, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population())
 		return statsOf(exact, interval.Exact), err
 	}
-	why := fmt.Sprintf("the %s design does not show it; an ego sample would", s.Design)
+	why := fmt.Sprintf("the %s design does not show it; an ego sample would", s.Design().Name())
 	switch {
 	case s.Graph.Ties() == 0:
 		why = "no tie was seen"
-	case s.Design == sample.Ego:
+	case s.Design() == design.Ego:
 		why = "it needs two egos or more"
 	}
 	stats := undefinedStats(why)
-	if s.Design == sample.Ego {
+	if s.Design() == design.Ego {
 		if s.Graph.Ties() > 0 {
-			stats.setTies(interval.Point(float64(s.Graph.Ties())/s.Rate()/2, "one ego gives no interval"), s.Population)
+			stats.setTies(interval.Point(float64(s.Graph.Ties())/s.Rate()/2, "one ego gives no interval"), s.Population())
 		}
 		return stats, nil
 	}
@@ -48,9 +49,9 @@ func fromDesign(ctx context.Context, s *sample.Sample, level float64, env run.En
 	} else if err != nil {
 		return nil, err
 	}
-	half := float64(s.Population) / 2
-	stats.setTies(degrees.Mean.Scaled(half), s.Population)
-	if s.Design == sample.Walk {
+	half := float64(s.Population()) / 2
+	stats.setTies(degrees.Mean.Scaled(half), s.Population())
+	if s.Design() == design.Walk {
 		return stats, nil
 	}
 	if stats.Triangles, err = designTriangles(ctx, s, level); err != nil {
@@ -66,8 +67,8 @@ func fromDesign(ctx context.Context, s *sample.Sample, level float64, env run.En
 		}
 		stats.Clustering = c.Clamped(0, 1)
 	}
-	if s.Design == sample.Snowball {
-		seen, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population)
+	if s.Design() == design.Snowball {
+		seen, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population())
 		note := fmt.Sprintf("of the ties seen, about %.0f%% of all; it has no interval", 100*seen.Ties/stats.Ties.Value)
 		stats.Eigencentralization, stats.Assortativity = interval.Point(seen.Eigencentralization, note), interval.Point(seen.Assortativity, note)
 		return stats.explained(), err
@@ -89,11 +90,11 @@ func designTriangles(ctx context.Context, s *sample.Sample, level float64) (inte
 	var seen, unseen, weight float64
 	atNode, atTie := make([]float64, g.Nodes()), map[graph.Pair]float64{}
 	var visit func(a, b, c graph.Node)
-	switch s.Design {
-	case sample.Snowball:
+	switch s.Design() {
+	case design.Snowball:
 		// A triangle is seen if two of its nodes are reached. Those that only their own seed reveals stand for the unseen.
 		weight = (1 - rate) / rate / 3
-		seedsNear := s.SeedsNear()
+		seedsNear := design.SeedsNear(s)
 		visit = func(a, b, c graph.Node) {
 			if nodes := [3]graph.Node{a, b, c}; min(seedsNear[a], 2)+min(seedsNear[b], 2)+min(seedsNear[c], 2) <= 4 {
 				for _, v := range nodes {
@@ -103,8 +104,8 @@ func designTriangles(ctx context.Context, s *sample.Sample, level float64) (inte
 				}
 			}
 		}
-	case sample.Induced:
-		weight = 1 / chances{float64(len(s.Sampled)), float64(s.Population)}.of(3, 0)
+	case design.Induced:
+		weight = 1 / chances{float64(len(s.Sampled())), float64(s.Population())}.of(3, 0)
 		visit = func(a, b, c graph.Node) {
 			atNode[a], atNode[b], atNode[c], unseen = atNode[a]+weight, atNode[b]+weight, atNode[c]+weight, unseen+weight-1
 		}
@@ -126,27 +127,27 @@ func designTriangles(ctx context.Context, s *sample.Sample, level float64) (inte
 	})
 
 	var spread interval.Spread
-	switch s.Design {
-	case sample.Snowball:
-		for _, v := range s.Sampled {
+	switch s.Design() {
+	case design.Snowball:
+		for _, v := range s.Sampled() {
 			spread.Add(atNode[v], 1/(1-rate))
 		}
 		spread.AddVariance(unseen)
-	case sample.Induced:
-		for _, v := range s.Sampled {
-			spread.Add(atNode[v]-3*(seen+unseen)/float64(len(s.Sampled)), 1-rate)
+	case design.Induced:
+		for _, v := range s.Sampled() {
+			spread.Add(atNode[v]-3*(seen+unseen)/float64(len(s.Sampled())), 1-rate)
 		}
 	default:
 		for tie := range g.All() {
 			spread.Add(atTie[tie], 1-rate)
 		}
 	}
-	if s.Design != sample.Snowball {
+	if s.Design() != design.Snowball {
 		// Each triangle's own chance was counted from all three of its parts.
 		own := seen * weight * weight * (1 - rate)
 		spread.AddVariance(max(-2*own*(1-rate), own-spread.Variance()))
 	}
-	estimate := interval.Above(seen, seen+unseen, spread.Reach(level))
+	estimate := interval.Above(seen, seen+unseen, spread.HalfWidth(level))
 	// With few or none seen, the next one that could have been sets the bound.
 	estimate.High = max(estimate.High, estimate.Value-math.Log((1-level)/2)*weight*(1-rate))
 	return estimate, err

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
@@ -42,7 +43,7 @@ func TestReadingsAreUnbiased(t *testing.T) {
 	for batch := range batches {
 		egos, masks := make([][]graph.Node, 64), make([]uint64, 200)
 		for i := range egos {
-			egos[i] = sample.Choose(run.Env{}.Rand("egos", 64*batch+i), 200, 50)
+			egos[i] = design.Choose(run.Env{}.Rand("egos", 64*batch+i), 200, 50)
 			for _, ego := range egos[i] {
 				masks[ego] |= 1 << i
 			}
@@ -52,8 +53,8 @@ func TestReadingsAreUnbiased(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i := range egos {
-			s := sample.Egos(graph.Numbered(g), egos[i]) // the reading must need no hidden tie
-			r := read(s.Graph, s.Sampled, s.IsSampled)
+			s := design.Egos(graph.Numbered(g), egos[i]) // the reading must need no hidden tie
+			r := read(s.Graph, s.Sampled(), s.IsSampled)
 			for k, ratio := range []float64{r.ties / truth.Ties, r.tiesByDegree / truth.Ties, r.tiesAmongEgos / truth.Ties, r.wedges / g.Wedges(), r.wedgesAtEgos / g.Wedges(),
 				r.wedgesOfTwo / g.Wedges(), byBit[i][0] / c.oneOfThree() / truth.Triangles, byBit[i][1] / c.twoOfThree() / truth.Triangles} {
 				means[k] += ratio / (64 * batches)
@@ -66,7 +67,7 @@ func TestReadingsAreUnbiased(t *testing.T) {
 }
 
 func TestPlugInMatchesDenseAlgebra(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "block", 150, 20).Network, sample.Ego, 0.3, 1)
+	s := sampletest.Draw(t, sampletest.Generate(t, "block", 150, 20).Network, design.Ego, 0.3, 1)
 	model := sampletest.Must(link.Fit(t.Context(), method.SE{Rank: 4}, s, run.Env{}))(t)
 	p := sampletest.Adjacency(s.Graph)
 	for _, l := range sampletest.Must(model.Top(t.Context(), 1<<30))(t) {
@@ -92,14 +93,14 @@ func TestPlugInMatchesDenseAlgebra(t *testing.T) {
 func TestIntervalsCoverUnderEveryDesign(t *testing.T) {
 	whole := clustered(300, 12)
 	truth := sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
-	for _, design := range []sample.Design{sample.Ego, sample.Snowball, sample.Induced, sample.Incident} {
-		t.Run(string(design), func(t *testing.T) {
+	for _, how := range []sample.Design{design.Ego, design.Snowball, design.Induced, design.Incident} {
+		t.Run(how.Name(), func(t *testing.T) {
 			t.Parallel()
 			const repeats = 16
 			var covered, cases, clustering float64
 			for seed := range repeats {
-				rate := map[bool]float64{false: 0.35, true: 0.1}[design == sample.Snowball]
-				stats := sampletest.Must(Statistics(t.Context(), sampletest.Draw(t, whole, design, rate, seed), method.Auto{}, 0, run.Env{}))(t)
+				rate := map[bool]float64{false: 0.35, true: 0.1}[how == design.Snowball]
+				stats := sampletest.Must(Statistics(t.Context(), sampletest.Draw(t, whole, how, rate, seed), method.Auto{}, 0, run.Env{}))(t)
 				clustering += stats.Clustering.Value / repeats
 				for i, named := range stats.List() {
 					// This graph's eigenvector sits on one small clump, which a sample seldom shows.
@@ -127,7 +128,7 @@ func checkKeepsObserved(t *testing.T, s *sample.Sample, g *graph.Graph) {
 func TestDrawsKeepObservedPairsAndRestoreTriangles(t *testing.T) {
 	for _, nodes := range []int{600, 7500} {
 		whole := clustered(nodes, 10)
-		s := sampletest.Draw(t, whole, sample.Ego, 0.3, 1)
+		s := sampletest.Draw(t, whole, design.Ego, 0.3, 1)
 		im, truth := imputer(t, s, 2), sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
 		if im.pool.partial != (nodes > 1000) {
 			t.Fatalf("%d nodes: partial is %v", nodes, im.pool.partial)
@@ -152,7 +153,7 @@ func TestClosingTrianglesDoesNotSpreadTheDegrees(t *testing.T) {
 	whole, ratio := clustered(600, 10), 0.0
 	spread := func(g *graph.Graph) float64 { return stat.StdDev(g.Degrees(), nil) }
 	for seed := range 6 {
-		im := imputer(t, sampletest.Draw(t, whole, sample.Ego, 0.3, seed), 2)
+		im := imputer(t, sampletest.Draw(t, whole, design.Ego, 0.3, seed), 2)
 		ratio += spread(sampletest.Must(im.Draw(t.Context(), 0))(t)) / spread(whole.Graph) / 6
 	}
 	sampletest.Near(t, "spread of the degrees over the true one", ratio, 1, 0.06)
@@ -169,7 +170,7 @@ func TestRelativeMedianHasTheLeastRelativeError(t *testing.T) {
 
 func TestNodeIntervalsCover(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 500, 12).Network
-	s := sampletest.Draw(t, whole, sample.Ego, 0.3, 1)
+	s := sampletest.Draw(t, whole, design.Ego, 0.3, 1)
 	got, truth := sampletest.Must(imputer(t, s, 2).Nodes(t.Context(), 40, 0))(t), sampletest.Must(ExactNodes(t.Context(), whole.Graph, 1))(t)
 	for measure := range measures {
 		var covered, cases float64
@@ -188,7 +189,7 @@ func TestNodeIntervalsCover(t *testing.T) {
 
 func TestMixingMatrixIsUnbiasedAndCovers(t *testing.T) {
 	whole := sampletest.Generate(t, "block", 400, 16).Network
-	truth := sampletest.Must(MixingMatrix(sampletest.Draw(t, whole, sample.Whole, 1, 0), "BLOCK", 0))(t)
+	truth := sampletest.Must(MixingMatrix(sampletest.Draw(t, whole, design.Whole, 1, 0), "BLOCK", 0))(t)
 	total := 0.0
 	for i, row := range truth.Ties {
 		for _, cell := range row[i:] {
@@ -196,16 +197,16 @@ func TestMixingMatrixIsUnbiasedAndCovers(t *testing.T) {
 		}
 	}
 	sampletest.Near(t, "all ties", total, float64(whole.Graph.Ties()), 0)
-	for _, design := range []sample.Design{sample.Ego, sample.Induced, sample.Incident} {
+	for _, how := range []sample.Design{design.Ego, design.Induced, design.Incident} {
 		var ratio, covered float64
 		for seed := range 200 {
-			got, i, j := sampletest.Must(MixingMatrix(sampletest.Draw(t, whole, design, 0.4, seed), "block", 0))(t), seed%5, seed/5%5
+			got, i, j := sampletest.Must(MixingMatrix(sampletest.Draw(t, whole, how, 0.4, seed), "block", 0))(t), seed%5, seed/5%5
 			if ratio += got.Ties[i][j].Value / truth.Ties[i][j].Value / 200; got.Ties[i][j].Covers(truth.Ties[i][j].Value) {
 				covered++
 			}
 		}
-		sampletest.Near(t, string(design)+" estimate over the truth", ratio, 1, 0.04)
-		sampletest.Near(t, string(design)+" coverage", covered/200, 0.95, 0.05)
+		sampletest.Near(t, how.Name()+" estimate over the truth", ratio, 1, 0.04)
+		sampletest.Near(t, how.Name()+" coverage", covered/200, 0.95, 0.05)
 	}
 }
 
@@ -217,17 +218,17 @@ func TestAwkwardSamplesGiveNumbersOrReasons(t *testing.T) {
 		"complete": sampletest.Rule(12, func(_, _ int) bool { return true }),
 	} {
 		for i := range 60 {
-			s, err := sample.Draw(whole, sample.Design(sample.Designs()[i%6]), []float64{0.1, 0.17, 0.5, 0.83, 0.92}[i%5], run.Env{Seed: uint64(i)})
+			s, err := design.Draw(whole, design.Table()[i%6], []float64{0.1, 0.17, 0.5, 0.83, 0.92}[i%5], run.Env{Seed: uint64(i)})
 			if err != nil {
 				continue // there is no tie to walk on
 			}
 			for _, named := range sampletest.Must(Statistics(t.Context(), s, method.Auto{}, 0, run.Env{}))(t).List() {
 				ordered := !(named.Low > named.Value+1e-9 || named.High < named.Value-1e-9)
 				if !ordered || math.IsInf(named.High, 0) || math.IsNaN(named.Value+named.Low+named.High) && named.Note == "" {
-					t.Errorf("%s, %s, %d sampled: %s is %#v", name, s.Design, len(s.Sampled), named.Name, *named.Estimate)
+					t.Errorf("%s, %s, %d sampled: %s is %#v", name, s.Design(), len(s.Sampled()), named.Name, *named.Estimate)
 				}
 				if name == "matching" && named.Name == "clustering" && named.Defined() {
-					t.Errorf("%s: clustering without wedges is %v", s.Design, named.Value)
+					t.Errorf("%s: clustering without wedges is %v", s.Design(), named.Value)
 				}
 			}
 		}
@@ -235,7 +236,7 @@ func TestAwkwardSamplesGiveNumbersOrReasons(t *testing.T) {
 }
 
 func TestPlanImprovesWithRespondents(t *testing.T) {
-	pilot := sampletest.Draw(t, clustered(250, 10), sample.Ego, 0.2, 1)
+	pilot := sampletest.Draw(t, clustered(250, 10), design.Ego, 0.2, 1)
 	got := sampletest.Must(Plan{Method: method.Auto{}, Respondents: []int{25, 125, 250}, Repeats: 2}.Run(t.Context(), pilot, run.Env{}))(t)
 	if !(got[0].DensityMargin > 2*got[1].DensityMargin && got[1].AUC > got[0].AUC && got[2].DensityMargin == 0) {
 		t.Errorf("got %+v", got)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/interval"
@@ -57,7 +58,7 @@ func NewImputer(ctx context.Context, m *link.Model, env run.Env) (*Imputer, erro
 		return nil, err
 	}
 	im.observed = slices.AppendSeq(make([]graph.Pair, 0, s.Graph.Ties()), s.Graph.All())
-	if s.Reports.Incomplete() {
+	if design.ReportsOf(s).Incomplete() {
 		if c := egoTies(s).clustering(interval.DefaultLevel); c.Defined() {
 			im.clustering = c.Value
 		}
@@ -78,23 +79,23 @@ func NewImputer(ctx context.Context, m *link.Model, env run.Env) (*Imputer, erro
 // drawBytes is about how much memory one draw holds.
 func (im *Imputer) drawBytes() int64 {
 	s := im.model.Sample
-	return int64(32*float64(s.Graph.Ties())/(s.Rate()*(2-s.Rate()))) + 120*int64(s.Population)
+	return int64(32*float64(s.Graph.Ties())/(s.Rate()*(2-s.Rate()))) + 120*int64(s.Population())
 }
 
 func (im *Imputer) chances() chances {
-	return chances{float64(len(im.model.Sample.Sampled)), float64(im.model.Sample.Population)}
+	return chances{float64(len(im.model.Sample.Sampled())), float64(im.model.Sample.Population())}
 }
 
 // size is the work of one draw, in ties and nodes.
-func (im *Imputer) size() float64 { return im.reading.ties + float64(im.model.Sample.Population) }
+func (im *Imputer) size() float64 { return im.reading.ties + float64(im.model.Sample.Population()) }
 
 func (im *Imputer) calibrate(ctx context.Context) error {
 	s, c := im.model.Sample, im.chances()
-	seen, _, err := countTriangles(ctx, s.Graph, make([]uint64, s.Population), im.env.Cores())
+	seen, _, err := countTriangles(ctx, s.Graph, make([]uint64, s.Population()), im.env.Cores())
 	if err != nil {
 		return err
 	}
-	im.seenTriangles, im.activity, im.reading = seen, newActivity(s, im.pool), read(s.Graph, s.Sampled, s.IsSampled)
+	im.seenTriangles, im.activity, im.reading = seen, newActivity(s, im.pool), read(s.Graph, s.Sampled(), s.IsSampled)
 	im.reading.trianglesOfTwo, im.reading.trianglesOfOne = seen/c.twoOfThree(), (seen+im.pool.egoTriangles)/c.oneOfThree()
 	im.calibration = calibration{values: im.reading.values(c)}
 
@@ -112,7 +113,7 @@ func (im *Imputer) calibrate(ctx context.Context) error {
 		env := each.Child("pilot", i)
 		g, err := im.complete(ctx, im.model.Scorer, first, false, env)
 		if err == nil {
-			trials[i], err = resample(ctx, g, len(s.Sampled), repeats, env)
+			trials[i], err = resample(ctx, g, len(s.Sampled()), repeats, env)
 		}
 		return err
 	}); err != nil {
@@ -131,7 +132,7 @@ func logTriangleCount(v values) float64 {
 // totals returns the calibrated counts, moved by one possible error, and no lower than those seen.
 func (im *Imputer) totals(miss values) (ties, wedges, triangles float64) {
 	v, g := im.calibration.values, im.model.Sample.Graph
-	ties = min(max(math.Exp(v[logTies]+miss[logTies])-1, float64(g.Ties())), float64(g.Ties())+pairsOf(g.Nodes()-len(im.model.Sample.Sampled)))
+	ties = min(max(math.Exp(v[logTies]+miss[logTies])-1, float64(g.Ties())), float64(g.Ties())+pairsOf(g.Nodes()-len(im.model.Sample.Sampled())))
 	wedges = max(math.Exp(v[logWedges]+miss[logWedges])-1, g.Wedges())
 	triangles = max(math.Exp(logTriangleCount(v)+miss[logTriangles])-triangleGuard(im.chances()), im.seenTriangles)
 	return ties, wedges, min(triangles, wedges/3)
@@ -165,7 +166,7 @@ func (im *Imputer) drawAsReported(ctx context.Context, thorough bool, env run.En
 	rng, scorer := env.Rand("goal", 0), im.model.Scorer
 	if drawer, ok := scorer.(link.Drawer); ok {
 		hidden, err := drawer.Draw(ctx, rng)
-		return graph.Build(env.Cores(), im.model.Sample.Population, im.observed, hidden), err
+		return graph.Build(env.Cores(), im.model.Sample.Population(), im.observed, hidden), err
 	}
 	if im.calibration.residuals == nil {
 		var hidden []graph.Pair
@@ -174,7 +175,7 @@ func (im *Imputer) drawAsReported(ctx context.Context, thorough bool, env run.En
 				hidden = append(hidden, im.pool.pairs[k])
 			}
 		}
-		return graph.Build(env.Cores(), im.model.Sample.Population, im.observed, hidden), ctx.Err()
+		return graph.Build(env.Cores(), im.model.Sample.Population(), im.observed, hidden), ctx.Err()
 	}
 	if uncertain, ok := scorer.(link.Uncertain); ok && thorough {
 		scorer = uncertain.Variant(rng)
@@ -188,7 +189,7 @@ func (im *Imputer) complete(ctx context.Context, scorer link.Scorer, aim goal, t
 	if err != nil {
 		return nil, err
 	}
-	g := graph.Build(env.Cores(), s.Population, im.observed, hidden)
+	g := graph.Build(env.Cores(), s.Population(), im.observed, hidden)
 	if !thorough && aim.clustering < 0.01 && im.size() > 2e6 {
 		return g, nil // so few triangles bear on nothing else, and counting them is dear
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/sample"
@@ -48,16 +49,16 @@ func MixingMatrix(s *sample.Sample, attribute string, level float64) (*Mixing, e
 	if err != nil {
 		return nil, err
 	}
-	if s.Design == sample.Walk || s.Design == sample.Snowball && !IsComplete(s) {
-		return nil, fmt.Errorf("a mixing matrix needs the design ego, induced, incident or whole, not %s", s.Design)
+	if s.Design() == design.Walk || s.Design() == design.Snowball && !IsComplete(s) {
+		return nil, fmt.Errorf("a mixing matrix needs the design ego, induced, incident or whole, not %s", s.Design().Name())
 	}
-	if s.Reports.Weighted() || s.Reports.IsAnonymous() {
+	if s.Weighted() || s.Anonymous() {
 		return nil, errors.New("a mixing matrix cannot use sampling weights or anonymous alters; leave --mixing out")
 	}
 	k := len(a.Levels) + 1
 	class := func(v graph.Node) int { return (int(a.Level(v)) + k) % k }
 	sizes, sampled := make([]float64, k), make([]float64, k)
-	sizes[k-1] = float64(s.Population - s.Graph.Nodes())
+	sizes[k-1] = float64(s.Population() - s.Graph.Nodes())
 	// ends[i][j] sums the ties from the nodes of class i to class j; the others sum over its sampled nodes.
 	ends, sums, squares, own := make([]float64, k*k), make([]float64, k*k), make([]float64, k*k), make([]float64, k)
 	for v := range graph.Node(s.Graph.Nodes()) {
@@ -99,10 +100,10 @@ func MixingMatrix(s *sample.Sample, attribute string, level float64) (*Mixing, e
 		switch all := pairs(sizes[i], sizes[j]); {
 		case all == 0 || IsComplete(s):
 			return interval.Exact(seen)
-		case s.Design == sample.Ego:
+		case s.Design() == design.Ego:
 			share = 1 - pairs(sizes[i]-sampled[i], sizes[j]-sampled[j])/all
 			variance = math.Pow(1-sampled[j]/sizes[j], 2)*scatter(i, j) + math.Pow(1-sampled[i]/sizes[i], 2)*scatter(j, i)
-		case s.Design == sample.Induced:
+		case s.Design() == design.Induced:
 			share, variance = pairs(sampled[i], sampled[j])/all, scatter(i, j)+scatter(j, i)
 		}
 		if share == 0 {
@@ -129,10 +130,10 @@ func MixingMatrix(s *sample.Sample, attribute string, level float64) (*Mixing, e
 // correction returns what turns a count of ties as they were reported into one of ties, if all kinds of tie are reported alike.
 func correction(s *sample.Sample, level float64) func(interval.Estimate) interval.Estimate {
 	factor, reach := 1.0, 0.0
-	if s.Reports.Incomplete() && s.Graph.Ties() > 0 {
+	if design.ReportsOf(s).Incomplete() && s.Graph.Ties() > 0 {
 		degrees, logError := degree.Expected(s)
-		seen := float64(s.Graph.Ties()) * pairsOf(s.Population) / (pairsOf(s.Population) - pairsOf(s.Population-len(s.Sampled)))
-		factor, reach = stat.Mean(degrees, nil)*float64(s.Population)/2/seen, logError*interval.Critical(level, math.Inf(1))
+		seen := float64(s.Graph.Ties()) * pairsOf(s.Population()) / (pairsOf(s.Population()) - pairsOf(s.Population()-len(s.Sampled())))
+		factor, reach = stat.Mean(degrees, nil)*float64(s.Population())/2/seen, logError*interval.Critical(level, math.Inf(1))
 	}
 	return func(e interval.Estimate) interval.Estimate {
 		if e = e.Scaled(factor); e.Value > 0 && reach > 0 {

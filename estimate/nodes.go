@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
@@ -68,7 +69,7 @@ func ExactNodes(ctx context.Context, g *graph.Graph, workers int) (*NodeMeasures
 
 // CensusNodes measures the nodes of a sample that IsComplete: exactly, unless some ties went unreported.
 func CensusNodes(ctx context.Context, s *sample.Sample, draws int, level float64, env run.Env) (*NodeMeasures, error) {
-	if !s.Reports.Incomplete() {
+	if !design.ReportsOf(s).Incomplete() {
 		return ExactNodes(ctx, s.Graph, env.Cores())
 	}
 	im, err := NewImputer(ctx, &link.Model{Sample: s.Padded(), Info: link.Info{Scale: link.Calibrated}}, env)

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
@@ -45,7 +46,7 @@ func (o *Outlook) measures() []*float64 {
 // Run surveys a whole network or, given a pilot ego sample, a network completed from it.
 func (p Plan) Run(ctx context.Context, s *sample.Sample, env run.Env) ([]Outlook, error) {
 	p.Repeats, p.Level = cmp.Or(p.Repeats, 5), cmp.Or(p.Level, interval.DefaultLevel)
-	if err := p.settleSizes(s.Population); err != nil {
+	if err := p.settleSizes(s.Population()); err != nil {
 		return nil, err
 	}
 	whole, err := p.standIn(ctx, s, env)
@@ -63,14 +64,14 @@ func (p Plan) Run(ctx context.Context, s *sample.Sample, env run.Env) ([]Outlook
 	if err := par.Try(ctx, atOnce, len(surveys), func(_, i int) (err error) {
 		defer progress.Add(1)
 		env := each.Child("survey", i)
-		surveys[i], err = p.survey(ctx, sample.Egos(whole, sample.Choose(env.Rand("egos", 0), s.Population, p.Respondents[i/p.Repeats])), whole.Graph, truth, env)
+		surveys[i], err = p.survey(ctx, design.Egos(whole, design.Choose(env.Rand("egos", 0), s.Population(), p.Respondents[i/p.Repeats])), whole.Graph, truth, env)
 		return err
 	}); err != nil {
 		return nil, err
 	}
 	outlooks := make([]Outlook, len(p.Respondents))
 	for i, n := range p.Respondents {
-		outlooks[i] = Outlook{Respondents: n, Rate: float64(n) / float64(s.Population)}
+		outlooks[i] = Outlook{Respondents: n, Rate: float64(n) / float64(s.Population())}
 		for m, mean := range outlooks[i].measures() {
 			count := 0.0
 			for _, survey := range surveys[i*p.Repeats:][:p.Repeats] {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/lowrank"
 	"github.com/unsample/unsample/internal/par"
@@ -24,7 +25,7 @@ func needsProbabilities(m *link.Model) error {
 }
 
 func warnUncorrected(s *sample.Sample, env run.Env) {
-	if s.Reports.Incomplete() {
+	if design.ReportsOf(s).Incomplete() {
 		env.Warnf("this method describes the ties as they were named; the default allows for those that were not")
 	}
 }
@@ -43,7 +44,7 @@ func PlugIn(ctx context.Context, m *link.Model, env run.Env) (*Stats, error) {
 		return nil, err
 	}
 	s := m.Sample
-	w := weighted{Graph: graph.Build(env.Cores(), s.Population, slices.Collect(s.Graph.All()), p.pairs)}
+	w := weighted{Graph: graph.Build(env.Cores(), s.Population(), slices.Collect(s.Graph.All()), p.pairs)}
 	offsets, neighbors := w.Rows()
 	w.weights = slices.Repeat([]float32{1}, len(neighbors))
 	for i, pair := range p.pairs {
@@ -133,15 +134,15 @@ func pairsOf(n int) float64 { return float64(n) * float64(n-1) / 2 }
 // Empirical returns Li et al.'s empirical estimates from an ego sample: the density
 // among the observed pairs, and the other statistics with every unobserved pair taken as no tie.
 func Empirical(ctx context.Context, s *sample.Sample, env run.Env) (*Stats, error) {
-	if s.Design != sample.Ego {
-		return nil, fmt.Errorf("the empirical estimators are for ego samples, and the design is %s; use the default method", s.Design)
+	if s.Design() != design.Ego {
+		return nil, fmt.Errorf("the empirical estimators are for ego samples, and the design is %s; use the default method", s.Design().Name())
 	}
-	if s.Reports.Weighted() || s.Reports.IsAnonymous() {
+	if s.Weighted() || s.Anonymous() {
 		return nil, errors.New("the empirical estimators cannot use sampling weights or anonymous alters; use the default method")
 	}
 	warnUncorrected(s, env)
-	seen, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population)
-	seen.Density = seen.Ties / (pairsOf(s.Population) - pairsOf(s.Population-len(s.Sampled)))
-	seen.Ties = seen.Density * pairsOf(s.Population)
+	seen, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population())
+	seen.Density = seen.Ties / (pairsOf(s.Population()) - pairsOf(s.Population()-len(s.Sampled())))
+	seen.Ties = seen.Density * pairsOf(s.Population())
 	return pointStats(seen, "an empirical estimate has no interval"), err
 }

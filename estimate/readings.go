@@ -3,9 +3,9 @@ package estimate
 import (
 	"context"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
-	"github.com/unsample/unsample/sample"
 )
 
 // reading holds design-based estimates from one set of egos. Several estimate the
@@ -70,7 +70,7 @@ func read(g *graph.Graph, egos []graph.Node, isEgo func(graph.Node) bool) (r rea
 				own, degree = x-1, float64(g.Degree(v))
 				square = degree * degree
 			}
-			credit := sample.Credit(own, others)
+			credit := design.Credit(own, others)
 			r.ties += credit
 			ends, sum, squares, products = ends+2*credit, sum+credit*(d+degree), squares+credit*(d*d+square), products+2*credit*d*degree
 		}

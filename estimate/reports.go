@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
@@ -15,7 +16,7 @@ import (
 // fromReports gives the statistics of a survey whose reports are weighted, incomplete or anonymous. It keeps
 // the eigencentralization and assortativity of drawn, the statistics of completed networks, which may be nil.
 func fromReports(ctx context.Context, s *sample.Sample, drawn *Stats, level float64, env run.Env) (*Stats, error) {
-	r := s.Reports
+	r := design.ReportsOf(s)
 	stats := drawn
 	switch {
 	case drawn != nil:
@@ -26,7 +27,7 @@ func fromReports(ctx context.Context, s *sample.Sample, drawn *Stats, level floa
 	case r.Weighted():
 		stats = undefinedStats("it cannot be estimated with sampling weights")
 	default:
-		seen, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population)
+		seen, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population())
 		if stats = pointStats(seen, "of the ties reported; it has no interval"); err != nil {
 			return nil, err
 		}
@@ -37,10 +38,10 @@ func fromReports(ctx context.Context, s *sample.Sample, drawn *Stats, level floa
 	} else if err != nil {
 		return nil, err
 	}
-	half := float64(s.Population) / 2
-	stats.setTies(degrees.Mean.Scaled(half), s.Population)
+	half := float64(s.Population()) / 2
+	stats.setTies(degrees.Mean.Scaled(half), s.Population())
 	if !r.Mutual {
-		stats.setTies(stats.Ties.Clamped(float64(s.Graph.Ties()), math.Inf(1)), s.Population)
+		stats.setTies(stats.Ties.Clamped(float64(s.Graph.Ties()), math.Inf(1)), s.Population())
 	}
 	if r.Anonymous {
 		stats.Clustering = reportedClustering(s, level)
@@ -70,12 +71,12 @@ func ratio(tops, bottoms []float64, unsampled, logError, least, level float64) i
 		spread.Add((tops[i]-top/bottom*bottoms[i])/bottom, unsampled)
 	}
 	spread.AddVariance(math.Pow(top/bottom*logError, 2) + unsampled*math.Pow(least/bottom, 2))
-	return interval.Above(0, top/bottom, spread.Reach(level)).Clamped(0, 1)
+	return interval.Above(0, top/bottom, spread.HalfWidth(level)).Clamped(0, 1)
 }
 
 // reportedClustering takes each ego's share of tied pairs among the alters that it was asked about to hold for all its alters.
 func reportedClustering(s *sample.Sample, level float64) interval.Estimate {
-	r := s.Reports
+	r := design.ReportsOf(s)
 	if r.Asked == nil {
 		return interval.Undefined("it needs the ties among each respondent's alters (--alter-ties)")
 	}
@@ -110,11 +111,11 @@ type egoTie struct {
 
 // egoTies divides every tie seen by its chance of being reported. Cost: O(those ties × degree).
 func egoTies(s *sample.Sample) *tiesOfEgos {
-	r, t := s.Reports, &tiesOfEgos{}
+	r, t := design.ReportsOf(s), &tiesOfEgos{}
 	t.degrees, t.logError = degree.Expected(s)
 	scale, _ := r.Scale()
-	places, names, shares := make([]int, s.Graph.Nodes()), make([]float64, len(s.Sampled)), r.Shares()
-	for i, ego := range s.Sampled {
+	places, names, shares := make([]int, s.Graph.Nodes()), make([]float64, len(s.Sampled())), r.Shares()
+	for i, ego := range s.Sampled() {
 		if places[ego], names[i] = i, 1/scale; r.Cut[i] || r.Unnamed {
 			names[i] = min(1, max(0.5, min(r.Counts[i], float64(s.Graph.Degree(ego))))/max(0.5, t.degrees[i]))
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
@@ -22,7 +23,7 @@ func imperfect(t *testing.T, g *graph.Graph, chance float64, src netio.Source, s
 	if src.MaxNominations > 0 {
 		limit = src.MaxNominations
 	}
-	text := sampletest.Nominations(g, sample.Choose(rng, g.Nodes(), 2*g.Nodes()/5), chance, limit, rng)
+	text := sampletest.Nominations(g, design.Choose(rng, g.Nodes(), 2*g.Nodes()/5), chance, limit, rng)
 	if chance == 0 {
 		text, src.Weights = sampletest.Weighted(g, rng), "w"
 	}
@@ -63,7 +64,9 @@ func TestImperfectReportsAreCorrected(t *testing.T) {
 func TestDrawsAndProbabilitiesAllowForUnreportedTies(t *testing.T) {
 	g := sampletest.Generate(t, "distance", 500, 20).Graph
 	s := imperfect(t, g, 0.6, netio.Source{}, 1)
-	s.Known = graph.New(s.IDs.Len(), []graph.Pair{{U: s.Unsampled(s.IDs.Len())[0], V: s.Unsampled(s.IDs.Len())[1]}})
+	spec := s.Spec()
+	spec.Known = graph.New(s.IDs.Len(), []graph.Pair{{U: s.Unsampled(s.IDs.Len())[0], V: s.Unsampled(s.IDs.Len())[1]}})
+	s = sample.Assemble(s.Network, spec)
 	model := sampletest.Must(link.Fit(t.Context(), method.Auto{}, s, run.Env{}))(t)
 	sum, im := 0.0, sampletest.Must(NewImputer(t.Context(), model, run.Env{}))(t)
 	for _, l := range sampletest.Must(model.Everyone().Top(t.Context(), math.MaxInt))(t) {
@@ -86,8 +89,8 @@ func TestDrawsAndProbabilitiesAllowForUnreportedTies(t *testing.T) {
 }
 
 func TestAnonymousClusteringWeighsEgosByTheirWedges(t *testing.T) {
-	reports := &sample.Reports{Anonymous: true, Counts: []float64{2, 5, 0}, Cut: make([]bool, 3), Asked: []float64{1, 3, 0}, Closed: []float64{1, 1, 0}}
-	s := sampletest.Must(sample.New(graph.Numbered(graph.New(3)), sample.Spec{Design: sample.Ego, Population: 300, Sampled: []graph.Node{0, 1, 2}, Reports: reports}))(t)
+	reports := &design.Reports{Anonymous: true, Counts: []float64{2, 5, 0}, Cut: make([]bool, 3), Asked: []float64{1, 3, 0}, Closed: []float64{1, 1, 0}}
+	s := sampletest.Must(sample.New(graph.Numbered(graph.New(3)), sample.Spec{Design: design.Ego, Population: 300, Sampled: []graph.Node{0, 1, 2}, Protocol: sample.Protocol{Anonymous: true}, Answers: answers}))(t)
 	stats := sampletest.Must(Statistics(t.Context(), s, method.Auto{}, 0, run.Env{}))(t)
 	sampletest.Near(t, "ties", stats.Ties.Value, 350, 1e-9)
 	sampletest.Near(t, "clustering", stats.Clustering.Value, (1+10.0/3)/11, 1e-9)

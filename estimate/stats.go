@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
@@ -86,12 +87,12 @@ func (s *Stats) setTies(ties interval.Estimate, population int) {
 
 // NeedsModel reports whether the default estimates of a sample's statistics use a link model.
 func NeedsModel(s *sample.Sample) bool {
-	return s.Design == sample.Ego && len(s.Sampled) > 1 && s.Graph.Ties() > 0 && !IsComplete(s) && !s.Reports.Weighted()
+	return s.Design() == design.Ego && len(s.Sampled()) > 1 && s.Graph.Ties() > 0 && !IsComplete(s) && !s.Weighted()
 }
 
 // IsComplete reports whether a sample observes every pair.
 func IsComplete(s *sample.Sample) bool {
-	return !s.Reports.IsAnonymous() && (s.Rate() == 1 || s.Design == sample.Ego && s.Population-len(s.Sampled) < 2)
+	return !s.Anonymous() && (s.Rate() == 1 || s.Design() == design.Ego && s.Population()-len(s.Sampled()) < 2)
 }
 
 // Statistics estimates the statistics of a sample of any design, with intervals at
@@ -144,7 +145,7 @@ func (im *Imputer) Stats(ctx context.Context, level float64) (*Stats, error) {
 		return nil, errors.New("estimates with intervals need a calibrated method and two egos or more")
 	}
 	// The trials ran on networks completed from these egos, so they know the error only as well as the egos do.
-	critical := interval.Critical(level, 1/(1/float64(len(c.residuals)-5)+2/float64(len(s.Sampled))))
+	critical := interval.Critical(level, 1/(1/float64(len(c.residuals)-5)+2/float64(len(s.Sampled()))))
 	// Trials and draws leave out the model's own faults. The factors below allow for
 	// those, and were set so that intervals cover on real networks of many kinds.
 	around := func(value, guard, reach float64) interval.Estimate {
@@ -153,7 +154,7 @@ func (im *Imputer) Stats(ctx context.Context, level float64) (*Stats, error) {
 	}
 	ties, wedges, triangles := im.totals(values{})
 	stats, guard := &Stats{}, triangleGuard(im.chances())
-	stats.setTies(around(ties, 1, 1.05*c.spread(func(r values) float64 { return r[logTies] })).Clamped(float64(s.Graph.Ties()), math.Inf(1)), s.Population)
+	stats.setTies(around(ties, 1, 1.05*c.spread(func(r values) float64 { return r[logTies] })).Clamped(float64(s.Graph.Ties()), math.Inf(1)), s.Population())
 	stats.Triangles = around(triangles, guard, 1.1*c.spread(func(r values) float64 { return r[logTriangles] })).Clamped(im.seenTriangles, math.Inf(1))
 	stats.Clustering = around(triangles, guard, 1.05*c.spread(func(r values) float64 { return r[logTriangles] - r[logWedges] })).Scaled(3/wedges).Clamped(0, 1)
 	if s.Graph.Wedges() == 0 {
@@ -181,7 +182,7 @@ func (im *Imputer) Stats(ctx context.Context, level float64) (*Stats, error) {
 	drawn, drawError := stat.MeanStdDev(assortativities, nil)
 	trust := 0.5 / (1 + math.Pow((designed-drawn)/(2*designError+1e-9), 2))
 	stats.Assortativity = interval.Around(designed+trust*(drawn-designed), critical*1.3*math.Hypot((1-trust)*designError, math.Sqrt(trust*(2-trust))*drawError)).Clamped(-1, 1)
-	if s.Reports != nil {
+	if design.ReportsOf(s) != nil {
 		return fromReports(ctx, s, stats, level, im.env)
 	}
 	return stats.explained(), nil

@@ -99,7 +99,7 @@ func (im *Imputer) usualScores(ctx context.Context, workers int) ([]float64, err
 // proposes several times too many, and keeps those that the model favours.
 func (im *Imputer) drawRest(ctx context.Context, scorer link.Scorer, factors []float32, total float64, thorough bool, env run.Env) ([]graph.Pair, error) {
 	s, p := im.model.Sample, im.pool
-	left := make([]float32, s.Population)
+	left := make([]float32, s.Population())
 	for k, pair := range p.pairs {
 		left[pair.U] -= p.chances[k]
 		left[pair.V] -= p.chances[k]
@@ -113,7 +113,7 @@ func (im *Imputer) drawRest(ctx context.Context, scorer link.Scorer, factors []f
 	// Each node fills a share of the ends, dealt to two sides in turn; a shuffle of one side is a configuration model.
 	rng, due, side := env.Rand("ends", 0), 0.0, 0
 	ends := [2][]graph.Node{make([]graph.Node, 0, int(total)+2), mem.Make[graph.Node](int(total) + 2)[:0]}
-	for v := range graph.Node(s.Population) {
+	for v := range graph.Node(s.Population()) {
 		for due += 2 * total * float64(left[v]*factors[v]) / sum; due >= 1; due, side = due-1, 1-side {
 			ends[side] = append(ends[side], v)
 		}
@@ -131,7 +131,7 @@ func (im *Imputer) drawRest(ctx context.Context, scorer link.Scorer, factors []f
 		if !thorough {
 			return proposals, ctx.Err()
 		}
-		sorted := slices.Collect(graph.Build(env.Cores(), s.Population, proposals).All())
+		sorted := slices.Collect(graph.Build(env.Cores(), s.Population(), proposals).All())
 		scores, err := link.ScorePairs(ctx, scorer, s.Graph, sorted, env.Cores())
 		if err != nil {
 			return nil, err

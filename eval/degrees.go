@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/interval"
@@ -30,7 +31,7 @@ type DegreeStudy struct {
 
 // Measure is one quantity over the repeats of one design.
 type Measure struct {
-	Design sample.Design `json:"design"`
+	Design string `json:"design"`
 	// Name is that of a method or a statistic.
 	Name string `json:"name"`
 	// Median and Mean leave out repeats in which the quantity is undefined.
@@ -76,15 +77,15 @@ func (study DegreeStudy) Run(ctx context.Context, whole *sample.Sample, env run.
 
 // Repeat runs a share of the repeats of all designs.
 func (study DegreeStudy) Repeat(ctx context.Context, whole *sample.Sample, share run.Share, env run.Env) ([]DegreeRun, error) {
-	if study = study.withDefaults(); whole.Design != sample.Whole || study.Repeats < 0 {
+	if study = study.withDefaults(); !whole.Traits().Census || study.Repeats < 0 {
 		return nil, errors.New("degree estimators are evaluated on a whole network, whose true distribution is known, with one repeat or more")
 	}
-	bytesEach := 3*whole.Bytes() + 200*int64(whole.Population)
+	bytesEach := 3*whole.Bytes() + 200*int64(whole.Population())
 	if err := env.Afford("evaluating", whole.Bytes()+bytesEach, ""); err != nil {
 		return nil, err
 	}
 	whole = whole.Padded()
-	truth, err := naiveValues(ctx, whole.Graph, whole.Population, env.Cores())
+	truth, err := naiveValues(ctx, whole.Graph, whole.Population(), env.Cores())
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +97,7 @@ func (study DegreeStudy) Repeat(ctx context.Context, whole *sample.Sample, share
 	return runs, par.Try(ctx, atOnce, len(runs), func(_, i int) error {
 		defer progress.Add(1)
 		r, env := &runs[i], each.Child("sample", (lo+i)%study.Repeats)
-		s, err := sample.Draw(whole.Network, study.Designs[(lo+i)/study.Repeats], study.Rate, env)
+		s, err := design.Draw(whole.Network, study.Designs[(lo+i)/study.Repeats], study.Rate, env)
 		if err != nil {
 			return err
 		}
@@ -129,7 +130,7 @@ func (study DegreeStudy) Summarize(runs []DegreeRun) *DegreeResults {
 	results := &DegreeResults{}
 	for d, design := range study.Designs {
 		measure := func(name string, of func(DegreeRun) float64) Measure {
-			m := Measure{Design: design, Name: name}
+			m := Measure{Design: design.Name(), Name: name}
 			for _, r := range runs[d*study.Repeats:][:study.Repeats] {
 				m.Runs = append(m.Runs, interval.Number(of(r)))
 			}
@@ -175,7 +176,7 @@ func Medians(measures []Measure, format func(float64) string) (columns []string,
 	columns = []string{"design"}
 	for i, m := range measures {
 		if i == 0 || m.Design != measures[i-1].Design {
-			rows = append(rows, []string{string(m.Design)})
+			rows = append(rows, []string{m.Design})
 		}
 		if len(rows) == 1 {
 			columns = append(columns, m.Name)

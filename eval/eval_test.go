@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
@@ -67,8 +68,8 @@ func TestCurveThroughEqualScores(t *testing.T) {
 
 func TestRankInFullAndFromASubsample(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 1500, 20).Network
-	s := sampletest.Draw(t, whole, sample.Ego, 0.3, 1)
-	for _, h := range []*sample.Holdout{s.Against(whole.Graph), s.Hide(s.Sampled[:200])} {
+	s := sampletest.Draw(t, whole, design.Ego, 0.3, 1)
+	for _, h := range []*sample.Holdout{s.Against(whole.Graph), s.Hide(s.Sampled()[:200])} {
 		model := sampletest.Must(link.Fit(t.Context(), method.SE{Rank: 10}, h.Train, run.Env{}))(t)
 		var scores [2][]float64
 		if err := model.All(t.Context(), func(links []link.Link) error {
@@ -100,8 +101,8 @@ func TestRankInFullAndFromASubsample(t *testing.T) {
 
 func TestStudyFindsNoSignalInNoise(t *testing.T) {
 	network := sampletest.Generate(t, "er", 600, 30).Network
-	whole := sampletest.Draw(t, network, sample.Whole, 1, 0)
-	for _, s := range []*sample.Sample{whole, sample.Egos(network, []graph.Node{}), sampletest.Draw(t, network, sample.Ego, 0.5, 1)} {
+	whole := sampletest.Draw(t, network, design.Whole, 1, 0)
+	for _, s := range []*sample.Sample{whole, design.Egos(network, []graph.Node{}), sampletest.Draw(t, network, design.Ego, 0.5, 1)} {
 		results, err := eval.LinkStudy{Methods: []link.Method{method.SE{Rank: 4}}}.Run(t.Context(), []*sample.Sample{s}, run.Env{})
 		if s.Graph.Ties() == 0 {
 			if err == nil {
@@ -118,8 +119,8 @@ func TestStudyFindsNoSignalInNoise(t *testing.T) {
 }
 
 func TestDegreeStudyShowsTheBiasOfThinning(t *testing.T) {
-	whole := sampletest.Draw(t, sampletest.Generate(t, "er", 2000, 20).Network, sample.Whole, 1, 0)
-	study := eval.DegreeStudy{Methods: []degree.Method{degree.Auto{}, degree.Raw{}}, Designs: []sample.Design{sample.Induced}, Rate: 0.4, Repeats: 3}
+	whole := sampletest.Draw(t, sampletest.Generate(t, "er", 2000, 20).Network, design.Whole, 1, 0)
+	study := eval.DegreeStudy{Methods: []degree.Method{degree.Auto{}, degree.Raw{}}, Designs: []sample.Design{design.Induced}, Rate: 0.4, Repeats: 3}
 	results := sampletest.Must(study.Run(t.Context(), whole, run.Env{}))(t)
 	sampletest.Near(t, "bias of the mean degree", float64(results.Bias[0].Mean), -0.6, 0.02)
 	if corrected, raw := results.KS[0].Median, results.KS[1].Median; corrected > 0.1 || raw < 0.8 {

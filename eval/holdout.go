@@ -88,7 +88,7 @@ func (r *Ranking) add(batch tallied) error {
 }
 
 func (r *Ranking) addAllNonTies(ctx context.Context, scorer link.Scorer, h *sample.Holdout, env run.Env) error {
-	unsampled := h.Train.Unsampled(h.Train.Population)
+	unsampled := h.Train.Unsampled(h.Train.Population())
 	band := max(1, min(64, (1<<18)/len(unsampled)))
 	return par.Ordered(ctx, env.Cores(), par.Count(len(h.Probes), band), func(_, task int) tallied {
 		rows := h.Probes[task*band : min(len(h.Probes), (task+1)*band)]

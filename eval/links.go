@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
@@ -137,12 +138,12 @@ func (study LinkStudy) Summarize(runs [][]LinkRun, env run.Env) ([]LinkResult, e
 func (study LinkStudy) plan(samples []*sample.Sample, env run.Env) (held, bytes int64, err error) {
 	var ties, mostEgos int
 	for _, s := range samples {
-		if s.Reports.IsAnonymous() || s.Reports.Weighted() {
+		if s.Anonymous() || s.Weighted() {
 			return 0, 0, link.Check(s)
 		}
-		held, ties, mostEgos = held+s.Bytes(), ties+s.Graph.Ties(), max(mostEgos, len(s.Sampled))
+		held, ties, mostEgos = held+s.Bytes(), ties+s.Graph.Ties(), max(mostEgos, len(s.Sampled()))
 	}
-	if samples[0].Design == sample.Ego && mostEgos < 2 {
+	if samples[0].Traits().Egocentric && mostEgos < 2 {
 		return 0, 0, errors.New("hiding egos needs at least two of them")
 	}
 	if err := env.Afford("evaluating", 2*held, ""); err != nil {
@@ -167,23 +168,23 @@ func (study LinkStudy) plan(samples []*sample.Sample, env run.Env) (held, bytes 
 
 // holdouts returns each group's holdout, and what of it a method may see.
 func (study LinkStudy) holdouts(samples []*sample.Sample, repeat int, env run.Env) (holdouts []*sample.Holdout, train []*sample.Sample, err error) {
-	switch design := samples[0].Design; design {
-	case sample.Whole:
-		if train, err = sample.DrawGroups(samples, sample.Ego, study.Rate, env.Child("sample", repeat)); err != nil {
+	switch traits := samples[0].Traits(); {
+	case traits.Census:
+		if train, err = design.DrawGroups(samples, design.Ego, study.Rate, env.Child("sample", repeat)); err != nil {
 			return nil, nil, err
 		}
 		for g, drawn := range train {
 			holdouts = append(holdouts, drawn.Against(samples[g].Padded().Graph))
 		}
-	case sample.Ego:
+	case traits.Egocentric:
 		for g, s := range samples {
-			if folds := min(hiddenFolds, len(s.Sampled)); folds > 1 {
+			if folds := min(hiddenFolds, len(s.Sampled())); folds > 1 {
 				h := s.Hide(s.Folds(folds, env.ForGroup(g).Rand("folds", repeat/folds))[repeat%folds])
-				h.Train.Group, holdouts, train = s.Group, append(holdouts, h), append(train, h.Train)
+				holdouts, train = append(holdouts, h), append(train, h.Train)
 			}
 		}
 	default:
-		err = fmt.Errorf("link methods are evaluated on an ego sample or a whole network, and the design is %s", design)
+		err = fmt.Errorf("link methods are evaluated on an ego sample or a whole network, and the design is %s", samples[0].Design().Name())
 	}
 	return holdouts, train, err
 }

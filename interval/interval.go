@@ -52,8 +52,8 @@ func (e Estimate) Scaled(factor float64) Estimate {
 }
 
 // Widened returns a positive estimate whose interval also allows for an independent error, which reaches so far in the logarithm.
-func (e Estimate) Widened(logReach float64) Estimate {
-	e.Low, e.High = e.Value/math.Exp(math.Hypot(math.Log(e.Value/e.Low), logReach)), e.Value*math.Exp(math.Hypot(math.Log(e.High/e.Value), logReach))
+func (e Estimate) Widened(logHalfWidth float64) Estimate {
+	e.Low, e.High = e.Value/math.Exp(math.Hypot(math.Log(e.Value/e.Low), logHalfWidth)), e.Value*math.Exp(math.Hypot(math.Log(e.High/e.Value), logHalfWidth))
 	return e
 }
 
@@ -72,20 +72,20 @@ func Critical(level, freedom float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: max(1, freedom)}.Quantile((1 + level) / 2)
 }
 
-// Around returns value ± reach.
-func Around(value, reach float64) Estimate {
-	return Estimate{Value: value, Low: value - reach, High: value + reach}
+// Around returns value ± halfWidth.
+func Around(value, halfWidth float64) Estimate {
+	return Estimate{Value: value, Low: value - halfWidth, High: value + halfWidth}
 }
 
 // Above returns the interval of a quantity that is at least floor. It reaches
 // about as far as Around, but is symmetric in the logarithm of the excess.
-func Above(floor, value, reach float64) Estimate {
+func Above(floor, value, halfWidth float64) Estimate {
 	excess := value - floor
 	if !(excess > 0) {
-		return Estimate{Value: floor, Low: floor, High: floor + reach}
+		return Estimate{Value: floor, Low: floor, High: floor + halfWidth}
 	}
-	factor := math.Exp(min(reach/excess, 3))
-	return Estimate{Value: value, Low: floor + excess/factor, High: floor + max(excess*factor, excess+reach)}
+	factor := math.Exp(min(halfWidth/excess, 3))
+	return Estimate{Value: value, Low: floor + excess/factor, High: floor + max(excess*factor, excess+halfWidth)}
 }
 
 // Digits is how many significant digits are written; later ones would show only rounding.

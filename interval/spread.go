@@ -24,8 +24,8 @@ func (s *Spread) AddVariance(variance float64) { s.extra += variance }
 // Variance returns the variance so far.
 func (s Spread) Variance() float64 { return max(0, s.squares+s.extra) }
 
-// Reach returns the half-width of an interval at the level.
-func (s Spread) Reach(level float64) float64 {
+// HalfWidth returns the half-width of an interval at the level.
+func (s Spread) HalfWidth(level float64) float64 {
 	if s.Variance() == 0 {
 		return 0
 	}

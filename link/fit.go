@@ -23,15 +23,15 @@ var (
 // Check returns the reason why no method can be fitted to a sample, if there is one.
 func Check(s *sample.Sample) error {
 	switch {
-	case s.Design != sample.Ego:
-		return fmt.Errorf("link prediction needs an ego sample, and the design is %s; \"unsample degrees\" and \"unsample stats\" take any design, and \"unsample sample\" draws an ego sample from a whole network", s.Design)
-	case s.Reports.IsAnonymous():
+	case !s.Traits().Egocentric:
+		return fmt.Errorf("link prediction needs an ego sample, and the design is %s; \"unsample degrees\" and \"unsample stats\" take any design, and \"unsample sample\" draws an ego sample from a whole network", s.Design().Name())
+	case s.Anonymous():
 		return errors.New("link prediction needs a column that identifies alters across respondents, and these are numbered within each respondent or not named; give it with --alter-id COLUMN, or use \"unsample degrees\" and \"unsample stats\", which work without")
-	case s.Reports.Weighted():
+	case s.Weighted():
 		return errors.New("link methods cannot use sampling weights; leave --weights out, or use the default method of \"unsample degrees\" or \"unsample stats\"")
-	case s.Population > graph.MaxNodes:
-		return fmt.Errorf("link prediction handles up to %d nodes, and the population is %d", graph.MaxNodes, s.Population)
-	case s.Population-len(s.Sampled) < 2:
+	case s.Population() > graph.MaxNodes:
+		return fmt.Errorf("link prediction handles up to %d nodes, and the population is %d", graph.MaxNodes, s.Population())
+	case s.Population()-len(s.Sampled()) < 2:
 		return ErrAllObserved
 	case s.Graph.Ties() == 0:
 		return ErrNoTies

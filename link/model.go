@@ -33,7 +33,7 @@ type Model struct {
 // Everyone returns the model with the nodes that have no id in its lists too, as estimates for the whole network need.
 func (m *Model) Everyone() *Model {
 	all := *m
-	all.listed = m.Sample.Population
+	all.listed = m.Sample.Population()
 	return &all
 }
 
@@ -52,7 +52,7 @@ func (m *Model) candidates() []graph.Node { return m.Sample.Unsampled(m.listed) 
 
 // Listable returns the number of unobserved pairs of nodes that have ids.
 func (m *Model) Listable() int64 {
-	n := int64(m.listed - len(m.Sample.Sampled))
+	n := int64(m.listed - len(m.Sample.Sampled()))
 	return n * (n - 1) / 2
 }
 
@@ -60,7 +60,7 @@ func (m *Model) Listable() int64 {
 // 1 for a tie and 0 for a non-tie.
 func (m *Model) Score(ctx context.Context, pairs []graph.Pair) ([]Link, error) {
 	for _, p := range pairs {
-		if s := p.Sorted(); s.U < 0 || int(s.V) >= m.Sample.Population || s.U == s.V {
+		if s := p.Sorted(); s.U < 0 || int(s.V) >= m.Sample.Population() || s.U == s.V {
 			return nil, fmt.Errorf("(%d, %d) is not a pair of different nodes of the sample", p.U, p.V)
 		}
 	}

@@ -21,7 +21,7 @@ func (q Query) Streams() bool { return q.All || q.Pairs != nil }
 
 // padded asks for enough more that known ties can be taken out.
 func (m *Model) padded(q Query) Query {
-	if known := m.Sample.Known; known != nil && q.PerNode > 0 {
+	if known := m.Sample.Known(); known != nil && q.PerNode > 0 {
 		q.PerNode = min(q.PerNode, m.listed) + int(slices.Max(known.Degrees()))
 	} else if known != nil && q.Top > 0 {
 		q.Top = int(min(int64(q.Top), m.Listable())) + known.Ties()
@@ -31,7 +31,7 @@ func (m *Model) padded(q Query) Query {
 }
 
 func (m *Model) withoutKnown(links []Link) []Link {
-	if m.Sample.Known == nil {
+	if m.Sample.Known() == nil {
 		return links
 	}
 	return slices.DeleteFunc(links, func(l Link) bool { return m.Sample.IsKnown(l.U, l.V) })
@@ -67,7 +67,7 @@ func (m *Model) Merge(ctx context.Context, q Query, found []Link) (links []Link,
 		links = m.withoutKnown(links)
 		return links[:min(q.Top, len(links))], err
 	}
-	if m.Sample.Known == nil {
+	if m.Sample.Known() == nil {
 		return links, nil
 	}
 	better := make([]int, m.listed)

@@ -69,7 +69,7 @@ func (m *Model) topAmong(ctx context.Context, nodes []graph.Node, k int, share r
 }
 
 func (m *Model) searchPerNode(ctx context.Context, k int, share run.Share) ([]Link, error) {
-	nodes := m.listed - len(m.Sample.Sampled)
+	nodes := m.listed - len(m.Sample.Sampled())
 	k = min(k, max(0, nodes-1))
 	if err := m.affordList(k, int64(k)*int64(nodes)); err != nil || k == 0 {
 		return nil, err

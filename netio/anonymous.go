@@ -10,15 +10,15 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/sample"
 )
 
 // altersAreLocal reports whether the targets number each respondent's alters, or
 // all alters in turn, and so are not the ids of people. Cost: linear, and constant for most real ids.
 func (l *loader) altersAreLocal(saysAlter bool) bool {
 	const mostAlters, leastRunning = 250, 20
-	if l.AlterID != "" || l.fromFolder || l.ties.count == 0 || l.Design != sample.Ego && !saysAlter {
+	if l.AlterID != "" || l.fromFolder || l.ties.count == 0 || l.Design != design.Ego && !saysAlter {
 		return false
 	}
 	type run struct{ count, least, most int }
@@ -54,8 +54,8 @@ func (l *loader) altersAreLocal(saysAlter bool) bool {
 
 // forgetAlters keeps only how many alters each respondent listed, and how many pairs of them are tied.
 func (l *loader) forgetAlters(ctx context.Context) error {
-	if l.Design != sample.Ego {
-		return &Error{File: l.tiesName, Err: fmt.Errorf("alters are numbered within each respondent, so they do not make a network of the %s design; leave --design out, or give --alter-id COLUMN if a column identifies them", l.Design)}
+	if l.Design != design.Ego {
+		return &Error{File: l.tiesName, Err: fmt.Errorf("alters are numbered within each respondent, so they do not make a network of the %s design; leave --design out, or give --alter-id COLUMN if a column identifies them", l.Design.Name())}
 	}
 	listed := map[graph.Pair]bool{}
 	for index, tie := range l.ties.all {

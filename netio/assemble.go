@@ -4,14 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
-	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/sample"
 )
 
 // assemble turns what was read into samples.
-func (l *loader) assemble(ctx context.Context) ([]*sample.Sample, error) {
+func (l *loader) assemble(ctx context.Context) (*sample.Survey, error) {
 	all := l.number()
 	if all.IDs.Len() == 0 {
 		return nil, &Error{File: l.tiesName, Err: fmt.Errorf("the file has no ties; it should hold %s", tieTable.content)}
@@ -30,31 +30,58 @@ func (l *loader) assemble(ctx context.Context) ([]*sample.Sample, error) {
 	if err != nil {
 		return nil, err
 	}
-	surveyed := make([]*nominations, len(parts))
-	for i, p := range parts {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		surveyed[i] = l.buildGraph(p)
+	builder := l.builder()
+	for _, p := range parts {
+		builder.Add(l.rows(p))
 	}
-	if err := l.settleReports(surveyed); err != nil {
+	survey, err := builder.Build(ctx, l.env)
+	if inGroup := new(sample.GroupError); errors.As(err, &inGroup) {
+		return nil, l.locate(parts[inGroup.Place], err)
+	} else if err != nil {
 		return nil, err
 	}
-	samples := make([]*sample.Sample, len(parts))
-	for i, n := range surveyed {
-		spec := sample.Spec{Design: l.Design, Population: n.population, Sampled: n.sampled, Rate: l.Rate, Group: n.label, Reports: n.reports, Known: n.known}
-		if l.Design == sample.Walk {
-			spec.Steps = slices.Concat(n.ties.batches...)
-		}
-		if samples[i], err = sample.New(n.Network, spec); err != nil {
-			return nil, l.locate(n.part, err)
-		}
+	if l.Design.Traits().Steps && l.Population == 0 && !slices.Contains(survey.Samples[0].Graph.Degrees(), 0) {
+		return nil, usagef("%s lists only the nodes on the walk, so the size of the population is not known; give `population`", l.Nodes)
 	}
-	if l.Design == sample.Walk && l.Population == 0 && !slices.Contains(samples[0].Graph.Degrees(), 0) {
-		return nil, usagef("%s lists only the nodes on the walk, so the size of the population is not known; give --population N", l.Nodes)
+	l.noteRows(builder.Found(), survey.Samples)
+	l.describe(survey.Samples)
+	return survey, nil
+}
+
+func (l *loader) builder() *sample.Builder {
+	b := &sample.Builder{Design: l.Design, Rate: l.Rate, KnownTies: l.KnownTies, PopulationUnknown: !l.findings.PopulationKnown}
+	b.Anonymous, b.MaxNominations, b.ReportingRate = l.anonymous, l.MaxNominations, l.ReportingRate
+	if l.Mutual {
+		b.Ties = sample.Both
 	}
-	l.describe(samples)
-	return samples, nil
+	if l.fromFolder {
+		b.Response = sample.RandomResponse
+	}
+	if l.undirected || l.fromFolder {
+		b.Direction = sample.NoDirection
+	} else if l.findings.Wide {
+		b.Direction = sample.Nominations
+	}
+	return b
+}
+
+func (l *loader) rows(p *part) sample.Rows {
+	rows := sample.Rows{Group: p.label, IDs: p.IDs, Attributes: p.Attributes, Origin: p.Origin, Population: p.population, Sampled: p.sampled}
+	rows.Ties = p.ties.batches
+	given := func(x float64) float64 {
+		if math.IsNaN(x) {
+			return 0
+		}
+		return x
+	}
+	for i := 0; i < len(p.sampled) && len(p.answers) > 0; i++ {
+		a := p.answers[p.sampled[i]]
+		rows.Answers = append(rows.Answers, sample.Answer{
+			Listed: a.listed, Total: given(a.total), HasTotal: !math.IsNaN(a.total), Weight: given(a.weight),
+			AskedPairs: given(a.asked), TiedPairs: a.closed,
+		})
+	}
+	return rows
 }
 
 // settlePopulation gives each part its population, and leaves out the groups in which nobody was sampled.
@@ -73,7 +100,7 @@ func (l *loader) settlePopulation(parts []*part, all *part) ([]*part, error) {
 	if sharePopulation(parts, population); len(parts) > 1 && population > all.IDs.Len() {
 		l.warnf("the groups' sizes are not known, so they were taken to have been sampled at one rate; a roster (--nodes) would give them")
 	}
-	if len(parts) == 1 || !l.Design.DrawsNodes() {
+	if len(parts) == 1 || !l.Design.Traits().ListsNodes {
 		return parts, nil
 	}
 	var empty []string
@@ -96,9 +123,6 @@ func (l *loader) settlePopulation(parts []*part, all *part) ([]*part, error) {
 // locate adds the file and the first line at fault to a contradiction of the design.
 func (l *loader) locate(p *part, err error) error {
 	var contradiction *sample.Contradiction
-	if p.label != "" {
-		err = fmt.Errorf("in %s %s, %w", l.column, p.label, err)
-	}
 	if !errors.As(err, &contradiction) {
 		return err
 	}
@@ -108,20 +132,4 @@ func (l *loader) locate(p *part, err error) error {
 		}
 	}
 	return err
-}
-
-// takeKnown moves a part's ties between two non-egos to a graph of their own, or returns nil if there are none.
-func (p *part) takeKnown(isSampled []bool) *graph.Graph {
-	var known []graph.Pair
-	for _, batch := range p.ties.batches {
-		for i, tie := range batch {
-			if !isSampled[tie.U] && !isSampled[tie.V] && tie.U != tie.V {
-				known, batch[i].V = append(known, tie), tie.U
-			}
-		}
-	}
-	if known == nil {
-		return nil
-	}
-	return graph.New(p.IDs.Len(), known)
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/sample"
 )
 
 // usualCodes lists what surveys write for nobody, a refusal or someone off the roster.
@@ -43,7 +43,7 @@ type codeTally struct {
 // checkCodes stops at an id that looks like a code for nobody and is named implausibly
 // often. Read as a person, it would be the network's hub. With a roster there is no doubt.
 func (l *loader) checkCodes(parts []*part) error {
-	if !l.typed || l.roster != nil || l.anonymous || l.Design != sample.Ego && l.Design != sample.Whole {
+	if !l.typed || l.roster != nil || l.anonymous || l.Design != design.Ego && l.Design != design.Whole {
 		return nil
 	}
 	tallies, mostNamed, ids := map[string]*codeTally{}, 0, 0
@@ -58,7 +58,7 @@ func (l *loader) checkCodes(parts []*part) error {
 		number, err := strconv.ParseFloat(code, 64)
 		odd := err != nil || number < 0 || number > 10*float64(ids) && t.named > mostNamed/4
 		// In a whole network's list of ties, a hub may well be called 0.
-		often := t.named >= 4 && 2*t.named > 5*mostNamed && (l.Design == sample.Ego || l.findings.Wide)
+		often := t.named >= 4 && 2*t.named > 5*mostNamed && (l.Design == design.Ego || l.findings.Wide)
 		if odd && t.named >= 2 || often || number == 0 && t.fillsSlots && l.findings.Wide {
 			return &Error{l.tiesName, t.line, fmt.Errorf("%q is named %d times, and looks like a code for nobody; give --missing=%s if it is, or --real-ids=%s if it is a person", code, t.named, code, code)}
 		}

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/netio/internal/graphfile"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 )
 
 // declaredGraph parses a file of a format that declares its nodes. It returns nil for a table.
@@ -120,7 +120,7 @@ func (l *loader) promisedRows(t *table) (int, error) {
 	if count, _ := strconv.ParseFloat(nodes, 64); count > graph.MaxNodes { // no count reads as 0
 		return 0, t.errorf(0, "the header claims %s nodes, and the limit is %d; check the file", nodes, graph.MaxNodes)
 	}
-	if l.Design != sample.Whole { // a sample may keep the header of its network
+	if l.Design != design.Whole { // a sample may keep the header of its network
 		return 0, nil
 	}
 	count, _ := strconv.Atoi(rows) // too large a count reads as the largest

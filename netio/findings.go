@@ -20,9 +20,9 @@ import (
 type Findings struct {
 	Layout string `json:"layout"`
 	// Wide says that a row is a respondent. Columns are those of the source and the targets.
-	Wide    bool          `json:"-"`
-	Columns []string      `json:"columns,omitempty"`
-	Design  sample.Design `json:"design"`
+	Wide    bool     `json:"-"`
+	Columns []string `json:"columns,omitempty"`
+	Design  string   `json:"design"`
 	Counts
 	// PopulationKnown is false if Nodes counts only the ids seen.
 	PopulationKnown bool          `json:"population_known"`
@@ -52,7 +52,8 @@ type Findings struct {
 	// Warnings may quote ids and paths.
 	Warnings []string `json:"warnings"`
 
-	mutual, directional bool
+	mutual bool
+	traits sample.Traits
 }
 
 // Counts are the sizes of a survey or of one of its groups.
@@ -69,17 +70,34 @@ type GroupCounts struct {
 	Counts
 }
 
-func (f *Findings) noteReturns(r sample.Returns) {
-	if reciprocity := r.Reciprocity(); !math.IsNaN(reciprocity) {
+// noteRows notes what the rows of ties turned out to be.
+func (l *loader) noteRows(found sample.Found, samples []*sample.Sample) {
+	f := &l.findings
+	if reciprocity := found.Reciprocity(); !math.IsNaN(reciprocity) {
 		f.Reciprocity = &reciprocity
 	}
+	f.RepeatedTies, f.mutual = found.Repeats, l.Mutual
+	f.Directed = found.Nominations && found.OneWay > 0
+	if l.ReportingRate > 0 && l.ReportingRate < 1 {
+		f.ReportingRate = &l.ReportingRate
+	} else if l.ReportingRate == sample.EstimateRate && f.Directed {
+		f.ReportingRate = f.Reciprocity
+	}
+	egos, full, above, limit := 0, 0, 0, cmp.Or(l.MaxNominations, l.slots)
+	for _, s := range samples {
+		for i := 0; i < len(s.Sampled()) && s.Traits().Egocentric; i++ {
+			egos, f.Silent = egos+1, f.Silent+indicator(s.Reported(i) == 0)
+			full, above = full+indicator(s.Reported(i) >= float64(limit)), above+indicator(s.Named(s.Sampled()[i]) > limit)
+		}
+	}
+	l.noteCap(egos, full, above)
 }
 
-func (f *Findings) noteScale(r *sample.Reports) {
-	scale, _ := r.Scale()
-	if f.mutual, f.directional = r.Mutual, r.Directional(); scale > 1 {
-		f.ReportingRate = new(1 / scale)
+func indicator(holds bool) int {
+	if holds {
+		return 1
 	}
+	return 0
 }
 
 func (l *loader) noteCap(egos, full, above int) {
@@ -98,31 +116,31 @@ func (l *loader) noteCap(egos, full, above int) {
 // describe completes the findings from the samples.
 func (l *loader) describe(samples []*sample.Sample) {
 	f := &l.findings
-	f.Design, f.Anonymous = l.Design, l.anonymous
+	f.Design, f.traits, f.Anonymous = l.Design.Name(), l.Design.Traits(), l.anonymous
 	f.Attributes, f.NearDuplicates, f.Warnings = []string{}, [][]string{}, append([]string{}, f.Warnings...)
 	for _, a := range samples[0].Attributes {
 		f.Attributes = append(f.Attributes, a.Name)
 	}
 	for _, s := range samples {
-		c := Counts{s.Population, s.Graph.Ties(), len(s.Sampled), s.IDs.Len()}
-		if s.Design == sample.Whole {
-			c.Sampled = s.Population
+		c := Counts{s.Population(), s.Graph.Ties(), len(s.Sampled()), s.IDs.Len()}
+		if s.Traits().Census {
+			c.Sampled = s.Population()
 		}
 		for v := range graph.Node(c.IDs) {
 			f.NeverNamed += indicator(s.Graph.Degree(v) == 0 && !s.IsSampled(v))
 		}
 		if f.NeverNamed += c.Nodes - c.IDs; l.anonymous {
-			for _, count := range s.Reports.Counts {
-				c.Ties += int(count)
+			for i := range s.Sampled() {
+				c.Ties += int(s.Reported(i))
 			}
 			f.NeverNamed = 0
 		}
-		if s.Known != nil {
-			f.KnownTies += s.Known.Ties()
+		if s.Known() != nil {
+			f.KnownTies += s.Known().Ties()
 		}
 		f.Counts = Counts{f.Nodes + c.Nodes, f.Ties + c.Ties, f.Sampled + c.Sampled, f.IDs + c.IDs}
-		if s.Group != "" {
-			f.Groups = append(f.Groups, GroupCounts{s.Group, c})
+		if s.Group() != "" {
+			f.Groups = append(f.Groups, GroupCounts{s.Group(), c})
 		}
 		const mostCompared = 200_000
 		if l.inspecting || len(s.IDs.Texts()) <= mostCompared {
@@ -191,23 +209,13 @@ func (f *Findings) Summary() string {
 		return comma(f.Ties) + " anonymous alters of " + sampled + " egos"
 	case f.Anonymous:
 		return comma(f.Ties) + " anonymous alters of " + sampled + " egos among " + nodes
-	case f.Design == sample.Whole:
-		return "a whole network of " + nodes + " and " + ties
-	case f.Design == sample.Snowball:
-		return ties + " around " + sampled + " seeds among " + nodes
-	case f.Design == sample.Induced:
-		return ties + " among " + sampled + " of " + nodes
-	case f.Design == sample.Incident:
-		return ties + " drawn at random among " + nodes
-	case f.Design == sample.Walk:
-		return "a walk over " + ties + " among " + nodes
 	}
-	return ties + " of " + sampled + " egos among " + nodes
+	return fmt.Sprintf(f.traits.Summary, ties, sampled, nodes)
 }
 
 // Summarize says in a phrase what some samples hold.
 func Summarize(samples ...*sample.Sample) string {
-	l := &loader{Source: Source{Design: samples[0].Design}, anonymous: samples[0].Reports.IsAnonymous(), findings: Findings{PopulationKnown: true}}
+	l := &loader{Source: Source{Design: samples[0].Design()}, anonymous: samples[0].Anonymous(), findings: Findings{PopulationKnown: true}}
 	l.describe(samples)
 	return l.findings.Summary()
 }
@@ -223,11 +231,9 @@ func (f *Findings) OnReciprocity() string {
 		return ""
 	case f.mutual:
 		return returned + ". Only those are ties, and estimates keep that share of the nominations of non-respondents."
-	case f.directional:
-		return returned + ", so the relation seems to run one way. Estimates count the pairs in which either would name the other."
 	case f.ReportingRate != nil:
-		return strings.TrimPrefix(returned+". ", ". ") + "Estimates are corrected for a reporting rate of " + percent(*f.ReportingRate) + " (--reporting-rate 1 takes the ties as listed)."
-	case *f.Reciprocity == 0:
+		return strings.TrimPrefix(returned+". ", ". ") + "Estimates are corrected for a reporting rate of " + percent(*f.ReportingRate) + "."
+	case *f.Reciprocity == 0 && !f.Directed:
 		return "Reciprocity: no pair is listed both ways, so each row is taken as a tie without direction."
 	}
 	return returned + "."

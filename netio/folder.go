@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -29,7 +30,8 @@ const folderFormat = 1
 // manifest is the content of design.json.
 type manifest struct {
 	Format     int           `json:"format"`
-	Design     sample.Design `json:"design"`
+	Name       string        `json:"design"`
+	Design     sample.Design `json:"-"`
 	Population int           `json:"population"`
 	Rate       float64       `json:"rate,omitempty"`
 	// Grouped says that every file starts with a column of groups.
@@ -55,7 +57,7 @@ func readManifest(dir string) (m manifest, err error) {
 		err = json.Unmarshal(text, &m)
 	}
 	if err == nil {
-		m.Design, err = sample.ParseDesign(string(m.Design))
+		m.Design, err = design.Find(m.Name)
 	}
 	if m.Format > folderFormat {
 		err = fmt.Errorf("the folder has format %d, and this version reads up to %d; upgrade unsample", m.Format, folderFormat)
@@ -81,11 +83,11 @@ func (src *Source) fillFromFolder() error {
 	switch {
 	case err != nil:
 		return err
-	case src.Design != "" && src.Design != m.Design:
-		return usagef("%s holds a sample of design %s, where %s is asked for", dir, m.Design, src.Design)
+	case src.Design != nil && src.Design != m.Design:
+		return usagef("%s holds a sample of design %s, where %s is asked for", dir, m.Name, src.Design.Name())
 	case src.Population != 0 && m.Population != 0 && src.Population != m.Population:
 		return usagef("%s holds a sample of a population of %d, not %d; leave --population out", dir, m.Population, src.Population)
-	case m.Design == sample.Incident && src.Rate != 0 && src.Rate != m.Rate:
+	case m.Design == design.Incident && src.Rate != 0 && src.Rate != m.Rate:
 		return usagef("%s holds a sample at rate %v, not %v; leave --rate out", dir, m.Rate, src.Rate)
 	case src.Sampled != "" || src.SampledFromSource:
 		return usagef("%s has its own list of sampled nodes; give its %s to use another", dir, tiesFile)
@@ -95,7 +97,7 @@ func (src *Source) fillFromFolder() error {
 	if src.origin = m.Origin; m.Grouped {
 		src.Group = GroupColumn
 	}
-	if m.Design.DrawsNodes() {
+	if m.Design.Traits().ListsNodes {
 		src.Sampled = filepath.Join(dir, sampledFile)
 	}
 	if _, err := os.Stat(filepath.Join(dir, nodesFile)); err == nil && src.Nodes == "" {
@@ -108,13 +110,13 @@ func (src *Source) fillFromFolder() error {
 // back. It replaces an earlier sample in dir, and leaves other files there alone.
 func WriteSample(ctx context.Context, dir string, samples ...*sample.Sample) error {
 	first := samples[0]
-	m := manifest{Format: folderFormat, Design: first.Design, Origin: first.Origin, Grouped: first.Group != ""}
+	m := manifest{Format: folderFormat, Name: first.Design().Name(), Design: first.Design(), Origin: first.Origin, Grouped: first.Group() != ""}
 	for _, s := range samples {
-		if m.Population += s.Population; s.Reports != nil || s.Known != nil {
+		if m.Population += s.Population(); design.ReportsOf(s) != nil || s.Known() != nil {
 			return errors.New("a sample folder cannot hold weights, caps, one-way nominations or known ties; keep the survey's own files")
 		}
 	}
-	if !m.Grouped || m.Design == sample.Incident {
+	if !m.Grouped || m.Design == design.Incident {
 		m.Rate = first.Rate()
 	}
 	_, err := readManifest(dir)

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/xuri/excelize/v2"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/sample/sampletest"
@@ -43,7 +44,7 @@ var graphFiles = []string{
 func TestGraphFilesAndMatrices(t *testing.T) {
 	for _, file := range graphFiles {
 		s, err := loadWhole(t, file)
-		if err != nil || listTies(s) != "a~b b~c" || s.Population != 4 {
+		if err != nil || listTies(s) != "a~b b~c" || s.Population() != 4 {
 			t.Errorf("%q: got %v, error %v", file, s, err)
 			continue
 		}
@@ -58,7 +59,7 @@ func TestGraphFilesAndMatrices(t *testing.T) {
 		"%%MatrixMarket matrix array integer symmetric\n4 4\n0\n1\n0\n0\n0\n1\n0\n0\n0\n0\n",
 		"% sym unweighted\n% 3 4 4\n1 2\n2 3\n4 4\n", "id,friends\n2,\"1, 3\"\n4,\n", "id,f1,f2\n2,1.0,3.0\n4,,\n",
 	} {
-		if s, err := loadWhole(t, file); err != nil || listTies(s) != "1~2 2~3" || s.Population != 4 {
+		if s, err := loadWhole(t, file); err != nil || listTies(s) != "1~2 2~3" || s.Population() != 4 {
 			t.Errorf("%q: got %v, error %v", file, s, err)
 		}
 	}
@@ -75,19 +76,19 @@ func binaryFiles(t testing.TB) (files []string) {
 func TestBinaryTables(t *testing.T) {
 	for _, path := range sampletest.Must(filepath.Glob("testdata/wide*"))(t) {
 		s, err := Load(t.Context(), Source{Ties: path, Nodes: "testdata/wide.xlsx", ReportingRate: 1}, run.Env{})
-		if err != nil || listTies(s) != "1~2 1~4 2~3" || !slices.Equal(s.Sampled, []int32{0, 1, 2}) || s.Population != 5 {
+		if err != nil || listTies(s) != "1~2 1~4 2~3" || !slices.Equal(s.Sampled(), []int32{0, 1, 2}) || s.Population() != 5 {
 			t.Errorf("%s: got %v, error %v", path, s, err)
 		}
 		if strings.HasSuffix(path, "xlsx") {
 			path += "#ties"
 		}
-		s = sampletest.Must(Load(t.Context(), Source{Ties: save(t, "t", "1,2"), Nodes: path, Design: sample.Whole}, run.Env{}))(t)
+		s = sampletest.Must(Load(t.Context(), Source{Ties: save(t, "t", "1,2"), Nodes: path, Design: design.Whole}, run.Env{}))(t)
 		if got := fmt.Sprint(s.Attributes[2].Levels, s.Attributes[3].Levels); got != "[xxxxxxxxxx Zoë] [a b]" {
 			t.Errorf("%s: the text is %s", path, got)
 		}
 	}
 	for relation, want := range map[string]string{"": "x~y y~z", "b": "y~z"} {
-		s := sampletest.Must(Load(t.Context(), Source{Ties: "testdata/networks.dta", Design: sample.Whole, Relation: relation}, run.Env{}))(t)
+		s := sampletest.Must(Load(t.Context(), Source{Ties: "testdata/networks.dta", Design: design.Whole, Relation: relation}, run.Env{}))(t)
 		if listTies(s) != want || len(s.Attributes) != 1 {
 			t.Errorf("relation %q: got %s with %v", relation, listTies(s), s.Attributes)
 		}
@@ -150,7 +151,7 @@ func FuzzFormats(f *testing.F) {
 	}
 	f.Add(string(sampletest.Must(os.ReadFile("testdata/networks.dta"))(f)))
 	f.Fuzz(func(t *testing.T, file string) {
-		for _, src := range []Source{{Design: sample.Whole}, {SampledFromSource: true, Rate: 0.1, MaxNominations: 2, KnownTies: true}, {Group: "village", Population: 50, Mutual: true}} {
+		for _, src := range []Source{{Design: design.Whole}, {SampledFromSource: true, Rate: 0.1, MaxNominations: 2, KnownTies: true}, {Group: "village", Population: 50, Mutual: true}} {
 			src.Ties, src.Stdin = "-", strings.NewReader(file)
 			survey, err := Read(t.Context(), src, run.Env{MaxMemory: 1 << 26, Workers: 1})
 			if err == nil && (survey.Findings.Nodes < survey.Findings.IDs || len(survey.Findings.Sentences()) == 0) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -14,8 +15,8 @@ import (
 
 // Survey is what some files hold.
 type Survey struct {
-	// Samples has one sample for each group, in the order of their names, or just one.
-	Samples  []*sample.Sample
+	// Survey has one sample for each group, in the order of their names, or just one.
+	*sample.Survey
 	Findings Findings
 }
 
@@ -62,7 +63,7 @@ func Load(ctx context.Context, src Source, env run.Env) (*sample.Sample, error) 
 	if err != nil {
 		return nil, err
 	}
-	if survey.Samples[0].Group != "" {
+	if survey.Samples[0].Group() != "" {
 		return nil, errGrouped
 	}
 	return survey.Samples[0], nil
@@ -86,8 +87,8 @@ func read(ctx context.Context, src Source, inspecting bool, env run.Env) (*Surve
 	if err := src.fillFromFolder(); err != nil {
 		return nil, err
 	}
-	designGiven := src.Design != ""
-	src.Design, src.Layout = cmp.Or(src.Design, sample.Ego), strings.ToLower(src.Layout)
+	designGiven := src.Design != nil
+	src.Design, src.Layout = cmp.Or(src.Design, design.Ego), strings.ToLower(src.Layout)
 	if err := src.check(); err != nil {
 		return nil, err
 	}
@@ -98,11 +99,12 @@ func read(ctx context.Context, src Source, inspecting bool, env run.Env) (*Surve
 			return nil, cmp.Or(ctx.Err(), err)
 		}
 	}
-	samples, err := l.assemble(ctx)
+	survey, err := l.assemble(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &Survey{samples, l.findings}, nil
+	survey.Warnings = l.findings.Warnings
+	return &Survey{survey, l.findings}, nil
 }
 
 func (l *loader) warnf(format string, args ...any) {
@@ -146,7 +148,7 @@ func (l *loader) readLists(ctx context.Context) error {
 }
 
 func (l *loader) needSampled() error {
-	if l.sampled == nil && l.Design.DrawsNodes() {
+	if l.sampled == nil && l.Design.Traits().ListsNodes {
 		return errNoSampled
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -29,7 +30,7 @@ func save(t *testing.T, name, content string) string {
 }
 
 func loadWhole(t testing.TB, content string) (*sample.Sample, error) {
-	return Load(t.Context(), Source{Ties: "-", Design: sample.Whole, Stdin: strings.NewReader(content)}, run.Env{MaxMemory: 1 << 30})
+	return Load(t.Context(), Source{Ties: "-", Design: design.Whole, Stdin: strings.NewReader(content)}, run.Env{MaxMemory: 1 << 30})
 }
 
 func listTies(s *sample.Sample) string {
@@ -113,7 +114,7 @@ func TestListsAndRosters(t *testing.T) {
 				t.Fatalf("%q, %q: got %v, error %v", sampled, roster, s, err)
 			}
 			age, sex := s.Attributes[0], s.Attributes[1]
-			got := fmt.Sprint(listTies(s), s.Population, s.Sampled, age.Name, age.Numbers, age.Codes, sex.Levels, sex.Codes)
+			got := fmt.Sprint(listTies(s), s.Population(), s.Sampled(), age.Name, age.Numbers, age.Codes, sex.Levels, sex.Codes)
 			if want := fmt.Sprint("cy~ann ann~bob", 5, []int{1, 3}, "age", []float64{9.5, 30}, []int{-1, 1, 0, 1, -1}, []string{"F", "M"}, []int{1, 0, 1, -1, 0}); got != want {
 				t.Errorf("%q, %q:\ngot  %s\nwant %s", sampled, roster, got, want)
 			}
@@ -132,12 +133,12 @@ func TestFolderKeepsAnyID(t *testing.T) {
 	}
 	whole := sampletest.Must(loadWhole(t, text.String()))(t)
 	for seed := range 30 {
-		s, dir := sampletest.Draw(t, whole.Network, sample.Ego, 0.3, seed), filepath.Join(t.TempDir(), "s")
+		s, dir := sampletest.Draw(t, whole.Network, design.Ego, 0.3, seed), filepath.Join(t.TempDir(), "s")
 		if err := WriteSample(t.Context(), dir, s); err != nil {
 			t.Fatal(err)
 		}
 		back := sampletest.Must(Load(t.Context(), Source{Ties: dir}, run.Env{}))(t)
-		if listTies(back) != listTies(s) || !slices.Equal(back.Sampled, s.Sampled) || back.Population != 14 {
+		if listTies(back) != listTies(s) || !slices.Equal(back.Sampled(), s.Sampled()) || back.Population() != 14 {
 			t.Errorf("seed %d: got %s, want %s", seed, listTies(back), listTies(s))
 		}
 	}
@@ -197,10 +198,10 @@ func FuzzLoad(f *testing.F) {
 	f.Add("source,target\n1,2\n", "id\n1\n", "id,x\n1,a\n2,b\n")
 	f.Add("t\n\"a\" b 0\nc d 1", "a\nc", "q;w\na;1,5\nb\nc\nd")
 	f.Fuzz(func(t *testing.T, ties, sampled, roster string) {
-		for _, src := range []Source{{Design: sample.Whole}, {Sampled: save(t, "s", sampled), Nodes: save(t, "r", roster)}, {Sampled: save(t, "s", sampled), Rate: 0.1}} {
+		for _, src := range []Source{{Design: design.Whole}, {Sampled: save(t, "s", sampled), Nodes: save(t, "r", roster)}, {Sampled: save(t, "s", sampled), Rate: 0.1}} {
 			src.Ties, src.Stdin = "-", strings.NewReader(ties)
-			if s, err := Load(t.Context(), src, run.Env{MaxMemory: 1 << 30}); err == nil && s.Population < s.IDs.Len() {
-				t.Errorf("%d ids in a population of %d", s.IDs.Len(), s.Population)
+			if s, err := Load(t.Context(), src, run.Env{MaxMemory: 1 << 30}); err == nil && s.Population() < s.IDs.Len() {
+				t.Errorf("%d ids in a population of %d", s.IDs.Len(), s.Population())
 			}
 		}
 	})
@@ -212,7 +213,7 @@ func FuzzHistogramAndPairs(f *testing.F) {
 		if counts, err := ReadHistogram(t.Context(), Source{Ties: "-", Stdin: strings.NewReader(text)}, 1000, run.Env{}); err == nil && len(counts) > 1001 {
 			t.Errorf("degrees run to %d", len(counts)-1)
 		}
-		pairs, _ := ReadPairs(t.Context(), "-", []*sample.Sample{sample.Egos(graph.Numbered(graph.New(4)), nil)}, Source{Stdin: strings.NewReader(text)}, run.Env{}) // most texts are refused
+		pairs, _ := ReadPairs(t.Context(), "-", []*sample.Sample{design.Egos(graph.Numbered(graph.New(4)), nil)}, Source{Stdin: strings.NewReader(text)}, run.Env{}) // most texts are refused
 		if len(pairs) > 0 && len(pairs[0]) > 6 {
 			t.Errorf("four nodes make %d pairs", len(pairs))
 		}

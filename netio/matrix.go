@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/sample"
 )
 
 // matrixLayout describes an adjacency matrix.
@@ -186,7 +186,7 @@ func (l *loader) scanMatrix(ctx context.Context, t *table) (*matrix, error) {
 		}
 		return l.hold(t.name, 32*int64(len(row.ties)))
 	})
-	if err == nil && count < size && (!t.matrix.labelled || l.Design == sample.Whole) {
+	if err == nil && count < size && (!t.matrix.labelled || l.Design == design.Whole) {
 		err = t.errorf(0, "the matrix has %d columns but %d rows, so it may be cut short; give every node a row, of NA if it did not answer", size, count)
 	}
 	return m, err
@@ -243,21 +243,21 @@ func (l *loader) readMatrix(ctx context.Context, t *table) error {
 			unasked++
 		}
 		for _, j := range row.ties {
-			if answered[i] || !mirrored || l.Design != sample.Ego {
+			if answered[i] || !mirrored || l.Design != design.Ego {
 				l.addTie(tieRow{Pair: graph.Pair{U: codes[i], V: codes[j]}, line: int32(row.line)})
 			}
 		}
 	}
-	if others > 0 && unasked == others && l.Design == sample.Ego {
+	if others > 0 && unasked == others && l.Design == design.Ego {
 		if l.designGiven {
 			return t.errorf(0, "the columns of non-respondents are missing as well as their rows, so only ties among respondents were seen; give --design induced")
 		}
-		l.Design = sample.Induced
+		l.Design = design.Induced
 	}
 	if gaps -= unasked * len(shown.codes); gaps > 0 {
 		l.warnf("%s: took %d missing cells in respondents' rows as no tie", t.name, gaps)
 	}
-	if l.sampled == nil && (l.Design == sample.Ego || l.Design == sample.Induced) {
+	if l.sampled == nil && (l.Design == design.Ego || l.Design == design.Induced) {
 		l.sampled = shown
 	}
 	if !l.knowsPopulation() {

@@ -17,7 +17,7 @@ func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src S
 		return nil, err
 	}
 	defer t.close()
-	if samples[0].Group != "" && t.find(l.Group) < 0 {
+	if samples[0].Group() != "" && t.find(l.Group) < 0 {
 		l.Group = GroupColumn
 	}
 	columns, err := l.tieColumns(t)
@@ -26,7 +26,7 @@ func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src S
 	}
 	places := map[string]int{}
 	for i, s := range samples {
-		places[l.labels.fold([]byte(s.Group))] = i
+		places[l.labels.fold([]byte(s.Group()))] = i
 	}
 	find := func(code graph.Code) (place int, node graph.Node, known bool) {
 		group, id := l.split(l.ids.Name(code))

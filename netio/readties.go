@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/sample"
 )
 
 // anyLayout asks for the layout of a table of ties to be recognised.
@@ -76,7 +76,7 @@ func (l *loader) readNominations(ctx context.Context, t *table) error {
 		return err
 	}
 	respondents := &nodeList{name: t.name}
-	if c.wide && l.Design == sample.Ego && (l.sampled == nil || l.SampledFromSource) {
+	if c.wide && l.Design == design.Ego && (l.sampled == nil || l.SampledFromSource) {
 		l.sampled, l.SampledFromSource = respondents, false
 	}
 	if err := l.needSampled(); err != nil {
@@ -173,7 +173,7 @@ func (l *loader) addTie(row tieRow) {
 		l.findings.NonTieRows++
 		return
 	case row.U == row.V:
-		if l.findings.SelfTies++; l.Design == sample.Walk {
+		if l.findings.SelfTies++; l.Design == design.Walk {
 			return
 		}
 	}

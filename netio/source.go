@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
@@ -16,7 +17,7 @@ import (
 type Source struct {
 	// Ties is a file of ties, or a folder (a sample's, or a survey tool's export), which supplies the rest.
 	Ties string
-	// Design is how the ties were sampled; "" means sample.Ego.
+	// Design is how the ties were sampled; nil means design.Ego.
 	Design sample.Design
 	// Sampled is a file that lists the sampled nodes.
 	Sampled string
@@ -99,9 +100,6 @@ func (src *Source) check() error {
 			fromStdin++
 		}
 	}
-	if _, err := sample.ParseDesign(string(src.Design)); err != nil {
-		return &run.OptionError{Err: err}
-	}
 	if err := sample.CheckRate(src.Rate); err != nil && src.Rate != 0 {
 		return &run.OptionError{Err: err}
 	}
@@ -114,32 +112,32 @@ func (src *Source) check() error {
 		return usagef("unknown layout %q; use one of %s", src.Layout, strings.Join(Layouts(), ", "))
 	case src.Sampled != "" && src.SampledFromSource:
 		return usagef("give --sampled or --sampled-from-source, not both")
-	case !src.Design.DrawsNodes() && (src.Sampled != "" || src.SampledFromSource):
-		return usagef("the design %s has no list of sampled nodes; leave it out, or give another --design", src.Design)
-	case src.Design == sample.Incident && src.Rate == 0:
+	case !src.Design.Traits().ListsNodes && (src.Sampled != "" || src.SampledFromSource):
+		return usagef("the design %s has no list of sampled nodes; leave it out, or give another --design", src.Design.Name())
+	case src.Design == design.Incident && src.Rate == 0:
 		return usagef("the incident design needs the share of the ties that were drawn; give --rate")
-	case src.Design == sample.Walk && src.Nodes == "":
+	case src.Design == design.Walk && src.Nodes == "":
 		return usagef("a walk shows a node's degree only if the crawl recorded it; give --nodes FILE with the columns id and degree")
-	case src.Design == sample.Walk && src.grouped():
+	case src.Design == design.Walk && src.grouped():
 		return usagef("a walk stays in one network; leave --group out")
-	case src.SampledFromSource && src.Design != sample.Ego:
-		return usagef("the first column does not show the sampled nodes of the %s design; give --sampled FILE", src.Design)
+	case src.SampledFromSource && src.Design != design.Ego:
+		return usagef("the first column does not show the sampled nodes of the %s design; give --sampled FILE", src.Design.Name())
 	}
 	return src.checkSurvey()
 }
 
 func (src *Source) checkSurvey() error {
 	switch {
-	case !(src.ReportingRate >= 0 && src.ReportingRate <= 1):
+	case !(src.ReportingRate >= 0 && src.ReportingRate <= 1) && src.ReportingRate != sample.EstimateRate:
 		return usagef("the reporting rate %v is outside (0, 1]; give the chance that a tie is named, such as 0.8", src.ReportingRate)
 	case src.MaxNominations < 0:
 		return usagef("the cap of %d nominations is negative", src.MaxNominations)
-	case src.Design == sample.Ego:
+	case src.Design == design.Ego:
 		return nil
 	case src.MaxNominations > 0 || src.Total != "" || src.Weights != "" || src.ReportingRate > 0 || src.KnownTies || src.AlterTies != "":
-		return usagef("caps, totals, weights, reporting rates, known ties and ties among alters apply to the ego design, not to %s; leave them out", src.Design)
-	case src.Mutual && src.Design != sample.Whole && src.Design != sample.Induced:
-		return usagef("--ties both applies to the designs ego, induced and whole, not to %s", src.Design)
+		return usagef("caps, totals, weights, reporting rates, known ties and ties among alters apply to the ego design, not to %s; leave them out", src.Design.Name())
+	case src.Mutual && src.Design != design.Whole && src.Design != design.Induced:
+		return usagef("--ties both applies to the designs ego, induced and whole, not to %s", src.Design.Name())
 	}
 	return nil
 }
@@ -147,12 +145,12 @@ func (src *Source) checkSurvey() error {
 var errNoSampled = usagef("a list of ties does not show who was asked, nor who named nobody; give --sampled FILE, or --sampled-from-source if everyone asked is in the first column, or --design whole for a complete network")
 
 func (src *Source) knowsPopulation() bool {
-	return src.Nodes != "" || src.Population != 0 || src.Design == sample.Whole || src.Rate != 0 && src.Design.DrawsNodes()
+	return src.Nodes != "" || src.Population != 0 || src.Design == design.Whole || src.Rate != 0 && src.Design.Traits().ListsNodes
 }
 
 func (src *Source) errNoPopulation(ids int) error {
 	ways := "--nodes ROSTER or --population N"
-	if src.Design.DrawsNodes() {
+	if src.Design.Traits().ListsNodes {
 		ways = "--nodes ROSTER, --population N or --rate"
 	}
 	return usagef("the size of the population is not known, and the %d ids seen would understate it unless they are everyone; give %s", ids, ways)
@@ -162,15 +160,15 @@ func (src *Source) errNoPopulation(ids int) error {
 func (src *Source) population(ids, sampled int) (int, error) {
 	population := src.Population
 	switch {
-	case (src.partialRoster || src.Design == sample.Walk) && population > ids:
+	case (src.partialRoster || src.Design == design.Walk) && population > ids:
 	case src.Nodes != "" && population != 0 && population != ids:
 		return 0, fmt.Errorf("the population is given as %d, but the roster %s lists %d nodes; correct one of them", population, src.Nodes, ids)
-	case src.Nodes != "" || population == 0 && src.Design == sample.Whole:
+	case src.Nodes != "" || population == 0 && src.Design == design.Whole:
 		population = ids
 	case population != 0 && population < ids:
 		return 0, fmt.Errorf("the population is given as %d, but the files hold %d different ids; give the size of the whole network, over all groups, or look for misspelt ids", population, ids)
 	}
-	if !src.Design.DrawsNodes() {
+	if !src.Design.Traits().ListsNodes {
 		return population, nil
 	}
 	population, err := sample.SettlePopulation(population, sampled, src.Rate)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/sample/sampletest"
 )
 
@@ -39,12 +39,12 @@ func TestLayoutsShowWhoWasSampled(t *testing.T) {
 			t.Fatalf("%q: %v", file, err)
 		}
 		s, f := survey.Samples[0], survey.Findings
-		if listTies(s) != "a~b a~c" || f.Sampled != 3 || f.Silent != 1 || f.NeverNamed != 1 || *f.Reciprocity != 1 || s.Reports != nil {
+		if listTies(s) != "a~b a~c" || f.Sampled != 3 || f.Silent != 1 || f.NeverNamed != 1 || *f.Reciprocity != 1 || design.ReportsOf(s) != nil {
 			t.Errorf("%q: got %s, %+v", file, listTies(s), f)
 		}
 	}
 	survey := sampletest.Must(readText(t, ",a,b,c\na,0,1,NA\nb,1,0,NA\nc,NA,NA,NA\n", Source{}))(t)
-	if survey.Findings.Design != sample.Induced {
+	if survey.Findings.Design != "induced" {
 		t.Errorf("with a missing column too, the design is %s", survey.Findings.Design)
 	}
 }
@@ -60,20 +60,20 @@ func TestGroupsStayApart(t *testing.T) {
 		c.src.Group = "village"
 		survey, got := sampletest.Must(readText(t, c.ties, c.src))(t), ""
 		for _, s := range survey.Samples {
-			got += fmt.Sprintln(s.Group, listTies(s), len(s.Sampled), s.Population >= 4)
+			got += fmt.Sprintln(s.Group(), listTies(s), len(s.Sampled()), s.Population() >= 4)
 		}
 		if got != "x 1~2 1~3 3 true\ny 1~5 3 true\n" || survey.Findings.Nodes != 9 {
 			t.Errorf("%q: got %s", c.ties, got)
 		}
 	}
 	roster := save(t, "r", "id,village,age\na,1,5\nb,1,6\nc,2,7\nd,2,7\n")
-	wholes := sampletest.Must(readText(t, "source,target\na,b\nd,c\n", Source{Design: sample.Whole, Nodes: roster, Group: "village"}))(t).Samples
+	wholes := sampletest.Must(readText(t, "source,target\na,b\nd,c\n", Source{Design: design.Whole, Nodes: roster, Group: "village"}))(t).Samples
 	dir := filepath.Join(t.TempDir(), "s")
-	if err := WriteSample(t.Context(), dir, sampletest.Must(sample.DrawGroups(wholes, sample.Ego, 0.5, run.Env{}))(t)...); err != nil {
+	if err := WriteSample(t.Context(), dir, sampletest.Must(design.DrawGroups(wholes, design.Ego, 0.5, run.Env{}))(t)...); err != nil {
 		t.Fatal(err)
 	}
 	back := sampletest.Must(Read(t.Context(), Source{Ties: dir}, run.Env{}))(t).Samples
-	if got := fmt.Sprint(listTies(back[1]), back[1].Attributes, back[0].Population); got != "c~d[{age [7] [7] [0 0]}] 2" {
+	if got := fmt.Sprint(listTies(back[1]), back[1].Attributes, back[0].Population()); got != "c~d[{age [7] [7] [0 0]}] 2" {
 		t.Errorf("the folder gives %s", got)
 	}
 }
@@ -92,13 +92,13 @@ func TestSurveyFaultsNameTheirRemedy(t *testing.T) {
 		{"village,from,to\nx,1,2\ny,1,3\n", long, "give --group village"},
 		{"from,to\n1,2\n1,-99\n2,-99\n", long, "--missing=-99"},
 		{"from,to\n1,2\n1,99999999\n2,99999999\n", long, "--real-ids=99999999"},
-		{"from,to\na,b\n", Source{Design: sample.Whole, Group: "v", Nodes: save(t, "r", "id,v\na,1\nb,2\n")}, "line 2: \"a\" of v 1 is tied to \"b\" of v 2"},
+		{"from,to\na,b\n", Source{Design: design.Whole, Group: "v", Nodes: save(t, "r", "id,v\na,1\nb,2\n")}, "line 2: \"a\" of v 1 is tied to \"b\" of v 2"},
 		{"from,to\n1,2\n3,4\n", Source{Sampled: save(t, "s", "1"), Population: 9}, "line 3: \"3\" and \"4\" are tied but neither is an ego"},
 		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "school,id\n1,1\n2,1\n"), Population: 9}, "--group school"},
 		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "id,w\n1,2\n2,\n"), Population: 9, Weights: "w"}, `"2" has no w above 0`},
 		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "1"), Population: 9, Weights: "w"}, `no file has a column "w"`},
-		{"from,to\n1,2\n", Source{Design: sample.Whole, Mutual: true}, "no pair is listed both ways"},
-		{localAlters, Source{Design: sample.Whole}, "--alter-id"},
+		{"from,to\n1,2\n", Source{Design: design.Whole, Mutual: true}, "no pair is listed both ways"},
+		{localAlters, Source{Design: design.Whole}, "--alter-id"},
 		{"egoID,Source,Target\n1,1,2\n1,1,3\n", long, "--alter-ties"},
 	} {
 		if _, err := readText(t, c.file, c.src); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -107,7 +107,7 @@ func TestSurveyFaultsNameTheirRemedy(t *testing.T) {
 	}
 	// A hub called 0 is a person once it answers, is on the roster, or is said to be.
 	star := "from,to\n1,0\n2,0\n3,0\n4,0\n5,0\n"
-	for _, src := range []Source{{Design: sample.Whole}, {SampledFromSource: true, Population: 9, RealIDs: []string{"0"}}, {SampledFromSource: true, Nodes: save(t, "r", "0\n1\n2\n3\n4\n5\n")}} {
+	for _, src := range []Source{{Design: design.Whole}, {SampledFromSource: true, Population: 9, RealIDs: []string{"0"}}, {SampledFromSource: true, Nodes: save(t, "r", "0\n1\n2\n3\n4\n5\n")}} {
 		if survey, err := readText(t, star, src); err != nil || survey.Findings.Ties != 5 {
 			t.Errorf("%+v: error %v", src, err)
 		}
@@ -145,15 +145,15 @@ func TestAnonymousAltersAreNeverMerged(t *testing.T) {
 	} {
 		c.src.Population = 100
 		s, err := Load(t.Context(), c.src, run.Env{})
-		if err != nil || !s.Reports.IsAnonymous() || s.Graph.Ties() > 0 {
+		if err != nil || !s.Anonymous() || s.Graph.Ties() > 0 {
 			t.Fatalf("case %d: got %v, error %v", i, s, err)
 		}
-		if got := fmt.Sprint(s.Reports.Counts, s.Reports.Asked, s.Reports.Closed); got != c.want {
+		if got := fmt.Sprint(design.ReportsOf(s).Counts, design.ReportsOf(s).Asked, design.ReportsOf(s).Closed); got != c.want {
 			t.Errorf("case %d: got %s, want %s", i, got, c.want)
 		}
 	}
 	s := sampletest.Must(Load(t.Context(), Source{Ties: canvas, AlterID: "name", Population: 9}, run.Env{}))(t)
-	if listTies(s) != "bo~cy bo~ann cy~ann di~ann" || len(s.Sampled) != 3 {
+	if listTies(s) != "bo~cy bo~ann cy~ann di~ann" || len(s.Sampled()) != 3 {
 		t.Errorf("identified alters give %s", listTies(s))
 	}
 }
@@ -162,7 +162,7 @@ func TestReportsAreCounted(t *testing.T) {
 	const file = "id,total,w,f1,f2\n1,2,1,2,3\n2,7,1,1,8\n3,1,2,9,\n4,NA,4,3,1\n"
 	src := Source{Population: 20, MaxNominations: 2, Total: "total", Weights: "w"}
 	survey := sampletest.Must(readText(t, file, src))(t)
-	r := survey.Samples[0].Reports
+	r := design.ReportsOf(survey.Samples[0])
 	if got := fmt.Sprint(r.Counts, r.Cut, r.Weights, r.ToFull, r.ToCut, *survey.Findings.Reciprocity, *survey.Findings.ShareAtCap); got != "[2 7 1 2] [false false false true] [1 1 2 4] {1 3} {0 0} 0.4 0.75" {
 		t.Errorf("got %s", got)
 	}

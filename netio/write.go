@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/sample"
 )
@@ -43,8 +44,8 @@ func Plain(pairs iter.Seq[graph.Pair]) iter.Seq[Tie] {
 func Observed(samples []*sample.Sample) (networks []Network) {
 	for _, s := range samples {
 		ties := s.Graph.All()
-		if s.Design == sample.Walk {
-			ties = slices.Values(s.Steps)
+		if s.Design() == design.Walk {
+			ties = slices.Values(s.Steps())
 		}
 		networks = append(networks, Network{Sample: s, Ties: Plain(ties)})
 	}
@@ -63,10 +64,10 @@ func WriteNetworks(ctx context.Context, out io.Writer, format Format, networks [
 	if format.IsGraph() {
 		return writeGraph(ctx, out, format, networks)
 	}
-	w := NewTableWriter(out, format, Table{Columns: []string{"source", "target"}, Name: "ties", Grouped: networks[0].Sample.Group != ""})
+	w := NewTableWriter(out, format, Table{Columns: []string{"source", "target"}, Name: "ties", Grouped: networks[0].Sample.Group() != ""})
 	for _, n := range networks {
 		ids := n.ids()
-		w.Group = n.Sample.Group
+		w.Group = n.Sample.Group()
 		for tie := range n.Ties {
 			w.ID(ids, tie.U)
 			w.ID(ids, tie.V)
@@ -87,10 +88,10 @@ func (w *TableWriter) endRow(ctx context.Context) error {
 }
 
 func writeSampled(ctx context.Context, out io.Writer, samples []*sample.Sample) error {
-	w := NewTableWriter(out, CSV, Table{Columns: []string{"id"}, Grouped: samples[0].Group != ""})
+	w := NewTableWriter(out, CSV, Table{Columns: []string{"id"}, Grouped: samples[0].Group() != ""})
 	for _, s := range samples {
-		w.Group = s.Group
-		for _, v := range s.Sampled {
+		w.Group = s.Group()
+		for _, v := range s.Sampled() {
 			if w.ID(s.IDs, v); w.endRow(ctx) != nil {
 				return w.err
 			}
@@ -113,13 +114,13 @@ func levelText(a *graph.Attribute, v graph.Node) string {
 
 // WriteRoster writes every node that has an id, with its attributes.
 func WriteRoster(ctx context.Context, out io.Writer, format Format, samples ...*sample.Sample) error {
-	table := Table{Columns: []string{"id"}, Name: "nodes", Grouped: samples[0].Group != ""}
+	table := Table{Columns: []string{"id"}, Name: "nodes", Grouped: samples[0].Group() != ""}
 	for _, attribute := range samples[0].Attributes {
 		table.Columns = append(table.Columns, attribute.Name)
 	}
 	w := NewTableWriter(out, format, table)
 	for _, s := range samples {
-		w.Group = s.Group
+		w.Group = s.Group()
 		for v := range graph.Node(s.IDs.Len()) {
 			w.ID(s.IDs, v)
 			for i := range s.Attributes {

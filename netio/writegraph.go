@@ -74,10 +74,10 @@ func nodeKeys(first *sample.Sample) (keys []nodeKey) {
 		}
 		taken[strings.ToLower(key.name)], keys = true, append(keys, key)
 	}
-	if first.Group != "" {
-		add(nodeKey{GroupColumn, "string", func(s *sample.Sample, _ graph.Node) string { return s.Group }})
+	if first.Group() != "" {
+		add(nodeKey{GroupColumn, "string", func(s *sample.Sample, _ graph.Node) string { return s.Group() }})
 	}
-	if first.Design.DrawsNodes() {
+	if first.Traits().ListsNodes {
 		add(nodeKey{"sampled", "boolean", func(s *sample.Sample, v graph.Node) string {
 			return strconv.FormatBool(int(v) < s.IDs.Len() && s.IsSampled(v))
 		}})
@@ -133,12 +133,12 @@ func writeGraph(ctx context.Context, out io.Writer, format Format, networks []Ne
 func (w *graphWriter) nodes(ctx context.Context, n Network, keys []nodeKey) (names []string) {
 	s, ids := n.Sample, n.ids()
 	if names = make([]string, ids.Len()); n.Everyone {
-		names = make([]string, s.Population)
+		names = make([]string, s.Population())
 	}
 	for v := graph.Node(0); int(v) < len(names) && ctx.Err() == nil; v++ {
 		label := w.escape(ids.Name(v))
-		if names[v] = label; s.Group != "" {
-			names[v] = w.escape(strings.ReplaceAll(s.Group, "/", "//")) + "/" + label
+		if names[v] = label; s.Group() != "" {
+			names[v] = w.escape(strings.ReplaceAll(s.Group(), "/", "//")) + "/" + label
 		}
 		w.printf(w.node, names[v], label)
 		for i, key := range keys {

@@ -1,73 +1,63 @@
 package sample
 
 import (
-	"errors"
-	"fmt"
-	"math"
-	"slices"
-	"strings"
+	"math/rand/v2"
+
+	"github.com/unsample/unsample/graph"
 )
 
-// Design is a way of sampling a network.
-type Design string
-
-// The designs.
-const (
-	// Ego sees every tie of nodes drawn at random.
-	Ego Design = "ego"
-	// Snowball sees every tie of seeds drawn at random, and of their neighbours.
-	Snowball Design = "snowball"
-	// Induced sees the ties among nodes drawn at random.
-	Induced Design = "induced"
-	// Incident sees ties drawn at random.
-	Incident Design = "incident"
-	// Walk sees the steps of a random walk, and the degrees of the nodes on it.
-	Walk Design = "walk"
-	// Whole sees the complete network.
-	Whole Design = "whole"
-)
-
-// Designs lists the names of all designs.
-func Designs() []string {
-	return []string{string(Ego), string(Snowball), string(Induced), string(Incident), string(Walk), string(Whole)}
+// A Design says how a sample came about, and can repeat that on any whole network.
+// Package design holds the designs, and the optional interfaces by which one offers estimators.
+type Design interface {
+	// Name is the design's name in options and in sample folders.
+	Name() string
+	Traits() Traits
+	// Observed reports whether a sample holds an answer on the pair.
+	Observed(s *Sample, p graph.Pair) bool
+	// Draw samples the given share of a whole network.
+	Draw(whole graph.Network, rate float64, rng *rand.Rand) (*Sample, error)
 }
 
-// DrawsNodes reports whether the design starts from a random set of nodes.
-func (d Design) DrawsNodes() bool { return d == Ego || d == Snowball || d == Induced }
+// Traits are what other code may know of a design, in place of its name.
+type Traits struct {
+	// Holds says what the file of ties holds, as in "every tie of a sampled node".
+	Holds string
+	// Summary is a format for a phrase on a sample. Its arguments are the ties, the count sampled and the nodes.
+	Summary string
+	// Unobserved completes "A and B are tied but", for a pair that the design cannot see.
+	Unobserved string
+	// DegreeMethod says how degrees are estimated, for a paragraph on methods.
+	DegreeMethod string
 
-// ParseDesign returns the design with the given name, in any letter case.
-func ParseDesign(name string) (Design, error) {
-	if lower := strings.ToLower(name); slices.Contains(Designs(), lower) {
-		return Design(lower), nil
-	}
-	return "", fmt.Errorf("unknown design %q; use one of %s", name, strings.Join(Designs(), ", "))
+	// ListsNodes says that a sample comes with a list of sampled nodes.
+	ListsNodes bool
+	// Egocentric says that the sampled nodes list all their ties, and that nothing else is seen.
+	// Ties can then be predicted, and networks completed.
+	Egocentric bool
+	// Adaptive says that later nodes were found through earlier ones, so that their order matters.
+	Adaptive bool
+	// Steps says that the rows of ties are steps, whose order and direction matter.
+	Steps bool
+	// Census says that every pair is observed.
+	Census bool
+	// NeedsRate says that a sample does not show its own rate.
+	NeedsRate bool
+	// EstimatesPopulation says that the population need not be given.
+	EstimatesPopulation bool
 }
 
-// CheckRate returns an error unless rate is a share in (0, 1].
-func CheckRate(rate float64) error {
-	if rate > 0 && rate <= 1 {
-		return nil
-	}
-	return fmt.Errorf("the rate %v is outside (0, 1]; give the sampled share, such as 0.2 for 20%%", rate)
+// Checker is a Design with conditions of its own. New has checked already that every tie is Observed.
+type Checker interface {
+	Check(*Sample) error
 }
 
-// SettlePopulation returns the population that a count of sampled nodes comes
-// from, given its size, the rate or both; 0 stands for one that is not given.
-// If both are, they must agree.
-func SettlePopulation(population, sampled int, rate float64) (int, error) {
-	switch {
-	case population == 0 && rate == 0:
-		return 0, errors.New("the size of the population is not known; give --population or --rate")
-	case population == 0:
-		if implied := math.Round(float64(sampled) / rate); implied < 1<<50 {
-			return int(implied), nil
-		}
-		return 0, fmt.Errorf("the rate %v is too small to be real; give --population instead", rate)
-	}
-	// A rate may be rounded, or be the chance of a coin tossed for each node.
-	expected := rate * float64(population)
-	if rate != 0 && math.Abs(float64(sampled)-expected) > max(1, min(4*math.Sqrt(expected), 0.2*expected)) {
-		return 0, fmt.Errorf("the rate is given as %v, but %d of %d nodes were sampled, which is %.3g; correct one of them", rate, sampled, population, float64(sampled)/float64(population))
-	}
-	return population, nil
+// Contradiction is a tie or a step that the design could not have seen.
+type Contradiction struct {
+	// Tie has its lower node first.
+	Tie graph.Pair
+	// Step is the place of a walk's step, or -1.
+	Step    int
+	Message string
 }
+
+func (c *Contradiction) Error() string { return c.Message }

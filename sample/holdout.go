@@ -29,31 +29,17 @@ func (s *Sample) Against(whole *graph.Graph) *Holdout {
 // Hide returns the holdout in which the given egos were never asked. Cost: O(nodes + ties).
 func (s *Sample) Hide(egos []graph.Node) *Holdout {
 	s = s.Padded()
-	h := &Holdout{Probes: slices.Sorted(slices.Values(egos)), truth: s.Graph, isProbe: mask(s.Population, egos)}
-	kept := slices.DeleteFunc(slices.Clone(s.Sampled), func(v graph.Node) bool { return h.isProbe[v] })
-	if h.Train = Egos(s.Network, kept); s.Reports != nil && s.Reports.Unreturned != nil {
-		h.Train.Graph = h.asNamedByEgos(s.Reports.Unreturned)
-	}
+	h := &Holdout{Probes: slices.Sorted(slices.Values(egos)), truth: s.Graph, isProbe: mask(s.Population(), egos)}
+	h.Train = s.Without(egos)
 	return h
-}
-
-// asNamedByEgos returns the training ties, with a probe tied to just the egos who named it, as any non-ego is.
-func (h *Holdout) asNamedByEgos(unreturned []graph.Pair) *graph.Graph {
-	byProbe := func(u, v graph.Node) bool {
-		_, found := slices.BinarySearchFunc(unreturned, graph.Pair{U: u, V: v}, graph.Pair.Compare)
-		return found && h.isProbe[u]
-	}
-	ties := slices.DeleteFunc(slices.Collect(h.Train.Graph.All()), func(p graph.Pair) bool { return byProbe(p.U, p.V) || byProbe(p.V, p.U) })
-	ofProbes := slices.DeleteFunc(slices.Clone(unreturned), func(p graph.Pair) bool { return h.isProbe[p.U] || !h.isProbe[p.V] })
-	return graph.New(h.Train.Population, ties, ofProbes)
 }
 
 // Folds deals the egos at random into k groups of nearly equal size, or one
 // group an ego if there are fewer.
 func (s *Sample) Folds(k int, rng *rand.Rand) [][]graph.Node {
-	folds := make([][]graph.Node, min(k, len(s.Sampled)))
-	for i, at := range rng.Perm(len(s.Sampled)) {
-		folds[i%len(folds)] = append(folds[i%len(folds)], s.Sampled[at])
+	folds := make([][]graph.Node, min(k, len(s.Sampled())))
+	for i, at := range rng.Perm(len(s.Sampled())) {
+		folds[i%len(folds)] = append(folds[i%len(folds)], s.Sampled()[at])
 	}
 	return folds
 }
@@ -73,7 +59,7 @@ func (h *Holdout) TiesOf(probe graph.Node) []graph.Node { return h.truth.Neighbo
 
 // Pairs returns the number of hidden pairs.
 func (h *Holdout) Pairs() int64 {
-	probes, unsampled := int64(len(h.Probes)), int64(h.Train.Population-len(h.Train.Sampled))
+	probes, unsampled := int64(len(h.Probes)), int64(h.Train.Population()-len(h.Train.Sampled()))
 	return probes*(unsampled-probes) + probes*(probes-1)/2
 }
 

@@ -24,7 +24,7 @@ type NonTies struct {
 
 // NonTies prepares draws in O(nodes + ties). The result is safe for concurrent use.
 func (h *Holdout) NonTies() *NonTies {
-	t := &NonTies{holdout: h, unsampled: h.Train.Unsampled(h.Train.Population)}
+	t := &NonTies{holdout: h, unsampled: h.Train.Unsampled(h.Train.Population())}
 	for _, v := range t.unsampled {
 		for range h.Train.Graph.Degree(v) {
 			t.unsampledEnds = append(t.unsampledEnds, v)

@@ -1,136 +1,71 @@
-// Package sample describes what a sampling design saw of a network, draws
-// samples from whole networks, and hides parts of samples for validation.
+// Package sample holds what a survey or a crawl asked and was answered. A Builder makes samples from values
+// in memory, package netio from files, and package design from whole networks.
 //
-// A pair of nodes is a tie, a non-tie or unobserved. A Sample's graph holds
-// the observed ties only: the absence of a tie from it means nothing until the
-// design says that the pair was observed.
+// A pair of nodes is a tie, a non-tie or unobserved. A Sample's graph holds the observed ties only:
+// the absence of a tie from it means nothing until the design says that the pair was observed.
 package sample
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/unsample/unsample/graph"
 )
 
-// Sample is what one design saw of a network. It must not be changed once made.
+// Sample is what one design saw of a network. It keeps copies of the lists that it was made from, and no method
+// changes it, so it is safe for concurrent use. The slices that it returns are its own, to be read only.
 type Sample struct {
 	// Network holds the observed ties.
 	graph.Network
-	Design Design
-	// Population counts all nodes. It exceeds the graph's nodes when some were never listed.
-	Population int
-	// Sampled are the egos, the seeds or the induced sample's nodes, in rising order.
-	Sampled []graph.Node
-	// Steps are the moves of a walk, in order.
-	Steps []graph.Pair
-	// Group names this network, in a survey of several.
-	Group string
-	// Reports is nil for an ideal sample.
-	Reports *Reports
-	// Known holds ties between non-egos that are known in some other way, or is nil.
-	// They are not in the Graph, since no design says what their absence means.
-	Known *graph.Graph
 
+	// spec has its Sampled in rising order, and its Answers to match.
+	spec      Spec
+	order     []graph.Node
 	isSampled []bool
-	tieRate   float64
+	derived   *derived
+	// peers are all the groups of the survey, or nil if there is just this one.
+	peers []*Sample
 }
 
-// Spec says how a network was sampled.
-type Spec struct {
-	Design     Design
-	Population int
-	Sampled    []graph.Node
-	// Rate is the chance that the incident design gave each tie.
-	Rate float64
-	// Steps are the moves of a walk. The network's attribute "degree" holds the degrees that it saw.
-	Steps []graph.Pair
-	// Group, Reports and Known are as in a Sample.
-	Group   string
-	Reports *Reports
-	Known   *graph.Graph
+// Design returns how the sample came about.
+func (s *Sample) Design() Design { return s.spec.Design }
+
+// Traits returns those of the design.
+func (s *Sample) Traits() Traits { return s.spec.Design.Traits() }
+
+// Protocol returns how the survey was run.
+func (s *Sample) Protocol() Protocol { return s.spec.Protocol }
+
+// Group names this network, in a survey of several.
+func (s *Sample) Group() string { return s.spec.Group }
+
+// Peers returns all the groups of the sample's survey, itself or its unpadded original among them.
+func (s *Sample) Peers() []*Sample {
+	if s.peers == nil {
+		return []*Sample{s.derived.original}
+	}
+	return s.peers
 }
 
-// New returns the sample that saw the given ties, after checking them against the design.
-func New(observed graph.Network, spec Spec) (*Sample, error) {
-	nodes := observed.Graph.Nodes()
-	if spec.Population < nodes {
-		return nil, fmt.Errorf("the population is %d, but the sample has %d different nodes; give the true size of the population", spec.Population, nodes)
-	}
-	for _, v := range spec.Sampled {
-		if v < 0 || int(v) >= nodes {
-			return nil, fmt.Errorf("sampled node %d is not among the network's %d nodes", v, nodes)
-		}
-	}
-	s := assemble(observed, spec)
-	if r := s.Reports; r != nil && (s.Design != Ego || len(r.Counts) != len(s.Sampled) || len(r.Cut) != len(s.Sampled) || r.Weights != nil && len(r.Weights) != len(s.Sampled)) {
-		return nil, errors.New("reports need the ego design, and an entry for each ego")
-	}
-	if err := s.check(); err != nil {
-		return nil, err
-	}
-	return s, nil
-}
+// Population counts all nodes. It exceeds the graph's nodes when some were never listed.
+func (s *Sample) Population() int { return s.spec.Population }
 
-func assemble(observed graph.Network, spec Spec) *Sample {
-	return &Sample{
-		Network: observed, Design: spec.Design, Population: spec.Population, Steps: spec.Steps, tieRate: spec.Rate,
-		Group: spec.Group, Reports: spec.Reports, Known: spec.Known,
-		Sampled:   slices.Compact(slices.Sorted(slices.Values(spec.Sampled))),
-		isSampled: mask(observed.Graph.Nodes(), spec.Sampled),
-	}
-}
+// PopulationKnown is false if Population is an estimate, or counts only the nodes seen.
+func (s *Sample) PopulationKnown() bool { return !s.spec.PopulationUnknown }
 
-func mask(n int, nodes []graph.Node) []bool {
-	marked := make([]bool, n)
-	for _, v := range nodes {
-		marked[v] = true
-	}
-	return marked
-}
+// Sampled returns the egos, the seeds or the like, in rising order.
+func (s *Sample) Sampled() []graph.Node { return s.spec.Sampled }
+
+// Order returns the sampled nodes of an adaptive design as they were drawn, with any repeats.
+func (s *Sample) Order() []graph.Node { return s.order }
 
 // IsSampled reports whether v is among the Sampled.
 func (s *Sample) IsSampled(v graph.Node) bool { return s.isSampled[v] }
 
-// Rate returns the sampled share of the nodes or, for the incident design, of
-// the ties. It is 0 for a walk, which does not show how many ties there are.
-func (s *Sample) Rate() float64 {
-	switch s.Design {
-	case Whole:
-		return 1
-	case Incident:
-		return s.tieRate
-	}
-	return float64(len(s.Sampled)) / float64(s.Population)
-}
-
-// Observed reports whether an ego sample shows if u and v are tied.
-func (s *Sample) Observed(u, v graph.Node) bool { return s.isSampled[u] || s.isSampled[v] }
-
-// IsKnown reports whether u and v are among the Known ties.
-func (s *Sample) IsKnown(u, v graph.Node) bool {
-	return s.Known != nil && int(max(u, v)) < s.Known.Nodes() && s.Known.Has(u, v)
-}
-
-// Certain yields the ties that were observed, and then those that are Known.
-func (s *Sample) Certain() iter.Seq[graph.Pair] {
-	return func(yield func(graph.Pair) bool) {
-		for _, g := range []*graph.Graph{s.Graph, cmp.Or(s.Known, graph.New(0))} {
-			for tie := range g.All() {
-				if !yield(tie) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // Unsampled returns the nodes below limit that were not sampled, in rising order.
 func (s *Sample) Unsampled(limit int) []graph.Node {
-	nodes := make([]graph.Node, 0, max(0, limit-len(s.Sampled)))
+	nodes := make([]graph.Node, 0, max(0, limit-len(s.spec.Sampled)))
 	for v, sampled := range s.isSampled[:limit] {
 		if !sampled {
 			nodes = append(nodes, graph.Node(v))
@@ -139,25 +74,67 @@ func (s *Sample) Unsampled(limit int) []graph.Node {
 	return nodes
 }
 
-// Padded returns the sample with an isolated, nameless node for each member of
-// the population that was never listed. The population must fit a graph.
-func (s *Sample) Padded() *Sample {
-	if s.Population == s.Graph.Nodes() {
-		return s
+// Steps returns the moves of a walk, in order. One that stays in place has equal ends.
+func (s *Sample) Steps() []graph.Pair { return s.spec.Steps }
+
+// WalkStarts returns the places in Steps, or else in Order, at which a second or later walk starts.
+func (s *Sample) WalkStarts() []int { return s.spec.WalkStarts }
+
+// Rate returns the sampled share: of the nodes if the design lists them, and else the one given, which may be 0.
+func (s *Sample) Rate() float64 {
+	switch traits := s.Traits(); {
+	case traits.Census:
+		return 1
+	case traits.ListsNodes:
+		return float64(len(s.spec.Sampled)) / float64(s.spec.Population)
 	}
-	padded := *s
-	padded.Graph = s.Graph.Grow(s.Population)
-	padded.isSampled = mask(s.Population, s.Sampled)
-	return &padded
+	return s.spec.Rate
+}
+
+// Observed reports whether the sample holds an answer on the pair, or on the arc from u to v if ties are directed.
+// Where nominations may run OneWay, a pair with one respondent has only that one's answer.
+func (s *Sample) Observed(u, v graph.Node) bool {
+	return s.spec.Design.Observed(s, graph.Pair{U: u, V: v})
+}
+
+// Known returns the ties between non-egos that are known in some other way, or nil.
+// They are not in the Graph, since no design says what their absence means.
+func (s *Sample) Known() *graph.Graph { return s.spec.Known }
+
+// IsKnown reports whether u and v are among the Known ties.
+func (s *Sample) IsKnown(u, v graph.Node) bool {
+	known := s.spec.Known
+	return known != nil && int(max(u, v)) < known.Nodes() && known.Has(u, v)
+}
+
+// Certain yields the ties that were observed, and then those that are Known.
+func (s *Sample) Certain() iter.Seq[graph.Pair] {
+	return func(yield func(graph.Pair) bool) {
+		for _, ties := range []iter.Seq[graph.Pair]{s.All(), cmp.Or(s.spec.Known, graph.New(0)).All()} {
+			for tie := range ties {
+				if !yield(tie) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// ModelAttributes returns the attributes that models may use.
+func (s *Sample) ModelAttributes() []graph.Attribute {
+	return slices.DeleteFunc(slices.Clone(s.Attributes), func(a graph.Attribute) bool {
+		return slices.Contains(s.spec.Withheld, a.Name)
+	})
 }
 
 // Bytes returns about how much memory the sample holds once padded.
 func (s *Sample) Bytes() int64 {
-	return s.Network.Bytes() + 9*int64(s.Population-s.Graph.Nodes()) + int64(s.Graph.Nodes()+4*len(s.Sampled))
+	nodes := s.Graph.Nodes()
+	bytes := s.Network.Bytes() + 9*int64(s.Population()-nodes) + int64(nodes+4*len(s.spec.Sampled))
+	for _, r := range append([]Relation{s.spec.Relation}, s.spec.Others...) {
+		if r.Arcs != nil && r.Arcs != s.Arcs {
+			bytes += r.Arcs.Bytes() + 4*int64(len(r.Ranks)+len(r.Strengths))
+		}
+	}
+	return bytes
 }
-
-// Credit returns the share of a tie that counts for its first end, given how often
-// each end was named by egos other than the two. It favours the end named less, so
-// that it matters little whether a hub was drawn. The two shares sum to 1, which
-// keeps the egos' total unbiased.
-func Credit(named, otherNamed float64) float64 { return (otherNamed + 0.5) / (named + otherNamed + 1) }

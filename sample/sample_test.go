@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/sample/sampletest"
@@ -14,14 +15,14 @@ func TestEgoSampleSeesExactlyTheEgosRows(t *testing.T) {
 	whole := sampletest.Generate(t, "er", 50, 6).Network
 	times := make([]float64, 50)
 	for seed := range 1000 {
-		s := sampletest.Draw(t, whole, sample.Ego, 0.2, seed)
-		for _, ego := range s.Sampled {
+		s := sampletest.Draw(t, whole, design.Ego, 0.2, seed)
+		for _, ego := range s.Sampled() {
 			times[ego]++
 		}
 		want := slices.DeleteFunc(slices.Collect(whole.Graph.All()), func(p graph.Pair) bool {
-			return !slices.Contains(s.Sampled, p.U) && !slices.Contains(s.Sampled, p.V)
+			return !slices.Contains(s.Sampled(), p.U) && !slices.Contains(s.Sampled(), p.V)
 		})
-		if len(s.Sampled) != 10 || !slices.Equal(slices.Collect(s.Graph.All()), want) {
+		if len(s.Sampled()) != 10 || !slices.Equal(slices.Collect(s.Graph.All()), want) {
 			t.Fatalf("seed %d: wrong sample", seed)
 		}
 	}
@@ -33,10 +34,10 @@ func TestEgoSampleSeesExactlyTheEgosRows(t *testing.T) {
 func TestNewRefusesContradictions(t *testing.T) {
 	path := sampletest.Rule(4, func(u, v int) bool { return v == u+1 })
 	for name, spec := range map[string]sample.Spec{
-		"no egos":          {Design: sample.Ego, Population: 4},
-		"unseen tie":       {Design: sample.Ego, Population: 4, Sampled: []graph.Node{1}},
-		"small population": {Design: sample.Ego, Population: 3, Sampled: []graph.Node{1, 2}},
-		"unknown ego":      {Design: sample.Ego, Population: 9, Sampled: []graph.Node{1, 2, 7}},
+		"no egos":          {Design: design.Ego, Population: 4},
+		"unseen tie":       {Design: design.Ego, Population: 4, Sampled: []graph.Node{1}},
+		"small population": {Design: design.Ego, Population: 3, Sampled: []graph.Node{1, 2}},
+		"unknown ego":      {Design: design.Ego, Population: 9, Sampled: []graph.Node{1, 2, 7}},
 	} {
 		if _, err := sample.New(path, spec); err == nil {
 			t.Errorf("%s was accepted", name)
@@ -45,7 +46,7 @@ func TestNewRefusesContradictions(t *testing.T) {
 }
 
 func TestHoldoutHidesAndDrawsWithoutBias(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 300, 12).Network, sample.Ego, 0.4, 1)
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 300, 12).Network, design.Ego, 0.4, 1)
 	rng := rand.New(rand.NewPCG(1, 1))
 	h := s.Hide(s.Folds(4, rng)[0])
 	shared := func(u, v graph.Node) float64 {

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
@@ -35,13 +36,13 @@ func Run(t *testing.T, method link.Method) {
 	})
 	t.Run("shares merge into the whole", func(t *testing.T) { CheckShares(t, model) })
 	t.Run("hidden ties change nothing", func(t *testing.T) {
-		other, unsampled := whole, s.Unsampled(s.Population)
+		other, unsampled := whole, s.Unsampled(s.Population())
 		ties := slices.Collect(s.Graph.All())
 		for i := 1; i < len(unsampled); i++ {
 			ties = append(ties, graph.Pair{U: unsampled[i/2], V: unsampled[i]})
 		}
-		other.Graph = graph.New(s.Population, ties)
-		if !slices.Equal(scores, all(t, fit(t, method, sample.Egos(other, s.Sampled), 1))) {
+		other.Graph = graph.New(s.Population(), ties)
+		if !slices.Equal(scores, all(t, fit(t, method, design.Egos(other, s.Sampled()), 1))) {
 			t.Error("scores depend on ties between non-egos")
 		}
 	})
@@ -76,7 +77,7 @@ func generate(t *testing.T, nodes int) graph.Network {
 
 func draw(t *testing.T, whole graph.Network) *sample.Sample {
 	t.Helper()
-	s, err := sample.Draw(whole, sample.Ego, 0.3, run.Env{})
+	s, err := design.Draw(whole, design.Ego, 0.3, run.Env{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,11 +118,11 @@ func awkward(t *testing.T) map[string]*sample.Sample {
 				}
 			}
 		}
-		return sample.Egos(graph.Numbered(graph.New(nodes, ties)), egos)
+		return design.Egos(graph.Numbered(graph.New(nodes, ties)), egos)
 	}
 	evens := []graph.Node{0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22}
 	listed := build(24, evens, func(u, v graph.Node) bool { return v-u < 3 })
-	nameless, err := sample.New(listed.Network, sample.Spec{Design: sample.Ego, Population: 60, Sampled: evens})
+	nameless, err := sample.New(listed.Network, sample.Spec{Design: design.Ego, Population: 60, Sampled: evens})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -170,7 +171,7 @@ func CheckLists(t *testing.T, model *link.Model) {
 	}
 	for _, k := range []int{1, 4} {
 		var want []link.Link
-		seen := make([]int, model.Sample.Population)
+		seen := make([]int, model.Sample.Population())
 		for _, l := range sorted {
 			if seen[l.U] < k || seen[l.V] < k {
 				want = append(want, l)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/features"
 	"github.com/unsample/unsample/run"
@@ -124,16 +125,16 @@ func (m Auto) FitGroups(ctx context.Context, samples []*sample.Sample, env run.E
 
 // completion returns the number of ties for each one that an ego names. The model learns only of those.
 func completion(s *sample.Sample) float64 {
-	if !s.Reports.Incomplete() {
+	if !design.ReportsOf(s).Incomplete() {
 		return 1
 	}
-	if scale, _ := s.Reports.Scale(); s.Reports.Mutual {
+	if scale, _ := design.ReportsOf(s).Scale(); design.ReportsOf(s).Mutual {
 		return scale
 	}
 	var expected, named float64
 	degrees, _ := degree.Expected(s)
-	for i, ego := range s.Sampled {
-		expected, named = expected+degrees[i], named+math.Min(s.Reports.Counts[i], float64(s.Graph.Degree(ego)))
+	for i, ego := range s.Sampled() {
+		expected, named = expected+degrees[i], named+math.Min(design.ReportsOf(s).Counts[i], float64(s.Graph.Degree(ego)))
 	}
 	return (expected + 1) / (named + 1)
 }

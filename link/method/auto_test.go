@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
@@ -31,7 +32,7 @@ func rankAgainst(t *testing.T, model *link.Model, whole *graph.Graph) *eval.Rank
 
 func TestAutoIsCalibratedAndKnowsItsAccuracy(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 1200, 20).Network
-	s := sampletest.Draw(t, whole, sample.Ego, 0.3, 1)
+	s := sampletest.Draw(t, whole, design.Ego, 0.3, 1)
 	model := fit(t, Auto{IgnoreAttributes: true}, s)
 	ranking := rankAgainst(t, model, whole.Graph)
 	ties, _ := ranking.Totals()
@@ -60,9 +61,9 @@ func TestAutoUsesAttributesOnlyWhereTheyHelp(t *testing.T) {
 	whole := sampletest.Rule(nodes, func(u, v int) bool {
 		return rng.Float64() < 0.002+0.08*math.Exp(-math.Abs(float64(age.Codes[u]-age.Codes[v]))/3)
 	})
-	without := rankAgainst(t, fit(t, Auto{}, sampletest.Draw(t, whole, sample.Ego, 0.2, 1)), whole.Graph)
+	without := rankAgainst(t, fit(t, Auto{}, sampletest.Draw(t, whole, design.Ego, 0.2, 1)), whole.Graph)
 	whole.Attributes = []graph.Attribute{noise, age}
-	model := fit(t, Auto{}, sampletest.Draw(t, whole, sample.Ego, 0.2, 1))
+	model := fit(t, Auto{}, sampletest.Draw(t, whole, design.Ego, 0.2, 1))
 	details := model.Info.Details.(AutoDetails)
 	if with := rankAgainst(t, model, whole.Graph); with.AUC() < without.AUC()+0.15 || !slices.Equal(details.Attributes, []string{"age"}) || details.Importance[0].Feature != "age" {
 		t.Errorf("AUC went from %v to %v with %+v", without.AUC(), with.AUC(), details)
@@ -76,13 +77,13 @@ func TestAutoUsesAttributesOnlyWhereTheyHelp(t *testing.T) {
 func TestShortlistsFindTheBestPairs(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 6400, 10).Network
 	whole.Attributes = nil
-	s := sampletest.Draw(t, whole, sample.Ego, 0.2, 1)
+	s := sampletest.Draw(t, whole, design.Ego, 0.2, 1)
 	ties, hub := slices.Collect(whole.Graph.All()), s.Unsampled(6400)[77]
 	for v := graph.Node(0); v < 6400; v += 2 {
 		ties = append(ties, graph.Pair{U: hub, V: v})
 	}
 	whole.Graph = graph.New(6400, ties)
-	s = sample.Egos(whole, s.Sampled)
+	s = design.Egos(whole, s.Sampled())
 	for _, m := range []link.Method{Auto{}, Jaccard} {
 		model := fit(t, m, s)
 		quick, ofNodes := sampletest.Must(model.Top(t.Context(), 500))(t), sampletest.Must(model.PerNode(t.Context(), 2))(t)
@@ -107,7 +108,7 @@ func TestShortlistsFindTheBestPairs(t *testing.T) {
 func TestIndicesOnASmallGraph(t *testing.T) {
 	// Egos 0 and 1, of degrees 3 and 2, name both 3 and 4; ego 2 names only 4.
 	ties := []graph.Pair{{U: 0, V: 3}, {U: 0, V: 4}, {U: 0, V: 5}, {U: 1, V: 3}, {U: 1, V: 4}, {U: 2, V: 4}}
-	s := sample.Egos(graph.Numbered(graph.New(6, ties)), []graph.Node{0, 1, 2})
+	s := design.Egos(graph.Numbered(graph.New(6, ties)), []graph.Node{0, 1, 2})
 	for m, want := range map[link.Method]float64{
 		CommonNeighbours: 2, ResourceAllocation: 1.0/3 + 1.0/2, AdamicAdar: 1/math.Log(3) + 1/math.Log(2), Jaccard: 2.0 / 3, DegreeProduct{}: 6,
 	} {
@@ -122,9 +123,9 @@ func TestAutoScoresAPairAloneAsInARow(t *testing.T) {
 	whole := sampletest.Rule(nodes, func(u, v int) bool {
 		return base.Has(graph.Node(u), graph.Node(v)) || min(u, v) < 12 && (u*7+v*v)%5 < 4
 	})
-	s := sampletest.Draw(t, whole, sample.Ego, 0.3, 1)
+	s := sampletest.Draw(t, whole, design.Ego, 0.3, 1)
 	scorer, others := fit(t, Auto{}, s).Scorer, s.Unsampled(nodes)
-	if s.Sampled[0] >= 12 || others[0] >= 12 {
+	if s.Sampled()[0] >= 12 || others[0] >= 12 {
 		t.Fatal("the sample needs a hub among the egos and one among the others")
 	}
 	rows, cols := others[:30], others[30:]

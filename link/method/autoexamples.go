@@ -46,16 +46,16 @@ func planFolds(samples []*sample.Sample, env run.Env) (folds []fold) {
 	const mostFolds = 1000
 	ties := 0.0
 	for group, s := range samples {
-		if len(s.Sampled) < 2 {
+		if len(s.Sampled()) < 2 {
 			continue
 		}
 		ends := 0
-		for _, ego := range s.Sampled {
+		for _, ego := range s.Sampled() {
 			ends += s.Graph.Degree(ego)
 		}
 		// Smaller folds are more like the whole sample, but each needs its own features.
 		count := 10
-		if len(s.Sampled) <= fewEgos && len(samples) < 4 {
+		if len(s.Sampled()) <= fewEgos && len(samples) < 4 {
 			count = 20
 		}
 		hidden := float64(ends) * (1 - s.Rate()*(1-0.5/float64(count)))
@@ -72,7 +72,7 @@ func planFolds(samples []*sample.Sample, env run.Env) (folds []fold) {
 
 // membersOf deals a group's egos out to the members.
 func membersOf(s *sample.Sample, env run.Env) []uint8 {
-	dealt := make([]uint8, s.Population)
+	dealt := make([]uint8, s.Population())
 	for member, egos := range s.Folds(members, env.Rand("groups", 0)) {
 		for _, ego := range egos {
 			dealt[ego] = uint8(member)
@@ -89,7 +89,7 @@ func collectExamples(ctx context.Context, v *survey, env run.Env) (*examples, er
 	var ties int
 	var held, bytesEach int64
 	for i, s := range v.samples {
-		if dealt[i] = membersOf(s, env.ForGroup(i)); s.Population-len(s.Sampled) > 1 {
+		if dealt[i] = membersOf(s, env.ForGroup(i)); s.Population()-len(s.Sampled()) > 1 {
 			unobserved[i] = s.Against(s.Graph).NonTies()
 		}
 		ties, held, bytesEach = ties+s.Graph.Ties(), held+s.Bytes(), max(bytesEach, 2*s.Bytes()+features.Bytes(s))

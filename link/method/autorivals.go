@@ -37,7 +37,7 @@ func rivalRank(ctx context.Context, samples []*sample.Sample, env run.Env) (int,
 // scoreByRivals fits the rivals to a fold, and keeps their scores of its examples.
 func (e *examples) scoreByRivals(ctx context.Context, train *sample.Sample, rank int, env run.Env) error {
 	scores := make([]float64, len(e.pairs))
-	for r, rival := range [rivalCount]link.Method{SE{Rank: min(rank, len(train.Sampled))}, ResourceAllocation} {
+	for r, rival := range [rivalCount]link.Method{SE{Rank: min(rank, len(train.Sampled()))}, ResourceAllocation} {
 		if train.Graph.Ties() > 0 {
 			scorer, _, err := rival.Fit(ctx, train, env.Quiet())
 			if err != nil {

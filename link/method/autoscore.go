@@ -57,7 +57,7 @@ type desk struct {
 
 func newAutoScorer(view *features.View, list []features.Feature, model *trees.Boosted) *autoScorer {
 	var hubs graph.CodeSet
-	for v := range graph.Node(view.Population) {
+	for v := range graph.Node(view.Population()) {
 		if view.Graph.Degree(v) > link.HubDegree {
 			hubs.Add(v)
 		}

@@ -39,8 +39,8 @@ func (s *autoScorer) Shortlist(ctx context.Context, k int, perNode bool, env run
 	if err != nil {
 		return link.Shortlist{}, err
 	}
-	quick, shares := s.view.NewQuickScorer(logit), make([]float64, len(s.view.Sampled))
-	for a, ego := range s.view.Sampled {
+	quick, shares := s.view.NewQuickScorer(logit), make([]float64, len(s.view.Sampled()))
+	for a, ego := range s.view.Sampled() {
 		shares[a] = 1 / float64(s.view.Graph.Degree(ego))
 	}
 	nodes := s.view.Unsampled(s.view.IDs.Len())

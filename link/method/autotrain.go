@@ -44,7 +44,7 @@ func (e *ensemble) blend(noise [members]float32) *trees.Boosted {
 func priorLogit(s *sample.Sample, floors []float32) trees.Linear {
 	const perByte = math.Ln2 / 8
 	prior := trees.Linear{Floors: floors, Slopes: make([]float32, len(floors))}
-	n, population := float64(len(s.Sampled)), float64(s.Population)
+	n, population := float64(len(s.Sampled())), float64(s.Population())
 	density := (float64(s.Graph.Ties()) + 0.5) / (n*(population-n) + n*(n-1)/2 + 1)
 	prior.Floors[features.DegreeProduct], prior.Slopes[features.DegreeProduct] = 0, perByte
 	prior.Floors[features.Allocation] = min(prior.Floors[features.Allocation], float32(features.Byte(0.25)))

@@ -19,8 +19,8 @@ type dense struct {
 }
 
 func newDense(s *sample.Sample) *dense {
-	nodes := s.Unsampled(s.Population)
-	return &dense{nodes, placesOf(nodes, s.Population), kernel.NewMatrix(len(nodes), len(nodes))}
+	nodes := s.Unsampled(s.Population())
+	return &dense{nodes, placesOf(nodes, s.Population()), kernel.NewMatrix(len(nodes), len(nodes))}
 }
 
 // placesOf returns each listed node's place in the list.
@@ -42,7 +42,7 @@ func (d *dense) Block(dst []float64, rows, cols []graph.Node) { byPair(d.score).
 
 // quadratic returns the cost of the given bytes for each entry of an N × N matrix.
 func quadratic(s *sample.Sample, bytesEach float64) (link.Cost, error) {
-	side := float64(kernel.Pad(s.Population))
+	side := float64(kernel.Pad(s.Population()))
 	return link.Cost{Bytes: int64(math.Min(bytesEach*side*side, 1<<62)) + 64*int64(s.Graph.Ties()), Cheaper: "use --method auto or se"}, nil
 }
 

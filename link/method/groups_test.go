@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/graph"
@@ -23,11 +24,12 @@ func TestPoolingBeatsSmallGroupsAlone(t *testing.T) {
 	var holdouts []*sample.Holdout
 	for g := range 30 {
 		whole := sampletest.Must(gen.Generate(t.Context(), gen.Spec{Model: "dcsbm", Nodes: 30 + 3*g, Degree: 6, Blocks: 4}, run.Env{Seed: uint64(g)}))(t)
-		s := sampletest.Draw(t, whole.Network, sample.Ego, 0.25, g)
-		s.Group, samples, holdouts = fmt.Sprint(g), append(samples, s), append(holdouts, s.Against(whole.Graph))
+		s := sampletest.Draw(t, whole.Network, design.Ego, 0.25, g)
+		s = sampletest.InGroup(s, fmt.Sprint(g))
+		samples, holdouts = append(samples, s), append(holdouts, s.Against(whole.Graph))
 	}
 	// One group that was asked in full, and one without ties, must not get in the way.
-	idle := []*sample.Sample{sampletest.Draw(t, sampletest.Generate(t, "er", 20, 4).Network, sample.Ego, 1, 0), sample.Egos(graph.Numbered(graph.New(9)), []graph.Node{0, 1})}
+	idle := []*sample.Sample{sampletest.Draw(t, sampletest.Generate(t, "er", 20, 4).Network, design.Ego, 1, 0), design.Egos(graph.Numbered(graph.New(9)), []graph.Node{0, 1})}
 	for i, s := range append(idle, samples...) {
 		if i < len(idle) {
 			s.Attributes = []graph.Attribute{{Name: samples[0].Attributes[0].Name}}
@@ -55,8 +57,8 @@ func TestPoolingBeatsSmallGroupsAlone(t *testing.T) {
 }
 
 func TestAttributeOfRespondentsAloneIsLeftOut(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 600, 12).Network, sample.Ego, 0.4, 0)
-	for _, v := range s.Unsampled(s.Population) {
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 600, 12).Network, design.Ego, 0.4, 0)
+	for _, v := range s.Unsampled(s.Population()) {
 		s.Attributes[0].Codes[v] = graph.Missing
 	}
 	if used := sampletest.Must(link.Fit(t.Context(), method.Auto{}, s, run.Env{}))(t).Info.Details.(method.AutoDetails).Attributes; slices.Contains(used, s.Attributes[0].Name) {
@@ -65,7 +67,7 @@ func TestAttributeOfRespondentsAloneIsLeftOut(t *testing.T) {
 }
 
 func TestEveryFitSurvivesASnapshot(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 80, 8).Network, sample.Ego, 0.4, 0)
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 80, 8).Network, design.Ego, 0.4, 0)
 	for _, entry := range method.Table() {
 		model := sampletest.Must(link.Fit(t.Context(), entry.New(method.Options{}), s, run.Env{}))(t)
 		var stored bytes.Buffer
@@ -84,7 +86,7 @@ func TestEveryFitSurvivesASnapshot(t *testing.T) {
 }
 
 func TestShortlistsMergeFromShares(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 6500, 6).Network, sample.Ego, 0.2, 0)
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 6500, 6).Network, design.Ego, 0.2, 0)
 	for _, m := range []link.Method{method.Auto{}, method.ResourceAllocation} {
 		linktest.CheckShares(t, sampletest.Must(link.Fit(t.Context(), m, s, run.Env{}))(t))
 	}

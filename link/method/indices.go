@@ -32,15 +32,15 @@ func (m Index) Name() string { return string(m) }
 
 // Plan implements link.Method.
 func (Index) Plan(s *sample.Sample) (link.Cost, error) {
-	return link.Cost{Bytes: 32*int64(s.Population) + 16*int64(s.Graph.Ties())}, nil
+	return link.Cost{Bytes: 32*int64(s.Population()) + 16*int64(s.Graph.Ties())}, nil
 }
 
 // Fit implements link.Method.
 func (m Index) Fit(_ context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	defer env.Start("fitting", 0).Done()
-	scorer := &indexScorer{Rows: egos.NewRows(env.Cores(), s), index: m, weights: make([]float64, len(s.Sampled))}
+	scorer := &indexScorer{Rows: egos.NewRows(env.Cores(), s), index: m, weights: make([]float64, len(s.Sampled()))}
 	scorer.paths = egos.NewPaths(env.Cores(), scorer.Rows)
-	for a, ego := range s.Sampled {
+	for a, ego := range s.Sampled() {
 		scorer.weights[a] = m.weight(float64(max(2, s.Graph.Degree(ego))))
 	}
 	return scorer, link.Info{Scale: link.Ranking}, nil
@@ -84,7 +84,7 @@ func (s *indexScorer) Pairs(dst []float64, pairs []graph.Pair) {
 }
 
 func (s *indexScorer) Block(dst []float64, rows, cols []graph.Node) {
-	held := par.Borrow(&s.marks, func() *[]float64 { return new(make([]float64, len(s.Sampled))) })
+	held := par.Borrow(&s.marks, func() *[]float64 { return new(make([]float64, len(s.Sampled()))) })
 	defer s.marks.Put(held)
 	marks := *held
 	for i, u := range rows {
@@ -143,14 +143,14 @@ func (DegreeProduct) Name() string { return "dp" }
 
 // Plan implements link.Method.
 func (DegreeProduct) Plan(s *sample.Sample) (link.Cost, error) {
-	return link.Cost{Bytes: kernel.MatrixBytes(s.Population, 1) + 16*int64(s.Population)}, nil
+	return link.Cost{Bytes: kernel.MatrixBytes(s.Population(), 1) + 16*int64(s.Population())}, nil
 }
 
 // Fit implements link.Method.
 func (DegreeProduct) Fit(_ context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	defer env.Start("fitting", 0).Done()
-	degrees := kernel.NewMatrix(s.Population, 1)
-	for v := range graph.Node(s.Population) {
+	degrees := kernel.NewMatrix(s.Population(), 1)
+	for v := range graph.Node(s.Population()) {
 		degrees.Row(int(v))[0] = float32(s.Graph.Degree(v))
 	}
 	return newEmbedding(env.Cores(), degrees, 1), link.Info{Scale: link.Ranking}, nil

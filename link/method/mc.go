@@ -53,7 +53,7 @@ func (m MC) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer
 	tuningEnds, deadline := deadlines(m.TimeLimit)
 	steps, stop := m.Steps, link.Converged
 	if steps == 0 {
-		best, err := crossValidate(ctx, s, 5, mcBytesAnEntry*int64(s.Population)*int64(s.Population), env, func(h *sample.Holdout, env run.Env) (aucs []float64, err error) {
+		best, err := crossValidate(ctx, s, 5, mcBytesAnEntry*int64(s.Population())*int64(s.Population()), env, func(h *sample.Holdout, env run.Env) (aucs []float64, err error) {
 			_, _, err = followPath(ctx, h.Train, FullPath, tuningEnds, env, func(path *nuclear.Path) error {
 				auc, err := heldOutAUC(ctx, entriesOf(path.Estimate), h, env)
 				aucs = append(aucs, auc)

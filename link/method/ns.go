@@ -26,7 +26,7 @@ func (NS) Name() string { return "ns" }
 
 // Plan implements link.Method.
 func (NS) Plan(s *sample.Sample) (link.Cost, error) {
-	if len(s.Sampled) > math.MaxInt16 {
+	if len(s.Sampled()) > math.MaxInt16 {
 		return link.Cost{}, fmt.Errorf("%w: ns takes up to %d egos; use --method auto or se", link.ErrUnsuited, math.MaxInt16)
 	}
 	return quadratic(s, 4)
@@ -34,9 +34,9 @@ func (NS) Plan(s *sample.Sample) (link.Cost, error) {
 
 // sharedRow returns a row of S, with 0 on the diagonal, padded for the kernel.
 func sharedRow(rows egos.Rows, v graph.Node) []uint16 {
-	counts := make([]uint16, (rows.Population+31)&^31)
+	counts := make([]uint16, (rows.Population()+31)&^31)
 	for _, a := range rows.Namers.Row(int(v)) {
-		for _, w := range rows.Graph.Neighbors(rows.Sampled[a]) {
+		for _, w := range rows.Graph.Neighbors(rows.Sampled()[a]) {
 			counts[w]++
 		}
 	}
@@ -59,7 +59,7 @@ func (d *dense) smooth(s *sample.Sample, place int, distances []uint16) {
 	row := d.scores.Row(place)
 	for a, distance := range distances {
 		if int(distance) <= reach {
-			for _, w := range s.Graph.Neighbors(s.Sampled[a]) {
+			for _, w := range s.Graph.Neighbors(s.Sampled()[a]) {
 				if !s.IsSampled(w) {
 					row[d.places[w]] += 1 / float32(near)
 				}
@@ -70,13 +70,13 @@ func (d *dense) smooth(s *sample.Sample, place int, distances []uint16) {
 
 // Fit implements link.Method.
 func (NS) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
-	rows, d, n := egos.NewRows(env.Cores(), s), newDense(s), len(s.Sampled)
+	rows, d, n := egos.NewRows(env.Cores(), s), newDense(s), len(s.Sampled())
 	progress := env.Start("fitting", len(d.nodes))
 	defer progress.Done()
 	ofEgos := make([][]uint16, n)
 	if err := par.Spans(ctx, env.Cores(), n, 16, func(_, lo, hi int) {
 		for a := lo; a < hi; a++ {
-			ofEgos[a] = sharedRow(rows, s.Sampled[a])
+			ofEgos[a] = sharedRow(rows, s.Sampled()[a])
 		}
 	}); err != nil {
 		return nil, link.Info{}, err
@@ -90,7 +90,7 @@ func (NS) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, 
 		for a, other := range ofEgos {
 			for i, v := range d.nodes[lo:hi] {
 				// Matching the two nodes' own columns leaves them out.
-				ego, kept := s.Sampled[a], own[i][s.Sampled[a]]
+				ego, kept := s.Sampled()[a], own[i][s.Sampled()[a]]
 				own[i][v], own[i][ego] = other[v], 0
 				distances[i][a] = kernel.LargestGap(own[i], other)
 				own[i][ego] = kept

@@ -23,7 +23,7 @@ func (Oracle) Plan(s *sample.Sample) (link.Cost, error) {
 	if s.Origin == "" {
 		return link.Cost{}, fmt.Errorf("%w: the oracle needs a generated network, kept in a folder (\"unsample generate MODEL -o DIR\")", link.ErrUnsuited)
 	}
-	return link.Cost{Bytes: 100 * int64(s.Population)}, nil
+	return link.Cost{Bytes: 100 * int64(s.Population())}, nil
 }
 
 // Fit implements link.Method.
@@ -32,7 +32,7 @@ func (Oracle) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	if last := s.Population - 1; network.Probability == nil || network.Graph.Nodes() != s.Population || s.IDs.Len() != s.Population || s.IDs.Name(int32(last)) != fmt.Sprint(last) {
+	if last := s.Population() - 1; network.Probability == nil || network.Graph.Nodes() != s.Population() || s.IDs.Len() != s.Population() || s.IDs.Name(int32(last)) != fmt.Sprint(last) {
 		return nil, link.Info{}, fmt.Errorf("%w: the oracle needs a model with independent ties (not ba), and its nodes as they were generated", link.ErrUnsuited)
 	}
 	return &oracleScorer{origin: s.Origin, probability: network.Probability}, link.Info{Scale: link.Calibrated}, nil

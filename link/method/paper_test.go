@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
@@ -19,14 +20,14 @@ import (
 // At the low rate the egos' block is singular; the rates also take the two ways of solving.
 func TestCURMatchesDenseReference(t *testing.T) {
 	for _, rate := range []float64{0.15, 0.7} {
-		s := sampletest.Draw(t, sampletest.Generate(t, "block", 200, 10).Network, sample.Ego, rate, 1)
-		want := denseSE(s, len(s.Sampled))
+		s := sampletest.Draw(t, sampletest.Generate(t, "block", 200, 10).Network, design.Ego, rate, 1)
+		want := denseSE(s, len(s.Sampled()))
 		checkAgainst(t, CUR{}, s, want, 1e-4*mat.Max(want))
 	}
 }
 
 func TestUSVTMatchesDenseReference(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "block", 300, 70).Network, sample.Ego, 0.7, 1)
+	s := sampletest.Draw(t, sampletest.Generate(t, "block", 300, 70).Network, design.Ego, 0.7, 1)
 	var svd mat.SVD
 	svd.Factorize(sampletest.Adjacency(s.Graph), mat.SVDNone)
 	q := 1 - 90.0*89/(300*299)
@@ -40,14 +41,14 @@ func TestUSVTMatchesDenseReference(t *testing.T) {
 
 func TestNSMatchesDenseReference(t *testing.T) {
 	const nodes = 120
-	s := sampletest.Draw(t, sampletest.Generate(t, "distance", nodes, 20).Network, sample.Ego, 0.4, 1)
-	in, n := pickRows(sampletest.Adjacency(s.Graph), s.Sampled), float64(len(s.Sampled))
+	s := sampletest.Draw(t, sampletest.Generate(t, "distance", nodes, 20).Network, design.Ego, 0.4, 1)
+	in, n := pickRows(sampletest.Adjacency(s.Graph), s.Sampled()), float64(len(s.Sampled()))
 	var shared mat.Dense
 	shared.Mul(in.T(), in)
 	smooth := mat.NewDense(nodes, nodes, nil)
 	for i := range nodes {
-		distances := make([]float64, len(s.Sampled))
-		for a, ego := range s.Sampled {
+		distances := make([]float64, len(s.Sampled()))
+		for a, ego := range s.Sampled() {
 			for k := range nodes {
 				if k != i && k != int(ego) {
 					distances[a] = max(distances[a], math.Abs(shared.At(i, k)-shared.At(int(ego), k)))
@@ -69,7 +70,7 @@ func TestNSMatchesDenseReference(t *testing.T) {
 
 func TestMCFindsAKnownCompletion(t *testing.T) {
 	whole := sampletest.Rule(150, func(u, v int) bool { return u%5 != v%5 })
-	checkAgainst(t, MC{Steps: FullPath}, sampletest.Draw(t, whole, sample.Ego, 0.7, 1), sampletest.Adjacency(whole.Graph), 0.03)
+	checkAgainst(t, MC{Steps: FullPath}, sampletest.Draw(t, whole, design.Ego, 0.7, 1), sampletest.Adjacency(whole.Graph), 0.03)
 }
 
 // planted returns a sample of a network with the given probabilities, and those as a matrix.
@@ -77,7 +78,7 @@ func planted(t *testing.T, nodes int, chance func(u, v int) float64) (*sample.Sa
 	t.Helper()
 	rng, chances := rand.New(rand.NewPCG(7, 8)), mat.NewDense(nodes, nodes, nil)
 	chances.Apply(func(u, v int, _ float64) float64 { return chance(u, v) }, chances)
-	return sampletest.Draw(t, sampletest.Rule(nodes, func(u, v int) bool { return rng.Float64() < chance(u, v) }), sample.Ego, 0.6, 1), chances
+	return sampletest.Draw(t, sampletest.Rule(nodes, func(u, v int) bool { return rng.Float64() < chance(u, v) }), design.Ego, 0.6, 1), chances
 }
 
 func TestSBMRecoversPlantedBlocks(t *testing.T) {
@@ -113,7 +114,7 @@ func TestRDPGRecoversPlantedParameters(t *testing.T) {
 
 func TestForestsLearnAndReportImportance(t *testing.T) {
 	whole := sampletest.Generate(t, "block", 300, 50)
-	s := sampletest.Draw(t, whole.Network, sample.Ego, 0.7, 1)
+	s := sampletest.Draw(t, whole.Network, design.Ego, 0.7, 1)
 	best := rankAgainst(t, fit(t, Oracle{}, s), whole.Graph).AUC()
 	for features, m := range map[int]Topo{41: {}, 42: {WithSE: true}} {
 		model := fit(t, m, s)
@@ -124,7 +125,7 @@ func TestForestsLearnAndReportImportance(t *testing.T) {
 }
 
 func TestIterativeMethodsSayThatTimeRanOutAndStillDraw(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "block", 120, 12).Network, sample.Ego, 0.5, 1)
+	s := sampletest.Draw(t, sampletest.Generate(t, "block", 120, 12).Network, design.Ego, 0.5, 1)
 	for _, m := range []link.Method{MC{TimeLimit: time.Nanosecond}, ERGM{TimeLimit: time.Nanosecond}, RDPG{TimeLimit: time.Nanosecond}} {
 		model := fit(t, m, s)
 		drawn := sampletest.Must(sampletest.Must(estimate.NewImputer(t.Context(), model, run.Env{}))(t).Draw(t.Context(), 0))(t)

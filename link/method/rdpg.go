@@ -33,7 +33,7 @@ func (RDPG) Name() string { return "rdpg" }
 // Plan implements link.Method.
 func (m RDPG) Plan(s *sample.Sample) (link.Cost, error) {
 	cost, _ := quadratic(s, 4)
-	cost.Bytes += seBytes(s, max(m.Rank, 8)) + keptStates*kernel.MatrixBytes(s.Population, m.Rank+1)
+	cost.Bytes += seBytes(s, max(m.Rank, 8)) + keptStates*kernel.MatrixBytes(s.Population(), m.Rank+1)
 	return cost, checkRank(m.Rank, s)
 }
 
@@ -72,13 +72,13 @@ func (p *posterior) mean(i, j int) (sum float32) {
 // samplePosterior starts at the subspace estimate, and runs rounds of sweeps until
 // the two halves of a round agree (a split R-hat below 1.1). It keeps the last round.
 func samplePosterior(ctx context.Context, s *sample.Sample, rank, sweeps, rounds int, deadline time.Time, env run.Env) (*posterior, error) {
-	scorer, _, err := SE{Rank: min(rank, len(s.Sampled))}.Fit(ctx, s, env.Quiet())
+	scorer, _, err := SE{Rank: min(rank, len(s.Sampled()))}.Fit(ctx, s, env.Quiet())
 	if err != nil {
 		return nil, err
 	}
 	start := scorer.(*embedding)
 	// SE's negative directions are mostly noise, and a dot product has none.
-	coordinates := kernel.NewMatrix(s.Population, rank)
+	coordinates := kernel.NewMatrix(s.Population(), rank)
 	kernel.Copy(1, coordinates.Columns(0, start.positive), start.coordinates)
 	sampler, p := ame.New(s, coordinates, env), &posterior{stop: link.NotConverged}
 	progress := env.Start("sampling", sweeps*rounds)
@@ -113,8 +113,8 @@ func (m RDPG) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 	rank, hurried := m.Rank, false
 	if rank == 0 {
 		ranks := []int{1, 2, 4, 8}
-		best, err := crossValidate(ctx, s, 3, 4*int64(s.Population)*int64(s.Population), env, func(h *sample.Holdout, env run.Env) (aucs []float64, err error) {
-			places := placesOf(h.Train.Unsampled(s.Population), s.Population)
+		best, err := crossValidate(ctx, s, 3, 4*int64(s.Population())*int64(s.Population()), env, func(h *sample.Holdout, env run.Env) (aucs []float64, err error) {
+			places := placesOf(h.Train.Unsampled(s.Population()), s.Population())
 			for _, rank := range ranks {
 				p, err := samplePosterior(ctx, h.Train, rank, 150, 1, tuningEnds, env)
 				if err != nil {

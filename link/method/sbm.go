@@ -34,7 +34,7 @@ func (SBM) Name() string { return "sbm" }
 // Plan implements link.Method.
 func (m SBM) Plan(s *sample.Sample) (link.Cost, error) {
 	blocks := max(m.Blocks, mostTunedBlocks)
-	return link.Cost{Bytes: s.Bytes() + seBytes(s, blocks) + 2*kernel.MatrixBytes(s.Population, blocks), Cheaper: "use --method ra"}, checkRank(m.Blocks, s)
+	return link.Cost{Bytes: s.Bytes() + seBytes(s, blocks) + 2*kernel.MatrixBytes(s.Population(), blocks), Cheaper: "use --method ra"}, checkRank(m.Blocks, s)
 }
 
 // rightVectors returns up to rank of the leading right singular vectors of A_in.
@@ -44,7 +44,7 @@ func rightVectors(ctx context.Context, s *sample.Sample, rank int, env run.Env) 
 	if err != nil {
 		return kernel.Matrix{}, err
 	}
-	return rows.RightVectors(env.Cores(), kernel.Count(s.Population), eigen.Vectors(), eigen.Values), nil
+	return rows.RightVectors(env.Cores(), kernel.Count(s.Population()), eigen.Vectors(), eigen.Values), nil
 }
 
 // blockCounts holds, for each two blocks, a count of ties and of pairs.
@@ -81,7 +81,7 @@ func fitBlocks(ctx context.Context, s *sample.Sample, v kernel.Matrix, k, restar
 	if labels, err = kmeans.Cluster(ctx, v.Columns(0, min(k, v.Cols)), k, restarts, env.Rand("k-means", k)); err != nil {
 		return nil, nil, err
 	}
-	seen, chances := countBlocks(labels, k, s.Graph.All(), s.Sampled, nil), mat.NewDense(k, k, nil)
+	seen, chances := countBlocks(labels, k, s.Graph.All(), s.Sampled(), nil), mat.NewDense(k, k, nil)
 	chances.Apply(func(a, b int, _ float64) float64 { return (seen.ties.At(a, b) + 1) / (seen.pairs.At(a, b) + 1) }, chances)
 	return labels, chances, nil
 }
@@ -94,7 +94,7 @@ func blockMerits(ctx context.Context, h *sample.Holdout, env run.Env) (merits []
 		if err != nil {
 			return nil, err
 		}
-		hidden, merit := countBlocks(labels, k, h.Ties(), h.Probes, h.Train.Sampled), 0.0
+		hidden, merit := countBlocks(labels, k, h.Ties(), h.Probes, h.Train.Sampled()), 0.0
 		for a := range k {
 			for b := range a + 1 {
 				p := min(chances.At(a, b), 1-1e-6)

@@ -59,21 +59,21 @@ func (m SE) Plan(s *sample.Sample) (link.Cost, error) {
 		return link.Cost{}, err
 	}
 	if m.Rank == 0 {
-		rank := min(maxTunedRank, len(s.Sampled))
+		rank := min(maxTunedRank, len(s.Sampled()))
 		return link.Cost{Bytes: seBytes(s, rank) + tuningBytes(s, rank), Cheaper: "give a low --rank, such as 8"}, nil
 	}
 	return link.Cost{Bytes: seBytes(s, m.Rank), Cheaper: "lower --rank"}, nil
 }
 
 func checkRank(rank int, s *sample.Sample) error {
-	if n := len(s.Sampled); rank < 0 || rank > n {
+	if n := len(s.Sampled()); rank < 0 || rank > n {
 		return fmt.Errorf("the rank is %d, but %d egos support only 1 to %d; lower --rank, or leave it out to have it chosen", rank, n, n)
 	}
 	return nil
 }
 
 func seBytes(s *sample.Sample, rank int) int64 {
-	return egos.Bytes(s, rank) + kernel.MatrixBytes(s.Population, rank)
+	return egos.Bytes(s, rank) + kernel.MatrixBytes(s.Population(), rank)
 }
 
 // Fit implements link.Method.
@@ -109,7 +109,7 @@ func (d SEDetails) describe(asked int, s *sample.Sample, env run.Env) []string {
 	if d.Rank < asked {
 		env.Warnf("the egos' rows have rank %d, so that was used instead of %d", d.Rank, asked)
 	}
-	ratio := d.StableRank / math.Sqrt(float64(s.Population))
+	ratio := d.StableRank / math.Sqrt(float64(s.Population()))
 	if ratio >= 2 {
 		env.Warnf("the network is far from low rank (stable rank %.0f), so subspace estimation may predict poorly", d.StableRank)
 	}
@@ -138,7 +138,7 @@ func subspaceEstimate(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, o
 			return nil, eigen, fmt.Errorf("the singular vectors of rank %d did not converge (relative residual %.2g); try another --rank", options.Rank, eigen.Residual)
 		}
 		u := eigen.Vectors()
-		v1 := rows.RightVectors(options.Workers, rows.Sampled, u, eigen.Values)
+		v1 := rows.RightVectors(options.Workers, rows.Sampled(), u, eigen.Values)
 		z, leastSeen, err := subspaceCore(kernel.Cross(options.Workers, u, v1), kernel.Cross(options.Workers, v1, v1), eigen.Values)
 		if err != nil {
 			return nil, eigen, err
@@ -161,10 +161,10 @@ func embedCore(workers int, rows egos.Rows, eigen lowrank.Eigen, z mat.Matrix, w
 	// The coordinates V·root are A_inᵀ (U D⁻¹ root), so V itself is never formed.
 	root.Apply(func(k, _ int, x float64) float64 { return x / math.Sqrt(squares[k]) }, root)
 	kernel.Mul(workers, weights, u, kernel.FromDense(root))
-	if kernel.MatrixBytes(rows.Population, u.Cols) > 32<<20 {
+	if kernel.MatrixBytes(rows.Population(), u.Cols) > 32<<20 {
 		runtime.GC() // the coordinates then take the place of the decomposition's scratch
 	}
-	coordinates := kernel.NewMatrix(rows.Population, u.Cols)
+	coordinates := kernel.NewMatrix(rows.Population(), u.Cols)
 	rows.Namers.Mul(workers, coordinates, weights)
 	return newEmbedding(workers, coordinates, positive), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/kernel"
@@ -47,8 +48,8 @@ func pickRows(a mat.Matrix, rows []graph.Node) *mat.Dense {
 
 // denseSE follows equations 4 and 5 of Li et al. to the letter, in float64.
 func denseSE(s *sample.Sample, rank int) *mat.Dense {
-	in, _ := truncate(pickRows(sampletest.Adjacency(s.Graph), s.Sampled), rank)
-	_, inverse := truncate(pickRows(in.T(), s.Sampled), rank)
+	in, _ := truncate(pickRows(sampletest.Adjacency(s.Graph), s.Sampled()), rank)
+	_, inverse := truncate(pickRows(in.T(), s.Sampled()), rank)
 	var x, p mat.Dense
 	x.Add(inverse, inverse.T())
 	x.Scale(0.5, &x)
@@ -74,7 +75,7 @@ func checkAgainst(t *testing.T, method link.Method, s *sample.Sample, want mat.M
 
 func TestSEMatchesDenseReference(t *testing.T) {
 	for _, model := range []string{"block", "distance", "dcsbm", "ba"} {
-		s := sampletest.Draw(t, sampletest.Generate(t, model, 400, 20).Network, sample.Ego, 0.3, 1)
+		s := sampletest.Draw(t, sampletest.Generate(t, model, 400, 20).Network, design.Ego, 0.3, 1)
 		for _, rank := range []int{1, 5, 20} {
 			checkAgainst(t, SE{Rank: rank}, s, denseSE(s, rank), 3e-4)
 		}
@@ -94,7 +95,7 @@ func TestSERecoversNoiselessMatrix(t *testing.T) {
 				sampled = append(sampled, v)
 			}
 			for _, rank := range []int{5, 12, 0} {
-				model := checkAgainst(t, SE{Rank: rank}, sample.Egos(whole, sampled), sampletest.Adjacency(whole.Graph), 1e-4)
+				model := checkAgainst(t, SE{Rank: rank}, design.Egos(whole, sampled), sampletest.Adjacency(whole.Graph), 1e-4)
 				if got := model.Info.Details.(SEDetails).Rank; got != 5 {
 					t.Errorf("asked for rank %d and got %d, want 5", rank, got)
 				}
@@ -111,22 +112,22 @@ func TestSEOnDisconnectedGraph(t *testing.T) {
 	for v := graph.Node(0); v < 200; v += 2 {
 		sampled = append(sampled, v)
 	}
-	s := sample.Egos(whole, sampled)
+	s := design.Egos(whole, sampled)
 	checkAgainst(t, SE{Rank: 6}, s, denseSE(s, 6), 3e-4)
 }
 
 func TestSEListsAcrossManyTiles(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 1400, 6).Network, sample.Ego, 0.15, 1)
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 1400, 6).Network, design.Ego, 0.15, 1)
 	linktest.CheckLists(t, sampletest.Must(link.Fit(t.Context(), SE{Rank: 9}, s, run.Env{Workers: 3}))(t))
 }
 
 func TestEveryRankFromOneDecomposition(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 300, 20).Network, sample.Ego, 0.3, 1)
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 300, 20).Network, design.Ego, 0.3, 1)
 	rows := egos.NewRows(1, s)
 	eigen := sampletest.Must(lowrank.Leading(t.Context(), lowrank.NewGram(1, rows.Namers),
 		lowrank.Options{Rank: 12, Tolerance: 1e-6, Rand: run.Env{}.Rand("test", 0), Workers: 1}))(t)
-	u, unsampled := eigen.Vectors(), s.Unsampled(s.Population)
-	v1 := rows.RightVectors(1, s.Sampled, u, eigen.Values)
+	u, unsampled := eigen.Vectors(), s.Unsampled(s.Population())
+	v1 := rows.RightVectors(1, s.Sampled(), u, eigen.Values)
 	steps := rankSteps(kernel.Cross(1, u, v1), kernel.Cross(1, v1, v1), eigen.Values)
 	pairs := []graph.Pair{{U: 0, V: 1}, {U: 7, V: 90}, {U: 150, V: 3}}
 	for rank, scores := range scoresByRank(1, pairs, rows.RightVectors(1, unsampled, u, eigen.Values), steps) {
@@ -140,7 +141,7 @@ func TestEveryRankFromOneDecomposition(t *testing.T) {
 func TestTuningFindsPlantedRank(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	whole := sampletest.Rule(900, func(u, v int) bool { return rng.Float64() < 0.02+0.3*indicator(u%6 == v%6) })
-	model := sampletest.Must(link.Fit(t.Context(), SE{}, sampletest.Draw(t, whole, sample.Ego, 0.3, 1), run.Env{}))(t)
+	model := sampletest.Must(link.Fit(t.Context(), SE{}, sampletest.Draw(t, whole, design.Ego, 0.3, 1), run.Env{}))(t)
 	tuning := model.Info.Details.(SEDetails).Tuning
 	if len(tuning.Picks) != tuningRepeats || slices.Min(tuning.Picks) != 6 {
 		t.Errorf("got %+v, want ranks from 6 up", tuning)

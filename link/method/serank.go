@@ -52,7 +52,7 @@ func (t *RankTuning) describe() string {
 
 // tuningBytes returns about how much memory one repeat holds.
 func tuningBytes(s *sample.Sample, rank int) int64 {
-	return egos.Bytes(s, rank) + 5*kernel.MatrixBytes(min(s.Population, 4*tuningPairs), rank) + 8*tuningPairs*int64(rank)
+	return egos.Bytes(s, rank) + 5*kernel.MatrixBytes(min(s.Population(), 4*tuningPairs), rank) + 8*tuningPairs*int64(rank)
 }
 
 // tuneRank is the cross-validation of Li et al., Section 2.3: hide a tenth of
@@ -62,7 +62,7 @@ func tuningBytes(s *sample.Sample, rank int) int64 {
 func tuneRank(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, env run.Env) (*RankTuning, kernel.Matrix, error) {
 	progress := env.Start("choosing the rank", tuningRepeats+1)
 	defer progress.Done()
-	n := len(rows.Sampled)
+	n := len(rows.Sampled())
 	options := lowrank.Options{Rank: 1, Tolerance: tuningTolerance, Rand: env.Rand("tuning start", 0), Workers: env.Cores()}
 	all, err := lowrank.Leading(ctx, gram, options)
 	if err != nil {
@@ -94,14 +94,14 @@ func tuneRank(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, env run.E
 
 // bestRank runs one repeat. It returns 0 if the hidden egos cannot tell ranks apart.
 func bestRank(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, options lowrank.Options) (int, error) {
-	n := len(rows.Sampled)
-	isKept := make([]bool, rows.Population)
+	n := len(rows.Sampled())
+	isKept := make([]bool, rows.Population())
 	for _, place := range options.Rand.Perm(n)[max(1, n/10):] {
-		isKept[rows.Sampled[place]] = true
+		isKept[rows.Sampled()[place]] = true
 	}
 	var places []int32
 	var kept, hidden []graph.Node
-	for place, ego := range rows.Sampled {
+	for place, ego := range rows.Sampled() {
 		if isKept[ego] {
 			places, kept = append(places, int32(place)), append(kept, ego)
 		} else {
@@ -125,7 +125,7 @@ func bestRank(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, options l
 	v1 := rows.RightVectors(options.Workers, kept, u, eigen.Values)
 	steps := rankSteps(kernel.Cross(options.Workers, eigen.Vectors(), v1), kernel.Cross(options.Workers, v1, v1), eigen.Values)
 
-	v := rows.RightVectors(options.Workers, renumber(pairs, rows.Population), u, eigen.Values)
+	v := rows.RightVectors(options.Workers, renumber(pairs, rows.Population()), u, eigen.Values)
 	scores := scoresByRank(options.Workers, pairs, v, steps)
 	aucs := make([]float64, len(scores))
 	var counter aucCounter

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/trees"
 	"github.com/unsample/unsample/link"
@@ -139,14 +140,14 @@ func hideTies(s *sample.Sample, rng *rand.Rand) (rest *sample.Sample, pairs []gr
 	rng.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	hidden := (len(all) + 3) / 5
 	network := s.Network
-	network.Graph, ties = graph.New(s.Population, all[hidden:]), min(max(hidden, 1), 5000)
+	network.Graph, ties = graph.New(s.Population(), all[hidden:]), min(max(hidden, 1), 5000)
 	pairs = all[:ties]
 	for tries := 0; len(pairs) < 2*ties && tries < 100*ties; tries++ {
-		if u, v := s.Sampled[rng.IntN(len(s.Sampled))], rng.Int32N(int32(s.Population)); u != v && !s.Graph.Has(u, v) && (u < v || !s.IsSampled(v)) {
+		if u, v := s.Sampled()[rng.IntN(len(s.Sampled()))], rng.Int32N(int32(s.Population())); u != v && !s.Graph.Has(u, v) && (u < v || !s.IsSampled(v)) {
 			pairs = append(pairs, graph.Pair{U: u, V: v})
 		}
 	}
-	return sample.Egos(network, s.Sampled), pairs, ties
+	return design.Egos(network, s.Sampled()), pairs, ties
 }
 
 // tuneForest picks the size with the best AUC over three folds.

@@ -21,14 +21,14 @@ type USVT struct{}
 func (USVT) Name() string { return "usvt" }
 
 func observedShare(s *sample.Sample) float64 {
-	n, others := float64(s.Population), float64(s.Population-len(s.Sampled))
+	n, others := float64(s.Population()), float64(s.Population()-len(s.Sampled()))
 	return 1 - others*(others-1)/(n*(n-1))
 }
 
 // Plan implements link.Method. The squared singular values sum to twice the ties, which bounds how many can pass.
 func (USVT) Plan(s *sample.Sample) (link.Cost, error) {
-	most := int(float64(s.Graph.Ties())/(2*float64(s.Population)*observedShare(s))) + 1
-	return link.Cost{Bytes: 2*lowrank.Bytes(s.Population, min(2*most, 256)) + lowrank.GramBytes(s.Population, s.Population, 2*s.Graph.Ties()), Cheaper: "use --method ra"}, nil
+	most := int(float64(s.Graph.Ties())/(2*float64(s.Population())*observedShare(s))) + 1
+	return link.Cost{Bytes: 2*lowrank.Bytes(s.Population(), min(2*most, 256)) + lowrank.GramBytes(s.Population(), s.Population(), 2*s.Graph.Ties()), Cheaper: "use --method ra"}, nil
 }
 
 // Fit implements link.Method.
@@ -36,9 +36,9 @@ func (USVT) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer
 	defer env.Start("fitting", 0).Done()
 	q, workers := observedShare(s), env.Cores()
 	offsets, neighbors := s.Graph.Rows()
-	a := kernel.Pattern{Cols: s.Population, Offsets: offsets, Index: neighbors}
+	a := kernel.Pattern{Cols: s.Population(), Offsets: offsets, Index: neighbors}
 	// A rough pass counts the values near or above the threshold, and a fine one settles them.
-	threshold, gram := 2.01*2.01*float64(s.Population)*q, lowrank.NewGram(workers, a)
+	threshold, gram := 2.01*2.01*float64(s.Population())*q, lowrank.NewGram(workers, a)
 	above := func(e lowrank.Eigen, least float64) (count int) {
 		for count < len(e.Values) && e.Values[count] > least {
 			count++
@@ -61,7 +61,7 @@ func (USVT) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer
 	kept := above(eigen, threshold)
 	info := link.Info{Scale: link.Uncalibrated, Details: map[string]int{"rank": kept},
 		Summary: []string{fmt.Sprintf("%d singular values are above the threshold of %.3g.", kept, math.Sqrt(threshold))}}
-	coordinates := kernel.NewMatrix(s.Population, max(kept, 1))
+	coordinates := kernel.NewMatrix(s.Population(), max(kept, 1))
 	if kept == 0 {
 		return newEmbedding(workers, coordinates, 1), info, nil
 	}

@@ -49,19 +49,19 @@ type Sampler struct {
 
 // New starts from coordinates whose dot products estimate the probabilities of ties.
 func New(s *sample.Sample, coordinates kernel.Matrix, env run.Env) *Sampler {
-	n, size := len(s.Sampled), coordinates.Cols+1
-	g := &Sampler{State: State{kernel.NewMatrix(s.Population, size)}, env: env, egos: n, ties: make([][]int32, n),
-		latent: kernel.NewMatrix(n, s.Population), partners: kernel.NewMatrix(size+1, s.Population), means: make([]float64, size), variances: make([]float64, size)}
-	order, rows, ends := slices.Concat(s.Sampled, s.Unsampled(s.Population)), make([]int32, s.Population), 0.5
+	n, size := len(s.Sampled()), coordinates.Cols+1
+	g := &Sampler{State: State{kernel.NewMatrix(s.Population(), size)}, env: env, egos: n, ties: make([][]int32, n),
+		latent: kernel.NewMatrix(n, s.Population()), partners: kernel.NewMatrix(size+1, s.Population()), means: make([]float64, size), variances: make([]float64, size)}
+	order, rows, ends := slices.Concat(s.Sampled(), s.Unsampled(s.Population())), make([]int32, s.Population()), 0.5
 	for row, v := range order {
 		rows[v] = int32(row)
 	}
-	for a, ego := range s.Sampled {
+	for a, ego := range s.Sampled() {
 		for _, v := range s.Graph.Neighbors(ego) {
 			g.ties[a], ends = append(g.ties[a], rows[v]), ends+1
 		}
 	}
-	level := distuv.UnitNormal.Quantile(ends / (float64(n)*float64(s.Population-1) + 1))
+	level := distuv.UnitNormal.Quantile(ends / (float64(n)*float64(s.Population()-1) + 1))
 	scale := float32(0.7 / math.Sqrt(distuv.UnitNormal.Prob(level)))
 	for row, v := range order {
 		effects := g.Effects.Row(row)

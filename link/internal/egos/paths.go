@@ -43,11 +43,11 @@ type Paths struct {
 func NewPaths(workers int, rows Rows) *Paths {
 	g := rows.Graph
 	lists := func(most int) kernel.Pattern {
-		return kernel.NewPattern(workers, len(rows.Sampled), rows.Population, func(a int) int {
-			ego := rows.Sampled[a]
+		return kernel.NewPattern(workers, len(rows.Sampled()), rows.Population(), func(a int) int {
+			ego := rows.Sampled()[a]
 			return min(most, g.Degree(ego)-len(rows.Namers.Row(int(ego))))
 		}, func(dst []int32, a int) {
-			contacts := slices.DeleteFunc(slices.Clone(g.Neighbors(rows.Sampled[a])), rows.IsSampled)
+			contacts := slices.DeleteFunc(slices.Clone(g.Neighbors(rows.Sampled()[a])), rows.IsSampled)
 			if len(contacts) > most {
 				slices.SortStableFunc(contacts, func(u, v graph.Node) int { return g.Degree(v) - g.Degree(u) })
 				slices.Sort(contacts[:most])
@@ -55,10 +55,10 @@ func NewPaths(workers int, rows Rows) *Paths {
 			copy(dst, contacts)
 		})
 	}
-	p := &Paths{rows: rows, contacts: lists(rows.Population)}
+	p := &Paths{rows: rows, contacts: lists(rows.Population())}
 	most := Cap(p.contacts.Offsets, 1<<26+100*g.Ties())
 	longest := 0
-	for a := range rows.Sampled {
+	for a := range rows.Sampled() {
 		longest = max(longest, len(p.contacts.Row(a)))
 	}
 	if p.Complete = longest <= most; !p.Complete {
@@ -84,7 +84,7 @@ type Walker struct {
 
 // NewWalker returns a walker that gives each ego a weight.
 func (p *Paths) NewWalker(weights []float64) *Walker {
-	return &Walker{Paths: p, weights: weights, places: mem.Make[int32](p.rows.Population)}
+	return &Walker{Paths: p, weights: weights, places: mem.Make[int32](p.rows.Population())}
 }
 
 // From returns the nodes that share an ego with u, or only those above it. The list lasts until the next call.

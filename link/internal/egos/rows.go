@@ -19,7 +19,7 @@ type Rows struct {
 
 // ones counts the entries of A_in.
 func ones(s *sample.Sample) (count int) {
-	for _, ego := range s.Sampled {
+	for _, ego := range s.Sampled() {
 		count += s.Graph.Degree(ego)
 	}
 	return count
@@ -27,11 +27,11 @@ func ones(s *sample.Sample) (count int) {
 
 // NewRows lays a padded sample out. Cost: O(nodes + ties).
 func NewRows(workers int, s *sample.Sample) Rows {
-	places := make([]int32, s.Population)
-	for place, ego := range s.Sampled {
+	places := make([]int32, s.Population())
+	for place, ego := range s.Sampled() {
 		places[ego] = int32(place)
 	}
-	return Rows{s, kernel.NewPattern(workers, s.Population, len(s.Sampled), func(v int) (count int) {
+	return Rows{s, kernel.NewPattern(workers, s.Population(), len(s.Sampled()), func(v int) (count int) {
 		if !s.IsSampled(graph.Node(v)) {
 			return s.Graph.Degree(graph.Node(v))
 		}
@@ -77,6 +77,6 @@ func (a Rows) RightVectors(workers int, nodes []graph.Node, u kernel.Matrix, squ
 
 // Bytes returns about how much memory Rows and a decomposition of the given rank take.
 func Bytes(s *sample.Sample, rank int) int64 {
-	n, count := len(s.Sampled), ones(s)
-	return 12*int64(s.Population) + 4*int64(count) + lowrank.GramBytes(n, s.Population, count) + lowrank.Bytes(n, rank)
+	n, count := len(s.Sampled()), ones(s)
+	return 12*int64(s.Population()) + 4*int64(count) + lowrank.GramBytes(n, s.Population(), count) + lowrank.Bytes(n, rank)
 }

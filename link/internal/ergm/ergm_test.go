@@ -9,11 +9,11 @@ import (
 
 	"gonum.org/v1/gonum/optimize"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/sample/sampletest"
 )
 
@@ -44,7 +44,7 @@ func expectation(all []Vector, theta Vector) (total float64, mean Vector) {
 
 func TestChainsAndEstimateMatchExactEnumeration(t *testing.T) {
 	ties := []graph.Pair{{U: 0, V: 1}, {U: 0, V: 2}, {U: 1, V: 2}, {U: 1, V: 3}, {U: 2, V: 3}, {U: 0, V: 4}}
-	s := sample.Egos(graph.Numbered(graph.New(tiny, ties)), []graph.Node{0, 1, 2})
+	s := design.Egos(graph.Numbered(graph.New(tiny, ties)), []graph.Node{0, 1, 2})
 	every := enumerate(func(*graph.Graph) bool { return true })
 	agreeing := enumerate(func(g *graph.Graph) bool {
 		return slices.Equal(slices.Collect(g.Filter(s.Observed).All()), slices.Collect(s.Graph.All()))

@@ -48,8 +48,8 @@ func pseudoLikelihood(s *sample.Sample, c *Chain, density float64, rng *rand.Ran
 	}
 	draws := 4*s.Graph.Ties() + 1000
 	for range draws {
-		if u, v := s.Sampled[rng.IntN(len(s.Sampled))], rng.Int32N(int32(s.Population)); u != v && !s.Graph.Has(u, v) && (u < v || !s.IsSampled(v)) {
-			add(u, v, false, float64(len(s.Sampled))*float64(s.Population)/float64(draws))
+		if u, v := s.Sampled()[rng.IntN(len(s.Sampled()))], rng.Int32N(int32(s.Population())); u != v && !s.Graph.Has(u, v) && (u < v || !s.IsSampled(v)) {
+			add(u, v, false, float64(len(s.Sampled()))*float64(s.Population())/float64(draws))
 		}
 	}
 	edges, gwesp := trees.FitLine(changes, labels, weights, math.Log(density/(1-density)), 0, 0.1)
@@ -104,16 +104,16 @@ func newtonStep(free, held moments) (step Vector, gap float64) {
 // holds the observed pairs fixed; at the maximum their mean statistics agree.
 func Estimate(ctx context.Context, s *sample.Sample, deadline time.Time, env run.Env) (*Fit, error) {
 	const mostIterations, mostRetreats, mostStalls, fewestDraws = 40, 8, 3, 24
-	n, others := float64(s.Population), float64(s.Population-len(s.Sampled))
+	n, others := float64(s.Population()), float64(s.Population()-len(s.Sampled()))
 	allPairs, hiddenPairs := n*(n-1)/2, others*(others-1)/2
 	density := (float64(s.Graph.Ties()) + 0.5) / (allPairs - hiddenPairs + 1)
 	sweeps := [2]int{int(density*allPairs) + 50, int(density*hiddenPairs) + 50}
-	f := &Fit{Held: NewChain(s.Graph, s.Unsampled(s.Population)), Sweep: sweeps[1], mostTies: 3 * sweeps[1], Stop: link.NotConverged}
+	f := &Fit{Held: NewChain(s.Graph, s.Unsampled(s.Population())), Sweep: sweeps[1], mostTies: 3 * sweeps[1], Stop: link.NotConverged}
 	theta := pseudoLikelihood(s, f.Held, density, env.Rand("start", 0))
 	// Independent ties are a sound state to retreat to, and to start the chains from.
 	f.Theta = Vector{math.Log(density / (1 - density)), 0}
 	f.Advance(ctx, f.Held, 8, env.Rand("start", 1))
-	free := NewChain(graph.New(s.Population, slices.Collect(s.Graph.All()), f.Held.Ties), kernel.Count(s.Population))
+	free := NewChain(graph.New(s.Population(), slices.Collect(s.Graph.All()), f.Held.Ties), kernel.Count(s.Population()))
 
 	// Without convergence, the iterate to keep is that whose chains came nearest to each other and to the observed density.
 	soundest, leastMiss := *f, math.Inf(1)

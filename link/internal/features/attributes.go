@@ -70,7 +70,7 @@ func Useful(samples []*sample.Sample) [][]*Attribute {
 // skew returns the largest gap between a class's share of the egos and of the others, beyond chance. What
 // is learnt from an attribute that only respondents have, or that marks them, would not hold for the others.
 func (a *Attribute) skew(s *sample.Sample) (gap float64) {
-	egos, others := float64(len(s.Sampled)), float64(s.Population-len(s.Sampled))
+	egos, others := float64(len(s.Sampled())), float64(s.Population()-len(s.Sampled()))
 	gaps := make([]float64, a.classes)
 	for v, class := range a.class {
 		if s.IsSampled(graph.Node(v)) {
@@ -83,7 +83,7 @@ func (a *Attribute) skew(s *sample.Sample) (gap float64) {
 }
 
 func newAttribute(s *sample.Sample, column *graph.Attribute) *Attribute {
-	a := &Attribute{Attribute: column, class: make([]uint8, s.Population), level: make([]int32, s.Population), sizes: make([]float64, len(column.Levels))}
+	a := &Attribute{Attribute: column, class: make([]uint8, s.Population()), level: make([]int32, s.Population()), sizes: make([]float64, len(column.Levels))}
 	known := 0.0
 	for v := range a.level {
 		if a.level[v] = column.Level(graph.Node(v)); a.level[v] != graph.Missing {
@@ -113,7 +113,7 @@ func newAttribute(s *sample.Sample, column *graph.Attribute) *Attribute {
 		a.classes = min(len(bySize), mostClasses) + 1
 	}
 	if a.Numbers != nil && len(a.sizes) > 2 {
-		a.rank = make([]uint8, s.Population)
+		a.rank = make([]uint8, s.Population())
 	}
 	for v, level := range a.level {
 		if a.class[v] = uint8(a.classes - 1); level != graph.Missing {
@@ -236,7 +236,7 @@ func (a *Attribute) view(workers int, rows egos.Rows, withProfile bool) attribut
 	k := a.classes
 	counts, egoEnds, ends, sizes := make([]float64, k*k), make([]float64, k), make([]float64, k), make([]float64, k)
 	total := float64(len(rows.Namers.Index)) + 1e-9
-	for _, ego := range rows.Sampled {
+	for _, ego := range rows.Sampled() {
 		for _, v := range rows.Graph.Neighbors(ego) {
 			counts[int(a.class[ego])*k+int(a.class[v])]++
 			egoEnds[a.class[ego]]++
@@ -247,10 +247,10 @@ func (a *Attribute) view(workers int, rows egos.Rows, withProfile bool) attribut
 		sizes[class]++
 	}
 	view := attributeView{Attribute: a, mixing: make([]int8, k*k), activity: make([]uint8, k)}
-	shares, stays, chance, meanNamed := make([]float64, k), 0.0, 0.0, total/float64(rows.Population)
+	shares, stays, chance, meanNamed := make([]float64, k), 0.0, 0.0, total/float64(rows.Population())
 	for i := range k {
 		relative := (ends[i] + egoEnds[i]/4 + 15) / (sizes[i]*meanNamed*1.25 + 15)
-		view.activity[i], shares[i] = logByte(float32(relative*relative)), relative*sizes[i]/float64(rows.Population)+1e-9
+		view.activity[i], shares[i] = logByte(float32(relative*relative)), relative*sizes[i]/float64(rows.Population())+1e-9
 		stays, chance = stays+counts[i*k+i]/total, chance+egoEnds[i]/total*shares[i]
 	}
 	homophily := min(max((stays-chance)/max(1-chance, 1e-9), 0), 0.99)
@@ -266,13 +266,13 @@ func (a *Attribute) view(workers int, rows egos.Rows, withProfile bool) attribut
 	if !withProfile {
 		return view
 	}
-	view.profile = make([]int8, rows.Population*k)
-	par.Sweep(workers, rows.Population, 1024, func(_, lo, hi int) {
+	view.profile = make([]int8, rows.Population()*k)
+	par.Sweep(workers, rows.Population(), 1024, func(_, lo, hi int) {
 		strength, named := 1.5, make([]float64, k)
 		for v := lo; v < hi; v++ {
 			namers := rows.Namers.Row(v)
 			for _, ego := range namers {
-				named[a.class[rows.Sampled[ego]]]++
+				named[a.class[rows.Sampled()[ego]]]++
 			}
 			for class, count := range named {
 				expected := float64(len(namers)) * egoEnds[class] / total * rates[class*k+int(a.class[v])]

@@ -81,7 +81,7 @@ func relatedEgos(n int) int {
 // number of those, and with that number weighted to discount often-named nodes
 // and joined with their ties. It also counts the closed wedges at each ego.
 func overlaps(ctx context.Context, workers int, rows egos.Rows, degree []float32) (shared, step egoMatrix, closed []float32, err error) {
-	n := len(rows.Sampled)
+	n := len(rows.Sampled())
 	most, mostNamers := relatedEgos(n), egos.Cap(rows.Namers.Offsets, 1<<22+16*len(rows.Namers.Index))
 	shared, step, closed = make(egoMatrix, n), make(egoMatrix, n), make([]float32, n)
 	roots := make([]float32, n)
@@ -107,12 +107,12 @@ func overlaps(ctx context.Context, workers int, rows egos.Rows, degree []float32
 					c.count, c.weighted = c.count+count, c.weighted+weight
 				}
 			}
-			for _, v := range rows.Graph.Neighbors(rows.Sampled[a]) {
+			for _, v := range rows.Graph.Neighbors(rows.Sampled()[a]) {
 				if namers := rows.Namers.Row(int(v)); len(namers) <= mostNamers {
 					add(namers, 1, 1/float32(len(namers)))
 				}
 			}
-			tied := rows.Namers.Row(int(rows.Sampled[a]))
+			tied := rows.Namers.Row(int(rows.Sampled()[a]))
 			for _, b := range tied {
 				closed[a] += s.cells[b].count
 			}
@@ -144,7 +144,7 @@ func overlaps(ctx context.Context, workers int, rows egos.Rows, degree []float32
 func shrunkClustering(rows egos.Rows, degree, closed []float32) []float32 {
 	wedges := make([]float32, len(degree))
 	var allClosed, allWedges float64
-	for a, ego := range rows.Sampled {
+	for a, ego := range rows.Sampled() {
 		wedges[a] = float32(len(rows.Namers.Row(int(ego)))) * (degree[a] - 1)
 		allClosed, allWedges = allClosed+float64(closed[a]), allWedges+float64(wedges[a])
 	}
@@ -158,9 +158,9 @@ func shrunkClustering(rows egos.Rows, degree, closed []float32) []float32 {
 
 // newEgoKernel costs O(ties · namers a node + egos · related²), and O(egos³) when dense.
 func newEgoKernel(ctx context.Context, workers int, rows egos.Rows, scale float32) (*egoKernel, egoTraits, error) {
-	n := len(rows.Sampled)
+	n := len(rows.Sampled())
 	traits := egoTraits{degree: make([]float32, n), votes: make([]float32, n)}
-	for a, ego := range rows.Sampled {
+	for a, ego := range rows.Sampled() {
 		traits.degree[a] = float32(max(1, rows.Graph.Degree(ego)))
 	}
 	shared, step, closed, err := overlaps(ctx, workers, rows, traits.degree)
@@ -174,7 +174,7 @@ func newEgoKernel(ctx context.Context, workers int, rows egos.Rows, scale float3
 	}
 	traits.clustering = shrunkClustering(rows, traits.degree, closed)
 
-	tiedTo := func(a int) []int32 { return rows.Namers.Row(int(rows.Sampled[a])) }
+	tiedTo := func(a int) []int32 { return rows.Namers.Row(int(rows.Sampled()[a])) }
 	places := par.NewLocal(workers, func() *[]int32 {
 		place := make([]int32, n)
 		return &place

@@ -36,7 +36,7 @@ type match struct{ place, ego int32 }
 // NewFiller returns scratch space of O(egos).
 func (v *View) NewFiller() *Filler {
 	return &Filler{
-		view: v, loaded: -1, wanted: make([]uint64, len(v.Sampled)/64+1), places: make([]int32, len(v.Sampled)),
+		view: v, loaded: -1, wanted: make([]uint64, len(v.Sampled())/64+1), places: make([]int32, len(v.Sampled())),
 		byCoordinate: kernel.NewMatrix(latentWidth, kernel.Line),
 		channels:     kernel.NewMatrix(trees.BlockRows+8, kernel.Line), coordinates: kernel.NewMatrix(trees.BlockRows+8, latentWidth),
 	}
@@ -48,7 +48,7 @@ func (f *Filler) resetRows(rows int) {
 }
 
 func (f *Filler) loadAll(u graph.Node) {
-	f.resetRows(len(f.view.Sampled))
+	f.resetRows(len(f.view.Sampled()))
 	for _, a := range f.view.Namers.Row(int(u)) {
 		lines, related := f.view.kernel.row(a)
 		kernel.Scatter(f.byEgo, lines, related)
@@ -108,7 +108,7 @@ func (f *Filler) addEgoChannels(dst kernel.Matrix, pairs []graph.Pair) {
 	}
 	switch u := pairs[0].U; {
 	case u == f.loaded:
-	case 12*len(f.namers.Index) < len(f.view.Sampled):
+	case 12*len(f.namers.Index) < len(f.view.Sampled()):
 		f.loadWanted(u)
 	default:
 		f.loadAll(u)

@@ -32,7 +32,7 @@ type latent struct {
 // newLatent always starts from noise and runs a few cycles. A start from the
 // whole sample would be quicker for a fold, but would leak its hidden egos.
 func newLatent(ctx context.Context, rows egos.Rows, env run.Env) (*latent, error) {
-	workers, l := env.Cores(), &latent{coordinates: kernel.NewMatrix(rows.Population, latentWidth)}
+	workers, l := env.Cores(), &latent{coordinates: kernel.NewMatrix(rows.Population(), latentWidth)}
 	eigen, err := lowrank.Leading(ctx, lowrank.NewGram(workers, rows.Namers), lowrank.Options{
 		Rank: subspaceRanks[len(subspaceRanks)-1], Tolerance: 0.03, MaxCycles: 2, Rand: env.Rand("latent", 0), Workers: workers,
 	})
@@ -40,10 +40,10 @@ func newLatent(ctx context.Context, rows egos.Rows, env run.Env) (*latent, error
 		return l, err
 	}
 	u, found := eigen.Vectors(), len(eigen.Values)
-	v1 := rows.RightVectors(workers, rows.Sampled, u, eigen.Values)
+	v1 := rows.RightVectors(workers, rows.Sampled(), u, eigen.Values)
 	uv, vv := kernel.Cross(workers, u, v1), kernel.Cross(workers, v1, v1)
 	// Scores count in units of the mean density, which keeps them within the range of a byte.
-	density := float32(len(rows.Namers.Index)) / float32(len(rows.Sampled)) / float32(rows.Population)
+	density := float32(len(rows.Namers.Index)) / float32(len(rows.Sampled())) / float32(rows.Population())
 	mix, column := mat.NewDense(found, latentWidth, nil), 0
 	for i, wanted := range subspaceRanks {
 		r := min(wanted, found)
@@ -69,7 +69,7 @@ func newLatent(ctx context.Context, rows egos.Rows, env run.Env) (*latent, error
 	weights := kernel.NewMatrix(u.Rows, latentWidth)
 	kernel.Mul(workers, weights, u, kernel.FromDense(mix))
 	rows.Namers.Mul(workers, l.coordinates, weights)
-	par.Sweep(workers, rows.Population, 4096, func(_, lo, hi int) {
+	par.Sweep(workers, rows.Population(), 4096, func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {
 			direction := l.coordinates.Row(v)[column:]
 			scale := 1 / float32(math.Sqrt(float64(kernel.SignedDot(direction, direction, cosineRank))+1e-20))

@@ -39,17 +39,17 @@ type View struct {
 
 // Bytes returns about how much memory making a View takes.
 func Bytes(s *sample.Sample) int64 {
-	n := len(s.Sampled)
+	n := len(s.Sampled())
 	related := int64(n)*int64(min(n, 3*relatedEgos(n))) + int64(float64(2*s.Graph.Ties())*s.Rate())
-	profiles := min(profileBytes, int64(s.Population)*int64(len(s.Attributes))*(mostClasses+1))
-	return egos.Bytes(s, 20) + 90*related + kernel.MatrixBytes(s.Population+n, latentWidth) + 24*int64(s.Population) + profiles
+	profiles := min(profileBytes, int64(s.Population())*int64(len(s.Attributes))*(mostClasses+1))
+	return egos.Bytes(s, 20) + 90*related + kernel.MatrixBytes(s.Population()+n, latentWidth) + 24*int64(s.Population()) + profiles
 }
 
 // NewView prepares the features of a padded sample, which is one of the given rate or a fold of it.
 // Its network has size times the ties of the typical one among those that share a model.
 func NewView(ctx context.Context, s *sample.Sample, attributes []*Attribute, fullRate, size float64, env run.Env) (*View, error) {
 	workers := env.Cores()
-	view := &View{Rows: egos.NewRows(workers, s), nodes: make([]nodeTraits, s.Population)}
+	view := &View{Rows: egos.NewRows(workers, s), nodes: make([]nodeTraits, s.Population())}
 	// Hiding egos lowers counts, but says little less about a pair that still
 	// shares one. Making up for most of the loss keeps probabilities in scale.
 	view.scale = float32(math.Pow(fullRate/s.Rate(), 0.75) / fullRate)
@@ -63,14 +63,14 @@ func NewView(ctx context.Context, s *sample.Sample, attributes []*Attribute, ful
 	}
 	budget := profileBytes
 	for _, a := range attributes {
-		size := s.Population * a.classes
+		size := s.Population() * a.classes
 		view.attributes = append(view.attributes, a.view(workers, view.Rows, size <= budget))
 		if size <= budget {
 			budget -= size
 		}
 	}
 	fillers := par.NewLocal(workers, view.NewFiller)
-	return view, par.Spans(ctx, workers, s.Population, 4096, func(worker, lo, hi int) {
+	return view, par.Spans(ctx, workers, s.Population(), 4096, func(worker, lo, hi int) {
 		for v := graph.Node(lo); v < graph.Node(hi); v++ {
 			if !s.IsSampled(v) {
 				view.nodes[v] = describeNode(view.Rows, &view.traits, v, view.scale)

@@ -38,16 +38,16 @@ type Path struct {
 func NewPath(s *sample.Sample, eigenvalue float64, workers int) *Path {
 	p := &Path{s: s, workers: workers, threshold: eigenvalue}
 	for _, m := range []*kernel.Matrix{&p.Estimate, &p.multiplier, &p.input, &p.scratch[0], &p.scratch[1], &p.scratch[2], &p.scratch[3]} {
-		*m = kernel.NewMatrix(s.Population, s.Population)
+		*m = kernel.NewMatrix(s.Population(), s.Population())
 	}
 	return p
 }
 
 // eachObserved visits the observed entries, with their values.
 func (p *Path) eachObserved(visit func(at int, value float32)) {
-	for u := range graph.Node(p.s.Population) {
+	for u := range graph.Node(p.s.Population()) {
 		ties := p.s.Graph.Neighbors(u)
-		for v := range graph.Node(p.s.Population) {
+		for v := range graph.Node(p.s.Population()) {
 			if value := float32(0); p.s.Observed(u, v) {
 				if len(ties) > 0 && ties[0] == v {
 					value, ties = 1, ties[1:]

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -90,7 +91,7 @@ func (a *app) observe(ctx context.Context, f *degreesFlags) (samples []*sample.S
 	if err != nil {
 		return nil, nil, err
 	}
-	o, err := degree.FromCounts(counts, cmp.Or(f.source.Design, sample.Ego), f.source.Rate, f.source.Population)
+	o, err := degree.FromCounts(counts, cmp.Or(f.source.Design, design.Ego), f.source.Rate, f.source.Population)
 	return []*sample.Sample{{}}, []*degree.Observed{o}, err
 }
 
@@ -98,7 +99,7 @@ func (a *app) observe(ctx context.Context, f *degreesFlags) (samples []*sample.S
 type degreesAbout struct {
 	Group             string              `json:"group,omitempty"`
 	Method            string              `json:"method"`
-	Design            sample.Design       `json:"design"`
+	Design            string              `json:"design"`
 	Population        int                 `json:"population"`
 	Rate              float64             `json:"rate,omitempty"`
 	Level             float64             `json:"level"`
@@ -134,7 +135,7 @@ func (a *app) degrees(ctx context.Context, command *cobra.Command, path string, 
 		switch format {
 		case netio.Aligned:
 			for g, r := range results {
-				if err := plotDegrees(out, samples[g].Group, observed[g].Counts, r); err != nil {
+				if err := plotDegrees(out, samples[g].Group(), observed[g].Counts, r); err != nil {
 					return err
 				}
 			}
@@ -142,7 +143,7 @@ func (a *app) degrees(ctx context.Context, command *cobra.Command, path string, 
 		case netio.JSON:
 			return writeJSONGroups(out, samples, func(out io.Writer, g int) error {
 				o, r := observed[g], results[g]
-				table.About = degreesAbout{samples[g].Group, method.Name(), o.Design, o.Population, o.Rate, f.level, r.Mean, r.SecondMoment, r.LargestEigenvalue, r.EpidemicThreshold,
+				table.About = degreesAbout{samples[g].Group(), method.Name(), o.Design.Name(), o.Population, o.Rate, f.level, r.Mean, r.SecondMoment, r.LargestEigenvalue, r.EpidemicThreshold,
 					r.Bounds, [2]interval.Number{1 / r.Bounds.Stanley, 1 / r.Bounds.RootSecondMoment}, o.Operator().Conditioning(len(r.Counts) - 1), r.Details}
 				return writeDistributions(netio.NewTableWriter(out, format, table), samples[g:g+1], results[g:g+1])
 			})
@@ -163,7 +164,7 @@ func summarizeDegrees(r *degree.Result) string {
 
 func writeDistributions(w *netio.TableWriter, samples []*sample.Sample, results []*degree.Result) error {
 	for g, r := range results {
-		w.Group = samples[g].Group
+		w.Group = samples[g].Group()
 		for k, count := range r.Counts {
 			share := r.Share(k)
 			w.Int(k)

@@ -128,7 +128,7 @@ func (a *app) writeLinkResults(ctx context.Context, f *evaluateFlags, samples []
 	return a.writeResultWith(ctx, func(out io.Writer) error {
 		switch a.resultFormat() {
 		case netio.HTML:
-			return report.LinkStudy(results, samples[0].Design, netio.Summarize(samples...), f.provenance).Write(out)
+			return report.LinkStudy(results, samples[0].Design(), netio.Summarize(samples...), f.provenance).Write(out)
 		case netio.JSON:
 			return netio.WriteJSON(out, map[string]any{"methods": results})
 		case netio.Aligned:

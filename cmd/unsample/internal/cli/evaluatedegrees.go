@@ -10,6 +10,7 @@ import (
 
 	"github.com/unsample/unsample/cmd/unsample/internal/report"
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -31,12 +32,12 @@ func (a *app) evaluateDegrees(ctx context.Context, command *cobra.Command, f *ev
 			study.Methods = append(study.Methods, method)
 		}
 	}
-	for _, name := range sample.Designs() {
-		if design := sample.Design(name); design != sample.Whole && slices.Contains([]sample.Design{"", sample.Whole, design}, f.source.Design) {
-			study.Designs = append(study.Designs, design)
+	for _, d := range design.Table() {
+		if !d.Traits().Census && slices.Contains([]sample.Design{nil, design.Whole, d}, f.source.Design) {
+			study.Designs = append(study.Designs, d)
 		}
 	}
-	f.source.Design = sample.Whole
+	f.source.Design = design.Whole
 	return job[sample.Sample, []eval.DegreeRun]{
 		inputs: f.source.Files(),
 		prepare: func() (*sample.Sample, error) {

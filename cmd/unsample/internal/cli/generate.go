@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/sample"
@@ -80,7 +81,7 @@ func (a *app) generate(ctx context.Context, spec gen.Spec, roster string) error 
 	if err != nil {
 		return err
 	}
-	whole, err := sample.New(network.Network, sample.Spec{Design: sample.Whole, Population: spec.Nodes})
+	whole, err := sample.New(network.Network, sample.Spec{Design: design.Whole, Population: spec.Nodes})
 	if err != nil {
 		return err
 	}

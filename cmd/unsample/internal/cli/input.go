@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/sample"
 )
@@ -50,26 +51,26 @@ func (f *sourceFlags) addFileFlags(command *cobra.Command) {
 
 func (f *sourceFlags) addFlags(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&f.design, "design", "", "how the ties were sampled: "+strings.Join(sample.Designs(), ", ")+" (default ego)")
+	flags.StringVar(&f.design, "design", "", "how the ties were sampled: "+strings.Join(design.Names(), ", ")+" (default ego)")
 	flags.StringVar(&f.Sampled, "sampled", "", "`file` that lists the sampled nodes, those who named nobody included")
 	flags.BoolVar(&f.SampledFromSource, "sampled-from-source", false, "take the sampled nodes from the first column of the ties")
 	flags.Float64Var(&f.Rate, "rate", 0, "sampled share, in (0, 1]")
 	f.addFileFlags(command)
-	flags.Float64Var(&f.ReportingRate, "reporting-rate", 0, "chance that a respondent names a given tie (default: from the reciprocity)")
+	flags.Float64Var(&f.ReportingRate, "reporting-rate", 0, "chance that a respondent names a given tie; adds the ties that neither end reported")
 	flags.IntVar(&f.MaxNominations, "max-nominations", 0, "the most people that a respondent could name")
 	flags.StringVar(&f.Total, "total", "", "`column` with each respondent's number of ties in all")
 	flags.StringVar(&f.Weights, "weights", "", "`column` with each respondent's sampling weight (degrees and stats)")
 	flags.BoolVar(&f.KnownTies, "known-ties", false, "take ties between two unsampled nodes as known")
 	flags.StringVar(&f.AlterID, "alter-id", "", "`column` that identifies alters across respondents")
 	flags.StringVar(&f.AlterTies, "alter-ties", "", "`file` of the ties among each respondent's anonymous alters")
-	complete(command, "design", sample.Designs()...)
+	complete(command, "design", design.Names()...)
 }
 
 // settle checks the flags and takes the path of the ties.
 func (f *sourceFlags) settle(command *cobra.Command, path string) (err error) {
 	f.Ties = path
 	if f.design != "" {
-		if f.Design, err = sample.ParseDesign(f.design); err != nil {
+		if f.Design, err = design.Find(f.design); err != nil {
 			return asUsage(err)
 		}
 	}
@@ -112,4 +113,4 @@ func (a *app) load(ctx context.Context, f *sourceFlags) ([]*sample.Sample, error
 	return survey.Samples, nil
 }
 
-func grouped(samples []*sample.Sample) bool { return samples[0].Group != "" }
+func grouped(samples []*sample.Sample) bool { return samples[0].Group() != "" }

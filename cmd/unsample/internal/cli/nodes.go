@@ -83,11 +83,11 @@ func writeNodeMeasures(out io.Writer, format netio.Format, samples []*sample.Sam
 	}
 	w := netio.NewTableWriter(out, format, table)
 	for g, s := range samples {
-		w.Group = s.Group
+		w.Group = s.Group()
 		for v := range graph.Node(s.IDs.Len()) {
 			w.ID(s.IDs, v)
 			sampled := 0
-			if s.IsSampled(v) || s.Design == sample.Whole {
+			if s.IsSampled(v) || s.Traits().Census {
 				sampled = 1
 			}
 			w.Int(sampled)

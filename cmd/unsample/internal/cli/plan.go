@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unsample/unsample/cmd/unsample/internal/report"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/link/method"
@@ -88,7 +89,7 @@ func (a *app) planInput(ctx context.Context, command *cobra.Command, args []stri
 		return nil, err
 	}
 	network.Attributes = nil // no survey knows the generator's blocks
-	whole, err := sample.New(network.Network, sample.Spec{Design: sample.Whole, Population: f.spec.Nodes})
+	whole, err := sample.New(network.Network, sample.Spec{Design: design.Whole, Population: f.spec.Nodes})
 	return []*sample.Sample{whole}, err
 }
 
@@ -96,7 +97,7 @@ func writeOutlooks(out io.Writer, format netio.Format, samples []*sample.Sample,
 	columns := []string{"respondents", "rate", "density_margin", "clustering_margin", "eigencentralization_margin", "auc", "average_precision"}
 	w := netio.NewTableWriter(out, format, netio.Table{Columns: columns, Name: "plan", Grouped: grouped(samples)})
 	for g, s := range samples {
-		w.Group = s.Group
+		w.Group = s.Group()
 		for _, o := range outlooks[g] {
 			if err := netio.WriteRows(w, [][]any{{o.Respondents, o.Rate, o.DensityMargin, o.ClusteringMargin, o.EigencentralizationMargin, o.AUC, o.AveragePrecision}}); err != nil {
 				return err

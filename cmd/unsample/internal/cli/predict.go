@@ -140,8 +140,8 @@ func (a *app) preparePrediction(ctx context.Context, chosen link.Method, f *pred
 	var listable int64
 	for g, m := range p.models {
 		s, about := m.Sample, &p.about
-		m.Exhaustive, nameless, listable = f.exact, nameless+s.Population-s.IDs.Len(), listable+m.Listable()
-		about.Population, about.Sampled, about.Ties = about.Population+s.Population, about.Sampled+len(s.Sampled), about.Ties+s.Graph.Ties()
+		m.Exhaustive, nameless, listable = f.exact, nameless+s.Population()-s.IDs.Len(), listable+m.Listable()
+		about.Population, about.Sampled, about.Ties = about.Population+s.Population(), about.Sampled+len(s.Sampled()), about.Ties+s.Graph.Ties()
 		about.Exact = about.Exact && (f.query.All || f.pairs != "" || m.Exact())
 		for _, pair := range p.queries[g].Pairs {
 			if s.Observed(pair.U, pair.V) {

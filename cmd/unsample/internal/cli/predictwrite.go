@@ -15,14 +15,14 @@ func (p *prediction) write(ctx context.Context, out io.Writer, format netio.Form
 	if format.IsGraph() {
 		return p.writeNetwork(ctx, out, format, parts)
 	}
-	table := netio.Table{Columns: []string{"source", "target", p.models[0].Info.Scale.Column()}, Name: "pairs", About: p.about, Grouped: p.models[0].Sample.Group != ""}
+	table := netio.Table{Columns: []string{"source", "target", p.models[0].Info.Scale.Column()}, Name: "pairs", About: p.about, Grouped: p.models[0].Sample.Group() != ""}
 	if explain {
 		table.Columns = append(table.Columns, "reason")
 	}
 	w := netio.NewTableWriter(out, format, table)
 	if err := p.results(ctx, parts, func(group int, links []link.Link) error {
 		model := p.models[group]
-		w.Group = model.Sample.Group
+		w.Group = model.Sample.Group()
 		for batch := range slices.Chunk(links, 1<<14) {
 			var reasons []string
 			if explain {

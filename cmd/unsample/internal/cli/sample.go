@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/sample"
 )
@@ -14,7 +15,7 @@ import (
 func (a *app) sampleCommand() *cobra.Command {
 	var (
 		source sourceFlags
-		design string
+		name   string
 		rate   float64
 	)
 	command := &cobra.Command{
@@ -31,7 +32,7 @@ walk takes as many steps as that share of the ties, in the largest component.`,
 		Example: `  unsample sample network.csv.gz --nodes roster.csv --design ego --rate 0.2 -o sample-dir`,
 		Args:    needsOne("the whole network"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
-			chosen, err := sample.ParseDesign(design)
+			chosen, err := design.Find(name)
 			if err != nil {
 				return asUsage(err)
 			}
@@ -44,29 +45,29 @@ walk takes as many steps as that share of the ties, in the largest component.`,
 			if err := checkDistinct(source.Files(), netio.FolderFiles(a.output)...); err != nil {
 				return err
 			}
-			source.Design = sample.Whole
+			source.Design = design.Whole
 			wholes, err := a.load(ctx, &source)
 			if err != nil {
 				return err
 			}
 			for _, whole := range wholes {
-				if whole.Population > whole.IDs.Len() {
-					return usagef("%s of the %s nodes have no id, so they could not be listed if drawn; give a roster with --nodes", count(whole.Population-whole.IDs.Len()), count(whole.Population))
+				if whole.Population() > whole.IDs.Len() {
+					return usagef("%s of the %s nodes have no id, so they could not be listed if drawn; give a roster with --nodes", count(whole.Population()-whole.IDs.Len()), count(whole.Population()))
 				}
 			}
-			if chosen == sample.Walk && grouped(wholes) {
+			if chosen.Traits().Steps && grouped(wholes) {
 				return usagef("a walk stays in one network; leave --group out")
 			}
-			samples, err := sample.DrawGroups(wholes, chosen, rate, a.env)
+			samples, err := design.DrawGroups(wholes, chosen, rate, a.env)
 			if err != nil {
 				return err
 			}
 			return a.writeSample(ctx, samples...)
 		}),
 	}
-	command.Flags().StringVar(&design, "design", string(sample.Ego), "how to sample: "+strings.Join(sample.Designs(), ", "))
+	command.Flags().StringVar(&name, "design", design.Ego.Name(), "how to sample: "+strings.Join(design.Names(), ", "))
 	command.Flags().Float64Var(&rate, "rate", 0, "share to sample, in (0, 1]")
-	complete(command, "design", sample.Designs()...)
+	complete(command, "design", design.Names()...)
 	source.addFileFlags(command)
 	return command
 }

@@ -89,7 +89,7 @@ func (a *app) stats(ctx context.Context, command *cobra.Command, path string, f 
 	}
 	results := make([]statsResult, len(samples))
 	for g, s := range samples {
-		if results[g] = (statsResult{Group: s.Group, Method: f.method, Design: s.Design, Population: s.Population, Level: f.level}); f.mixing != "" {
+		if results[g] = (statsResult{Group: s.Group(), Method: f.method, Design: s.Design().Name(), Population: s.Population(), Level: f.level}); f.mixing != "" {
 			if results[g].Mixing, err = estimate.MixingMatrix(s, f.mixing, f.level); err != nil {
 				return err
 			}
@@ -118,11 +118,11 @@ func (a *app) stats(ctx context.Context, command *cobra.Command, path string, f 
 }
 
 type statsResult struct {
-	Group      string        `json:"group,omitempty"`
-	Method     string        `json:"method"`
-	Design     sample.Design `json:"design"`
-	Population int           `json:"population"`
-	Level      float64       `json:"level"`
+	Group      string  `json:"group,omitempty"`
+	Method     string  `json:"method"`
+	Design     string  `json:"design"`
+	Population int     `json:"population"`
+	Level      float64 `json:"level"`
 	*estimate.Stats
 	Mixing *estimate.Mixing `json:"mixing,omitempty"`
 }

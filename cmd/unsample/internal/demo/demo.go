@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 )
 
 // Label says what the example is.
@@ -92,7 +92,7 @@ func Write(ctx context.Context, dir string, env run.Env, report func(folder stri
 		}
 		village, roster = append(village, p), append(roster, []any{id(v), string(rune('A' + p.hamlet)), genders[p.gender], p.age, works[p.work]})
 	}
-	g, egos := graph.New(people, ties), sample.Choose(rng, people, 3*people/10)
+	g, egos := graph.New(people, ties), design.Choose(rng, people, 3*people/10)
 	for v := range graph.Node(people) {
 		outcomes = append(outcomes, []any{id(v), math.Round(100*(0.25*float64(g.Degree(v))+rng.NormFloat64())) / 100})
 	}

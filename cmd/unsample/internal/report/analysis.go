@@ -67,18 +67,20 @@ func Analyse(ctx context.Context, survey *netio.Survey, options Options, env run
 	return a.page(), nil
 }
 
+func (a *analysis) traits() sample.Traits { return a.Samples[0].Traits() }
+
 func (a *analysis) detailed() int { return min(len(a.Samples), mostDetailed) }
 
 func (a *analysis) predict(ctx context.Context, env run.Env) (err error) {
 	auto, first := method.Auto{IgnoreAttributes: a.IgnoreAttributes, Compare: true}, a.Samples[0]
 	switch _, err := link.PlanGroups(auto, a.Samples); {
-	case first.Design == sample.Whole || errors.Is(err, link.ErrAllObserved):
+	case first.Traits().Census || errors.Is(err, link.ErrAllObserved):
 		a.whyNoLinks = "Every pair was observed, so there are no ties to predict."
-	case first.Design != sample.Ego:
+	case !first.Traits().Egocentric:
 		a.whyNoLinks = "Single ties can be predicted only from an ego sample, in which some people list all their ties."
-	case first.Reports.IsAnonymous():
+	case first.Anonymous():
 		a.whyNoLinks = "Single ties cannot be predicted, because the people named cannot be matched across respondents."
-	case slices.ContainsFunc(a.Samples, func(s *sample.Sample) bool { return s.Reports.Weighted() }):
+	case slices.ContainsFunc(a.Samples, func(s *sample.Sample) bool { return s.Weighted() }):
 		a.whyNoLinks = "Single ties are not predicted, because the link model cannot use sampling weights."
 	case errors.Is(err, link.ErrNoTies):
 		a.whyNoLinks = "No tie was seen, so none can be predicted."

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
@@ -68,15 +69,15 @@ func (a *analysis) lead(support []Item) (lines []string) {
 		}
 	}
 	f := &a.Findings
-	if f.Design == sample.Ego {
+	if a.traits().Egocentric {
 		lines = append(lines, fmt.Sprintf("%s of %s people were asked (%s), and they reported %s ties.", comma(f.Sampled), comma(f.Nodes), percent(float64(f.Sampled)/float64(f.Nodes)), comma(f.Ties)))
 	} else {
 		say("The data hold %s.", f.Summary())
 	}
-	if f.Design != sample.Whole {
+	if !a.traits().Census {
 		say("Seen and unseen, there are %s.", a.across(func(g int) interval.Estimate { return a.stats[g].Ties }, plain, " ties"))
 	}
-	say("On average a person has %s.", a.across(func(g int) interval.Estimate { return a.stats[g].Ties.Scaled(2 / float64(a.Samples[g].Population)) }, plain, " ties"))
+	say("On average a person has %s.", a.across(func(g int) interval.Estimate { return a.stats[g].Ties.Scaled(2 / float64(a.Samples[g].Population())) }, plain, " ties"))
 	say("Of the pairs who share a contact, %s are tied themselves.", a.across(func(g int) interval.Estimate { return a.stats[g].Clustering }, percent, ""))
 	say("An infection can persist if its rate of passing along one tie, over the rate of recovery, exceeds %s.",
 		a.across(func(g int) interval.Estimate { return a.degrees[g].EpidemicThreshold }, plain, ""))
@@ -122,10 +123,10 @@ func (a *analysis) support() (items []Item) {
 		}
 	}
 	f := &a.Findings
-	if f.Design == sample.Whole {
+	if a.traits().Census {
 		return []Item{{"The network is taken to be complete, so every figure is exact.", "ok"}}
 	}
-	if f.Design.DrawsNodes() {
+	if a.traits().ListsNodes {
 		each, where := f.Sampled/len(a.Samples), map[bool]string{true: " in the average group"}[len(a.Samples) > 1]
 		judge(each >= 30 || 2*f.Sampled > f.Nodes, "%s people were sampled%s, which is enough for the intervals to be trusted.", "Only %s people were sampled%s, so even the intervals are rough.", comma(each), where)
 	}
@@ -154,20 +155,20 @@ func (a *analysis) support() (items []Item) {
 	if nameless := f.Nodes - f.IDs; a.fit != nil && nameless > 0 {
 		items = append(items, Item{comma(nameless) + " people were never named and have no id. They count in the estimates, but their ties cannot be listed without a roster.", "caution"})
 	}
-	if f.ReportingRate != nil || slices.ContainsFunc(a.Samples, func(s *sample.Sample) bool { return s.Reports.Incomplete() }) {
+	if f.ReportingRate != nil || slices.ContainsFunc(a.Samples, func(s *sample.Sample) bool { return design.ReportsOf(s).Incomplete() }) {
 		items = append(items, Item{"Some ties went unreported. The estimates allow for that by taking all kinds of tie to be left out alike.", "caution"})
 	}
-	return append(items, Item{Text: "All figures assume that the sample was drawn at random, as the " + string(f.Design) + " design says. The data alone cannot prove that."})
+	return append(items, Item{Text: "All figures assume that the sample was drawn at random, as the " + f.Design + " design says. The data alone cannot prove that."})
 }
 
 // namedRatio compares how often egos and others were named by egos, with the z-score of the gap. That is NaN where it does not apply.
 func (a *analysis) namedRatio() (ratio, z float64) {
 	var atEgos, expected, variance float64
 	for _, s := range a.Samples {
-		if !estimate.NeedsModel(s) || s.Reports != nil {
+		if !estimate.NeedsModel(s) || design.ReportsOf(s) != nil {
 			continue
 		}
-		n, others := float64(len(s.Sampled)), float64(s.Population-len(s.Sampled))
+		n, others := float64(len(s.Sampled())), float64(s.Population()-len(s.Sampled()))
 		var sums [2]float64
 		var squares float64
 		for v := range graph.Node(s.Graph.Nodes()) {

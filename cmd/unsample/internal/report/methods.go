@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -19,17 +20,9 @@ func (p Provenance) paragraph(sentences []string, references ...string) string {
 	return strings.Join(append([]string{text}, references...), "\n\n")
 }
 
-var degreeMethods = map[sample.Design]string{
-	sample.Ego:      "a log-spline likelihood fitted to the respondents' degrees and to how often each other person was named, with a design-based correction",
-	sample.Snowball: "keeping the degrees seen in full and imputing the rest from the nodes that a single seed reached",
-	sample.Induced:  "a log-spline likelihood in which observed degrees are binomial in the true ones",
-	sample.Incident: "a log-spline likelihood in which observed degrees are binomial in the true ones",
-	sample.Walk:     "weighting the walk's visits by the inverse of their degree",
-}
-
 func (a *analysis) methods() string {
 	f := &a.Findings
-	if f.Design == sample.Whole {
+	if a.traits().Census {
 		return a.paragraph([]string{fmt.Sprintf("We analysed %s, and computed its statistics exactly.", f.Summary())})
 	}
 	lines := []string{fmt.Sprintf("We analysed %s, sampled by the %s design.", f.Summary(), f.Design)}
@@ -38,16 +31,16 @@ func (a *analysis) methods() string {
 			lines = append(lines, fmt.Sprintf(format, args...))
 		}
 	}
-	some := func(test func(*sample.Reports) bool) bool {
-		return slices.ContainsFunc(a.Samples, func(s *sample.Sample) bool { return s.Reports != nil && test(s.Reports) })
+	some := func(test func(*design.Reports) bool) bool {
+		return slices.ContainsFunc(a.Samples, func(s *sample.Sample) bool { return design.ReportsOf(s) != nil && test(design.ReportsOf(s)) })
 	}
 	if f.ReportingRate != nil {
 		add(true, "Estimates were corrected for a reporting rate of %s, and reports were taken to be independent.", percent(*f.ReportingRate))
 	}
-	add(some(func(r *sample.Reports) bool { return r.Mutual }), "A tie required both people to name each other.")
-	add(some(func(r *sample.Reports) bool { return slices.Contains(r.Cut, true) }), "Lists that reached the cap of %d nominations were treated as censored.", f.Cap)
-	add(some((*sample.Reports).Weighted), "Respondents were weighted by their sampling weights.")
-	corrected, references := some(func(*sample.Reports) bool { return true }), []string{talkReference}
+	add(some(func(r *design.Reports) bool { return r.Mutual }), "A tie required both people to name each other.")
+	add(some(func(r *design.Reports) bool { return slices.Contains(r.Cut, true) }), "Lists that reached the cap of %d nominations were treated as censored.", f.Cap)
+	add(some((*design.Reports).Weighted), "Respondents were weighted by their sampling weights.")
+	corrected, references := some(func(*design.Reports) bool { return true }), []string{talkReference}
 	if a.fit != nil {
 		references = append(references, liReference)
 		add(true, "Unobserved ties were predicted by gradient-boosted trees, trained by hiding respondents in turn, on features that include the subspace estimate of Li et al. (2023).")
@@ -57,7 +50,7 @@ func (a *analysis) methods() string {
 			add(true, "On hidden respondents it reached an ROC AUC of %.2f and an average precision of %.2g, against a base rate of %.2g.", x.AUC, x.AveragePrecision, x.BaseRate)
 		}
 	}
-	add(!corrected, "The degree distribution was treated as an inverse problem (Kolaczyk 2013), and estimated by %s.", degreeMethods[f.Design])
+	add(!corrected, "The degree distribution was treated as an inverse problem (Kolaczyk 2013), and estimated by %s.", a.traits().DegreeMethod)
 	add(corrected, "The degree distribution, which sampling distorts (Kolaczyk 2013), was estimated from the respondents' reported numbers of ties.")
 	add(a.fit != nil && !corrected, "Whole-network statistics were design-based estimates assisted by the link model, with intervals from repeating the survey on completed networks.")
 	add(a.fit == nil || corrected, "Whole-network counts were estimated by dividing what was seen by its chance of being seen.")

@@ -130,7 +130,7 @@ func (a *analysis) networkPanel(g int, names namer) Panel {
 	slices.SortFunc(nodes, func(u, v graph.Node) int { return cmp.Compare(names.rank(u), names.rank(v)) })
 	n, places := &Network{Observed: [][2]int{}, Predicted: [][3]number{}, Attributes: []Attribute{}}, map[graph.Node]int{}
 	for place, v := range nodes {
-		if places[v], n.IDs = place, append(n.IDs, names.name(v)); s.Design.DrawsNodes() {
+		if places[v], n.IDs = place, append(n.IDs, names.name(v)); s.Traits().ListsNodes {
 			n.Sampled = append(n.Sampled, s.IsSampled(v))
 		}
 	}
@@ -144,7 +144,7 @@ func (a *analysis) networkPanel(g int, names namer) Panel {
 	var text []string
 	if len(nodes) < s.IDs.Len() {
 		around := map[bool]string{true: "the likeliest unseen ties", false: "the person with the most ties"}[links != nil]
-		text = append(text, fmt.Sprintf("This shows %s of %s people: those around %s.", comma(len(nodes)), comma(s.Population), around))
+		text = append(text, fmt.Sprintf("This shows %s of %s people: those around %s.", comma(len(nodes)), comma(s.Population()), around))
 	}
 	if most := 10 * limit; len(n.Observed) > most {
 		text = append(text, fmt.Sprintf("A random %s of the %s observed ties among them are drawn.", comma(most), comma(len(n.Observed))))

@@ -10,7 +10,6 @@ import (
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link/method"
-	"github.com/unsample/unsample/sample"
 )
 
 func (a *analysis) page() *Page {
@@ -54,7 +53,7 @@ func (a *analysis) groupName(g int) string {
 	if a.Anonymize {
 		return fmt.Sprint("Group ", g+1)
 	}
-	return a.Samples[g].Group
+	return a.Samples[g].Group()
 }
 
 func (a *analysis) dataPanels(support []Item) []Panel {
@@ -65,7 +64,7 @@ func (a *analysis) dataPanels(support []Item) []Panel {
 	for _, sentence := range found.Sentences() {
 		read.Items = append(read.Items, Item{Text: sentence})
 	}
-	if found.Design == sample.Ego {
+	if a.traits().Egocentric {
 		read.Text = []string{"An ego is a respondent: someone who was asked to name their ties. A node is anyone in the network."}
 	}
 	if a.whyNoLinks != "" {
@@ -148,7 +147,7 @@ func (a *analysis) degreePanel(g int) Panel {
 	linear, logged := tails, tails
 	for i := range tails {
 		linear[i].Points = slices.DeleteFunc(slices.Clone(tails[i].Points), func(p Point) bool { return int(p[0]) > end+1 })
-		logged[i].Points = slices.DeleteFunc(slices.Clone(tails[i].Points), func(p Point) bool { return p[0] == 0 || float64(p[1])*float64(a.Samples[g].Population) < 0.5 })
+		logged[i].Points = slices.DeleteFunc(slices.Clone(tails[i].Points), func(p Point) bool { return p[0] == 0 || float64(p[1])*float64(a.Samples[g].Population()) < 0.5 })
 	}
 	x, atLeast := Axis{Label: "Degree"}, Axis{Label: "Share with this many ties or more", Percent: true}
 	band := "The band is the " + percent(a.Level) + " interval at each degree."
@@ -212,7 +211,7 @@ func (a *analysis) groupsPanel() []Panel {
 	}
 	t := &Table{Columns: []string{"Group", "People", "Sampled", "Mean degree", "Density", "Clustering", "Epidemic threshold"}}
 	for g, s := range a.Samples[:min(len(a.Samples), mostListed)] {
-		row := []string{a.groupName(g), comma(s.Population), comma(a.Findings.Groups[g].Sampled)}
+		row := []string{a.groupName(g), comma(s.Population()), comma(a.Findings.Groups[g].Sampled)}
 		for _, e := range []interval.Estimate{a.degrees[g].Mean, a.stats[g].Density, a.stats[g].Clustering, a.degrees[g].EpidemicThreshold} {
 			if row = append(row, plain(e.Value)); e.High > e.Low {
 				row[len(row)-1] += " (" + span(e) + ")"

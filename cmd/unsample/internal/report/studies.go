@@ -45,12 +45,12 @@ func studyPage(title string, lead []string, methods string, panels ...Panel) *Pa
 }
 
 // LinkStudy lays out a comparison of link methods. data says what it ran on.
-func LinkStudy(results []eval.LinkResult, design sample.Design, data string, p Provenance) *Page {
+func LinkStudy(results []eval.LinkResult, sampled sample.Design, data string, p Provenance) *Page {
 	var curves []curve
 	for _, r := range results {
 		curves = append(curves, curve{r.Method, r.Accuracy, r.Curve})
 	}
-	how := map[bool]string{true: "drew an ego sample and scored the pairs left unobserved", false: "hid a tenth of the egos and scored their pairs"}[design == sample.Whole]
+	how := map[bool]string{true: "drew an ego sample and scored the pairs left unobserved", false: "hid a tenth of the egos and scored their pairs"}[sampled.Traits().Census]
 	text := fmt.Sprintf("On %s, each of %d repeats %s. Figures are means over the repeats.", data, len(results[0].Runs), how)
 	panel := accuracyPanel(text, curves)
 	panel.Table.Columns = append(panel.Table.Columns, fmt.Sprint("Precision at ", results[0].K))
@@ -73,7 +73,7 @@ func DegreeStudy(results *eval.DegreeResults, data string, p Provenance) *Page {
 	distance := Panel{Heading: "Distance from the true degree distribution", Text: []string{"The median Kolmogorov-Smirnov distance; lower is better."}}
 	for lo, hi := 0, 0; lo < len(results.KS); lo = hi {
 		design := results.KS[lo].Design
-		chart, best := Chart{Name: "ks-" + string(design), Title: "The " + string(design) + " design", X: Axis{Label: "K-S distance"}}, Bar{Value: number(math.Inf(1))}
+		chart, best := Chart{Name: "ks-" + design, Title: "The " + design + " design", X: Axis{Label: "K-S distance"}}, Bar{Value: number(math.Inf(1))}
 		for ; hi < len(results.KS) && results.KS[hi].Design == design; hi++ {
 			// Frank's inverse is no distribution, and can be any distance away.
 			if bar := (Bar{results.KS[hi].Name, number(results.KS[hi].Median)}); bar.Value <= 1 {
@@ -127,7 +127,7 @@ func Plan(samples []*sample.Sample, outlooks [][]estimate.Outlook, data string, 
 			lead = fmt.Sprintf("%s respondents give the density to within %s.", comma(outlooks[g][at].Respondents), percent(outlooks[g][at].DensityMargin))
 		}
 		if len(samples) > 1 {
-			panel.Group, page.Groups, panel.Text = g+1, append(page.Groups, s.Group), []string{lead}
+			panel.Group, page.Groups, panel.Text = g+1, append(page.Groups, s.Group()), []string{lead}
 			lead = "Pick a group to see what to expect in it."
 		}
 		page.Lead, page.Sections[0].Panels = []string{lead}, append(page.Sections[0].Panels, panel)

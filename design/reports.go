@@ -1,10 +1,10 @@
-package sample
+package design
 
 import (
 	"math"
 	"slices"
 
-	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/sample"
 )
 
 // Reports says how a survey falls short of the ideal ego sample, in which egos
@@ -25,9 +25,7 @@ type Reports struct {
 	Rate float64
 	// ToFull and ToCut count the nominations of egos whose own lists are complete
 	// and cut. Where a survey has groups, they count over all of them.
-	ToFull, ToCut Returns
-	// Unreturned lists the nominations of an ego V by an ego U whom it did not name, in rising order.
-	Unreturned []graph.Pair
+	ToFull, ToCut sample.Returns
 
 	// Anonymous says that alters cannot be matched across egos. The graph then has no ties.
 	Anonymous bool
@@ -36,21 +34,10 @@ type Reports struct {
 	Asked, Closed []float64
 }
 
-// Returns counts the nominations of one ego by another.
-type Returns struct{ Returned, OneWay float64 }
-
-// Plus adds two counts.
-func (r Returns) Plus(other Returns) Returns {
-	return Returns{r.Returned + other.Returned, r.OneWay + other.OneWay}
-}
-
-// Reciprocity returns the share that were returned, or NaN if there are none.
-func (r Returns) Reciprocity() float64 { return r.Returned / (r.Returned + r.OneWay) }
-
 // Inverse estimates one over the chance of a return, with the standard error of its
 // logarithm. This is two-list capture-recapture, in the form that is unbiased for
 // Poisson counts (Chapman 1951); returns come in pairs, hence the 2.
-func (r Returns) Inverse() (value, logError float64) {
+func Inverse(r sample.Returns) (value, logError float64) {
 	odds := r.OneWay / (r.Returned + 2)
 	return 1 + odds, odds / (1 + odds) * math.Sqrt(1/max(1, r.OneWay)+2/(r.Returned+2))
 }
@@ -59,7 +46,7 @@ func (r Returns) Inverse() (value, logError float64) {
 // must run one way, like asking advice. Forgetting cannot explain that.
 func (r *Reports) Directional() bool {
 	const leastRate = 0.25
-	inverse, logError := r.ToFull.Inverse()
+	inverse, logError := Inverse(r.ToFull)
 	return !r.Mutual && r.Rate == 0 && inverse*math.Exp(-logError) > 1/leastRate
 }
 
@@ -71,12 +58,12 @@ func (r *Reports) Scale() (value, logError float64) {
 	case r.Rate > 0:
 		return 1 / r.Rate, 0
 	case r.Mutual:
-		_, logError = all.Inverse()
+		_, logError = Inverse(all)
 		return (all.Returned + 1e-9) / (all.Returned + all.OneWay + 1e-9), logError
 	case r.Directional(): // count the pairs in which either end would name the other
 		return 2 - r.ToFull.Reciprocity(), math.Sqrt(0.1 / (r.ToFull.Returned + r.ToFull.OneWay))
 	}
-	return r.ToFull.Inverse()
+	return Inverse(r.ToFull)
 }
 
 // Incomplete reports whether the egos' ties differ from those in the graph.
@@ -107,4 +94,36 @@ func (r *Reports) Shares() []float64 {
 		shares[i] /= sum
 	}
 	return shares
+}
+
+// ReportsOf returns nil for an ideal sample.
+func ReportsOf(s *sample.Sample) *Reports {
+	if !s.Traits().Egocentric || s.Arcs != nil {
+		return nil
+	}
+	type key struct{}
+	return sample.Derive(s, key{}, func(s *sample.Sample) *Reports {
+		r := &Reports{Mutual: s.Protocol().Ties == sample.Both, Rate: max(0, s.Protocol().ReportingRate), Anonymous: s.Anonymous()}
+		for i, ego := range s.Sampled() {
+			a := s.Answer(i)
+			r.Counts, r.Cut = append(r.Counts, s.Reported(i)), append(r.Cut, s.AtCap(i))
+			r.Asked, r.Closed = append(r.Asked, a.AskedPairs), append(r.Closed, a.TiedPairs)
+			if s.Weighted() {
+				r.Weights = append(r.Weights, a.Weight)
+			}
+			switch {
+			case s.Reported(i) > float64(s.Named(ego)):
+				r.Unnamed = !s.Anonymous()
+			case s.Nominations() == nil:
+			case s.AtCap(i):
+				r.ToCut = r.ToCut.Plus(s.Received(ego))
+			default:
+				r.ToFull = r.ToFull.Plus(s.Received(ego))
+			}
+		}
+		if !r.Incomplete() && !r.Weighted() && !r.Anonymous {
+			return nil
+		}
+		return r
+	})
 }

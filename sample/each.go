@@ -28,7 +28,7 @@ func EachGroup(ctx context.Context, samples []*Sample, stage string, env run.Env
 		defer progress.Add(1)
 		own := each.ForGroup(i)
 		own.MaxMemory /= int64(atOnce)
-		own.Observer = groupObserver{env, samples[i].Group}
+		own.Observer = groupObserver{env, samples[i].Group()}
 		return samples[i].InGroup(do(i, own))
 	})
 }
@@ -52,9 +52,11 @@ func (o groupObserver) Start(stage string, _ int64) run.Progress { return run.En
 func (o groupObserver) Warn(message string)                      { o.outer.Warnf("group %s: %s", o.group, message) }
 
 // InGroup adds the sample's group, if it has one, to an error, if there is one.
-func (s *Sample) InGroup(err error) error {
-	if err == nil || s.Group == "" {
+func (s *Sample) InGroup(err error) error { return inGroup(s.Group(), err) }
+
+func inGroup(group string, err error) error {
+	if err == nil || group == "" {
 		return err
 	}
-	return fmt.Errorf("group %s: %w", s.Group, err)
+	return fmt.Errorf("group %s: %w", group, err)
 }
