@@ -89,7 +89,7 @@ func TestDrawsAndProbabilitiesAllowForUnreportedTies(t *testing.T) {
 }
 
 func TestAnonymousClusteringWeighsEgosByTheirWedges(t *testing.T) {
-	reports := &design.Reports{Anonymous: true, Counts: []float64{2, 5, 0}, Cut: make([]bool, 3), Asked: []float64{1, 3, 0}, Closed: []float64{1, 1, 0}}
+	answers := []sample.Answer{{Listed: 2, AskedPairs: 1, TiedPairs: 1}, {Listed: 5, AskedPairs: 3, TiedPairs: 1}, {}}
 	s := sampletest.Must(sample.New(graph.Numbered(graph.New(3)), sample.Spec{Design: design.Ego, Population: 300, Sampled: []graph.Node{0, 1, 2}, Protocol: sample.Protocol{Anonymous: true}, Answers: answers}))(t)
 	stats := sampletest.Must(Statistics(t.Context(), s, method.Auto{}, 0, run.Env{}))(t)
 	sampletest.Near(t, "ties", stats.Ties.Value, 350, 1e-9)
