@@ -21,9 +21,9 @@ type Env struct {
 	// MaxMemory is the memory budget in bytes; 0 means none.
 	MaxMemory int64
 	// Observer receives progress and warnings; it may be nil.
-	Observer Observer `snapshot:"-"`
+	Observer Observer
 	// Store is nil unless the computation is one process of a cluster's job.
-	Store Store `snapshot:"-"`
+	Store Store
 }
 
 // Observer receives progress and warnings. It must be safe for concurrent use.

@@ -24,25 +24,29 @@ func (CUR) Name() string { return "cur" }
 func (CUR) Plan(s *sample.Sample) (link.Cost, error) { return quadratic(s, 4+16*s.Rate()) }
 
 // Fit implements link.Method.
-func (CUR) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+func (m CUR) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+	return checkpoint[*dense, struct{}](ctx, m, m.fit, s, env)
+}
+
+func (CUR) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	defer env.Start("fitting", 0).Done()
 	workers, rows, d := env.Cores(), egos.NewRows(env.Cores(), s), newDense(s)
-	among, named := rows.Namers.Pick(workers, s.Sampled()), rows.Namers.Pick(workers, d.nodes)
+	among, named := rows.Namers.Pick(workers, s.Sampled()), rows.Namers.Pick(workers, d.Nodes)
 	// The pseudo-inverse is applied to the non-egos' columns or to the identity, whichever is narrower.
 	columns := named
-	if len(d.nodes) > len(s.Sampled()) {
+	if len(d.Nodes) > len(s.Sampled()) {
 		columns = kernel.NewPattern(1, len(s.Sampled()), len(s.Sampled()), func(int) int { return 1 }, func(dst []int32, a int) { dst[0] = int32(a) })
 	}
 	solved, err := pseudoSolve(ctx, workers, among, columns)
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	if len(d.nodes) > len(s.Sampled()) {
-		byNode := kernel.NewMatrix(len(d.nodes), len(s.Sampled()))
+	if len(d.Nodes) > len(s.Sampled()) {
+		byNode := kernel.NewMatrix(len(d.Nodes), len(s.Sampled()))
 		named.Mul(workers, byNode, solved)
-		solved.PickTransposed(byNode, kernel.Count(len(d.nodes)))
+		solved.PickTransposed(byNode, kernel.Count(len(d.Nodes)))
 	}
-	named.Mul(workers, d.scores, solved)
+	named.Mul(workers, d.Scores, solved)
 	return d, link.Info{Scale: link.Uncalibrated}, nil
 }
 

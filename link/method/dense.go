@@ -11,11 +11,11 @@ import (
 
 // dense holds a score for every pair of non-egos, for the methods that are quadratic by nature.
 type dense struct {
-	// nodes are the non-egos, and places their rows in scores.
-	nodes  []graph.Node
-	places []int32
+	// Nodes are the non-egos, and Places their rows in Scores.
+	Nodes  []graph.Node
+	Places []int32
 	// Only the upper triangle is read.
-	scores kernel.Matrix
+	Scores kernel.Matrix
 }
 
 func newDense(s *sample.Sample) *dense {
@@ -33,7 +33,7 @@ func placesOf(nodes []graph.Node, population int) []int32 {
 }
 
 func (d *dense) score(u, v graph.Node) float64 {
-	return float64(d.scores.Row(int(d.places[u]))[d.places[v]])
+	return float64(d.Scores.Row(int(d.Places[u]))[d.Places[v]])
 }
 
 func (d *dense) Pairs(dst []float64, pairs []graph.Pair) { byPair(d.score).Pairs(dst, pairs) }
@@ -43,7 +43,8 @@ func (d *dense) Block(dst []float64, rows, cols []graph.Node) { byPair(d.score).
 // quadratic returns the cost of the given bytes for each entry of an N × N matrix.
 func quadratic(s *sample.Sample, bytesEach float64) (link.Cost, error) {
 	side := float64(kernel.Pad(s.Population()))
-	return link.Cost{Bytes: int64(math.Min(bytesEach*side*side, 1<<62)) + 64*int64(s.Graph.Ties()), Cheaper: "use --method auto or se"}, nil
+	bytes := int64(math.Min(bytesEach*side*side, 1<<62)) + 64*int64(s.Graph.Ties())
+	return link.Cost{Bytes: bytes, Cheaper: "use `method=auto` or `method=se`"}, nil
 }
 
 // byPair makes a Scorer of a function of two nodes, the lower first.

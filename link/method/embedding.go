@@ -12,16 +12,17 @@ import (
 // embedding scores a pair by a signed dot product of its nodes' coordinates.
 // Any symmetric low-rank estimate can be written so.
 type embedding struct {
-	coordinates kernel.Matrix
-	positive    int // products of the later coordinates are subtracted
-	reaches     []float32
-	scratch     sync.Pool
+	Points   kernel.Matrix
+	Positive int // products of the later coordinates are subtracted
+	Norms    []float32
 }
 
 type blockScratch struct{ rows, cols, product kernel.Matrix }
 
+var blockScratches sync.Pool
+
 func newEmbedding(workers int, coordinates kernel.Matrix, positive int) *embedding {
-	e := &embedding{coordinates: coordinates, positive: positive, reaches: make([]float32, coordinates.Rows)}
+	e := &embedding{Points: coordinates, Positive: positive, Norms: make([]float32, coordinates.Rows)}
 	// The Cauchy-Schwarz bound, with room for the rounding of a float32 dot product.
 	slack := 1 + 2e-7*float64(coordinates.Cols+2)
 	par.Sweep(workers, coordinates.Rows, 8192, func(_, lo, hi int) {
@@ -30,22 +31,22 @@ func newEmbedding(workers int, coordinates kernel.Matrix, positive int) *embeddi
 			for _, x := range coordinates.Row(v) {
 				squares += float64(x) * float64(x)
 			}
-			e.reaches[v] = float32(slack * math.Sqrt(squares))
+			e.Norms[v] = float32(slack * math.Sqrt(squares))
 		}
 	})
 	return e
 }
 
 func (e *embedding) Signature() (positive, negative int) {
-	return e.positive, e.coordinates.Cols - e.positive
+	return e.Positive, e.Points.Cols - e.Positive
 }
 
-func (e *embedding) Coordinates(v graph.Node) []float32 { return e.coordinates.Row(int(v)) }
+func (e *embedding) Coordinates(v graph.Node) []float32 { return e.Points.Row(int(v)) }
 
-func (e *embedding) Reach(v graph.Node) float64 { return float64(e.reaches[v]) }
+func (e *embedding) Reach(v graph.Node) float64 { return float64(e.Norms[v]) }
 
 func (e *embedding) score(u, v graph.Node) float32 {
-	return kernel.SignedDot(e.Coordinates(u), e.Coordinates(v), e.positive)
+	return kernel.SignedDot(e.Coordinates(u), e.Coordinates(v), e.Positive)
 }
 
 func (e *embedding) Pairs(dst []float64, pairs []graph.Pair) {
@@ -56,15 +57,15 @@ func (e *embedding) Pairs(dst []float64, pairs []graph.Pair) {
 
 // pack lays rows and cols out so that their product holds their scores.
 func (e *embedding) pack(rows, cols []graph.Node) *blockScratch {
-	s := par.Borrow(&e.scratch, func() *blockScratch { return new(blockScratch) })
-	s.rows.Pick(e.coordinates, rows)
+	s := par.Borrow(&blockScratches, func() *blockScratch { return new(blockScratch) })
+	s.rows.Pick(e.Points, rows)
 	for i := range rows {
-		negative := s.rows.Row(i)[e.positive:]
+		negative := s.rows.Row(i)[e.Positive:]
 		for k := range negative {
 			negative[k] = -negative[k]
 		}
 	}
-	s.cols.PickTransposed(e.coordinates, cols)
+	s.cols.PickTransposed(e.Points, cols)
 	return s
 }
 
@@ -80,12 +81,12 @@ func (e *embedding) Block(dst []float64, rows, cols []graph.Node) {
 				scores[j] = float64(score)
 			}
 		}
-		e.scratch.Put(s)
+		blockScratches.Put(s)
 	}
 }
 
 func (e *embedding) Peaks(dst []float64, rows, cols []graph.Node) {
 	s := e.pack(rows, cols)
 	kernel.RowPeaks(dst, s.rows, s.cols, &s.product)
-	e.scratch.Put(s)
+	blockScratches.Put(s)
 }

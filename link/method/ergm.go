@@ -34,19 +34,26 @@ func (ERGM) Name() string { return "ergm" }
 func (ERGM) Plan(s *sample.Sample) (link.Cost, error) { return quadratic(s, 5) }
 
 type ergmScorer struct {
-	*dense
-	fit *ergm.Fit
+	Means *dense
+	Fit   *ergm.Fit
 }
+
+func (s ergmScorer) Pairs(dst []float64, pairs []graph.Pair)      { s.Means.Pairs(dst, pairs) }
+func (s ergmScorer) Block(dst []float64, rows, cols []graph.Node) { s.Means.Block(dst, rows, cols) }
 
 // Draw runs the held chain on from where the fit left it.
 func (s ergmScorer) Draw(ctx context.Context, rng *rand.Rand) ([]graph.Pair, error) {
-	chain := s.fit.Held.Clone()
-	s.fit.Advance(ctx, chain, 60, rng)
+	chain := s.Fit.Held.Clone()
+	s.Fit.Advance(ctx, chain, 60, rng)
 	return chain.Ties, ctx.Err()
 }
 
 // Fit implements link.Method.
 func (m ERGM) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+	return checkpoint[ergmScorer, ERGMDetails](ctx, m, m.fit, s, env)
+}
+
+func (m ERGM) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	const mostStates = 24
 	_, deadline := deadlines(m.TimeLimit)
 	fit, err := ergm.Estimate(ctx, s, deadline, env)
@@ -58,10 +65,10 @@ func (m ERGM) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 	d, rng, alone := newDense(s), env.Rand("predict", 0), float32(trees.Sigmoid(fit.Theta[0]))
 	for state := 1; state <= mostStates && err == nil; state++ {
 		fit.Advance(ctx, fit.Held, 6, rng)
-		err = par.For(ctx, env.Cores(), len(d.nodes), func(_, i int) {
-			for j, row := i+1, d.scores.Row(i); j < len(row); j++ {
+		err = par.For(ctx, env.Cores(), len(d.Nodes), func(_, i int) {
+			for j, row := i+1, d.Scores.Row(i); j < len(row); j++ {
 				chance := alone
-				if change := fit.Held.Change(d.nodes[i], d.nodes[j]); change > 0 {
+				if change := fit.Held.Change(d.Nodes[i], d.Nodes[j]); change > 0 {
 					chance = float32(trees.Sigmoid(fit.Theta[0] + fit.Theta[1]*change))
 				}
 				row[j] += (chance - row[j]) / float32(state)

@@ -25,13 +25,18 @@ const FullPath = nuclear.Steps
 
 const mcBytesAnEntry = 28
 
+type mcDetails struct {
+	Residual float64 `json:"residual"`
+	Steps    int     `json:"steps"`
+}
+
 // Name implements link.Method.
 func (MC) Name() string { return "mc" }
 
 // Plan implements link.Method.
 func (MC) Plan(s *sample.Sample) (link.Cost, error) { return quadratic(s, mcBytesAnEntry) }
 
-func entriesOf(m kernel.Matrix) link.Scorer { return &dense{places: kernel.Count(m.Rows), scores: m} }
+func entriesOf(m kernel.Matrix) link.Scorer { return &dense{Places: kernel.Count(m.Rows), Scores: m} }
 
 // followPath takes the steps, or as many as start before the deadline, and says how many.
 func followPath(ctx context.Context, s *sample.Sample, steps int, deadline time.Time, env run.Env, visit func(*nuclear.Path) error) (path *nuclear.Path, taken int, err error) {
@@ -50,6 +55,10 @@ func followPath(ctx context.Context, s *sample.Sample, steps int, deadline time.
 
 // Fit implements link.Method.
 func (m MC) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+	return checkpoint[*dense, mcDetails](ctx, m, m.fit, s, env)
+}
+
+func (m MC) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	tuningEnds, deadline := deadlines(m.TimeLimit)
 	steps, stop := m.Steps, link.Converged
 	if steps == 0 {
@@ -75,6 +84,6 @@ func (m MC) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer
 	if taken < steps {
 		stop = link.OutOfTime
 	}
-	return entriesOf(path.Estimate), link.Info{Scale: link.Uncalibrated, Stop: stop, Details: map[string]any{"steps": taken, "residual": path.Residual},
+	return entriesOf(path.Estimate), link.Info{Scale: link.Uncalibrated, Stop: stop, Details: mcDetails{path.Residual, taken},
 		Summary: []string{fmt.Sprintf("Matrix completion took %d of %d steps, to a relative error of %.2g on the observed pairs.", taken, FullPath, path.Residual)}}, err
 }

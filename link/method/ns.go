@@ -27,7 +27,7 @@ func (NS) Name() string { return "ns" }
 // Plan implements link.Method.
 func (NS) Plan(s *sample.Sample) (link.Cost, error) {
 	if len(s.Sampled()) > math.MaxInt16 {
-		return link.Cost{}, fmt.Errorf("%w: ns takes up to %d egos; use --method auto or se", link.ErrUnsuited, math.MaxInt16)
+		return link.Cost{}, fmt.Errorf("%w: ns takes up to %d egos; use `method=auto` or `method=se`", link.ErrUnsuited, math.MaxInt16)
 	}
 	return quadratic(s, 4)
 }
@@ -56,12 +56,12 @@ func (d *dense) smooth(s *sample.Sample, place int, distances []uint16) {
 		reach++
 		near += counts[reach]
 	}
-	row := d.scores.Row(place)
+	row := d.Scores.Row(place)
 	for a, distance := range distances {
 		if int(distance) <= reach {
 			for _, w := range s.Graph.Neighbors(s.Sampled()[a]) {
 				if !s.IsSampled(w) {
-					row[d.places[w]] += 1 / float32(near)
+					row[d.Places[w]] += 1 / float32(near)
 				}
 			}
 		}
@@ -69,9 +69,13 @@ func (d *dense) smooth(s *sample.Sample, place int, distances []uint16) {
 }
 
 // Fit implements link.Method.
-func (NS) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+func (m NS) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+	return checkpoint[*dense, struct{}](ctx, m, m.fit, s, env)
+}
+
+func (NS) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	rows, d, n := egos.NewRows(env.Cores(), s), newDense(s), len(s.Sampled())
-	progress := env.Start("fitting", len(d.nodes))
+	progress := env.Start("fitting", len(d.Nodes))
 	defer progress.Done()
 	ofEgos := make([][]uint16, n)
 	if err := par.Spans(ctx, env.Cores(), n, 16, func(_, lo, hi int) {
@@ -82,13 +86,13 @@ func (NS) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, 
 		return nil, link.Info{}, err
 	}
 	const together = 8 // nodes that meet an ego's row while it is in cache
-	if err := par.Spans(ctx, env.Cores(), len(d.nodes), together, func(_, lo, hi int) {
+	if err := par.Spans(ctx, env.Cores(), len(d.Nodes), together, func(_, lo, hi int) {
 		var own, distances [together][]uint16
-		for i, v := range d.nodes[lo:hi] {
+		for i, v := range d.Nodes[lo:hi] {
 			own[i], distances[i] = sharedRow(rows, v), make([]uint16, n)
 		}
 		for a, other := range ofEgos {
-			for i, v := range d.nodes[lo:hi] {
+			for i, v := range d.Nodes[lo:hi] {
 				// Matching the two nodes' own columns leaves them out.
 				ego, kept := s.Sampled()[a], own[i][s.Sampled()[a]]
 				own[i][v], own[i][ego] = other[v], 0
@@ -103,9 +107,9 @@ func (NS) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, 
 	}); err != nil {
 		return nil, link.Info{}, err
 	}
-	for i := range d.nodes {
-		for j, row := i+1, d.scores.Row(i); j < len(row); j++ {
-			row[j] = (row[j] + d.scores.Row(j)[i]) / 2
+	for i := range d.Nodes {
+		for j, row := i+1, d.Scores.Row(i); j < len(row); j++ {
+			row[j] = (row[j] + d.Scores.Row(j)[i]) / 2
 		}
 	}
 	return d, link.Info{Scale: link.Uncalibrated}, nil

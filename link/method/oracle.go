@@ -3,10 +3,8 @@ package method
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/unsample/unsample/gen"
-	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -35,28 +33,5 @@ func (Oracle) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 	if last := s.Population() - 1; network.Probability == nil || network.Graph.Nodes() != s.Population() || s.IDs.Len() != s.Population() || s.IDs.Name(int32(last)) != fmt.Sprint(last) {
 		return nil, link.Info{}, fmt.Errorf("%w: the oracle needs a model with independent ties (not ba), and its nodes as they were generated", link.ErrUnsuited)
 	}
-	return &oracleScorer{origin: s.Origin, probability: network.Probability}, link.Info{Scale: link.Calibrated}, nil
-}
-
-type oracleScorer struct {
-	origin      string
-	once        sync.Once
-	probability byPair
-}
-
-// scorer generates the model again where a snapshot has lost it.
-func (o *oracleScorer) scorer() byPair {
-	o.once.Do(func() {
-		if o.probability == nil {
-			network, _ := gen.Regenerate(context.Background(), o.origin, run.Env{}) // Fit has shown that this works
-			o.probability = network.Probability
-		}
-	})
-	return o.probability
-}
-
-func (o *oracleScorer) Pairs(dst []float64, pairs []graph.Pair) { o.scorer().Pairs(dst, pairs) }
-
-func (o *oracleScorer) Block(dst []float64, rows, cols []graph.Node) {
-	o.scorer().Block(dst, rows, cols)
+	return byPair(network.Probability), link.Info{Scale: link.Calibrated}, nil
 }

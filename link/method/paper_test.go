@@ -101,9 +101,9 @@ func TestRDPGRecoversPlantedParameters(t *testing.T) {
 	for _, l := range sampletest.Must(model.Top(t.Context(), 1<<30))(t) {
 		miss += math.Abs(l.Score-want.At(int(l.U), int(l.V))) / float64(model.Listable())
 	}
-	p := model.Scorer.(*posterior)
-	for row, v := range p.nodes {
-		additiveMiss += math.Abs(float64(p.states[0].Effects.Row(row)[0])-effects[v][0]) / float64(len(p.nodes))
+	p := model.Scorer.(posterior)
+	for row, v := range p.Means.Nodes {
+		additiveMiss += math.Abs(float64(p.States[0].Effects.Row(row)[0])-effects[v][0]) / float64(len(p.Means.Nodes))
 	}
 	sampletest.Near(t, "mean error of the probabilities", miss, 0, 0.06)
 	sampletest.Near(t, "mean error of one draw of the additive effects", additiveMiss, 0, 0.2)

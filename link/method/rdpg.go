@@ -39,30 +39,38 @@ func (m RDPG) Plan(s *sample.Sample) (link.Cost, error) {
 
 const keptStates = 50
 
-// posterior holds states of the non-egos along the chain.
-type posterior struct {
-	*dense
+// chain holds states of the non-egos along the sampler's path.
+type chain struct {
 	states []ame.State
 	sweeps int
 	stop   link.Stop
 }
 
+// posterior scores pairs by their mean probability over the states.
+type posterior struct {
+	Means  *dense
+	States []ame.State
+}
+
+func (p posterior) Pairs(dst []float64, pairs []graph.Pair)      { p.Means.Pairs(dst, pairs) }
+func (p posterior) Block(dst []float64, rows, cols []graph.Node) { p.Means.Block(dst, rows, cols) }
+
 func normalCDF(x float32) float32 { return float32(math.Erfc(-float64(x)/math.Sqrt2) / 2) }
 
 // Draw picks a state, and then ties under it.
-func (p *posterior) Draw(ctx context.Context, rng *rand.Rand) (ties []graph.Pair, err error) {
-	state := p.states[rng.IntN(len(p.states))]
-	for i := 0; i < len(p.nodes) && ctx.Err() == nil; i++ {
+func (p posterior) Draw(ctx context.Context, rng *rand.Rand) (ties []graph.Pair, err error) {
+	state, nodes := p.States[rng.IntN(len(p.States))], p.Means.Nodes
+	for i := 0; i < len(nodes) && ctx.Err() == nil; i++ {
 		for j := range i {
 			if float64(state.Mean(i, j))+rng.NormFloat64() > 0 {
-				ties = append(ties, graph.Pair{U: p.nodes[j], V: p.nodes[i]})
+				ties = append(ties, graph.Pair{U: nodes[j], V: nodes[i]})
 			}
 		}
 	}
 	return ties, ctx.Err()
 }
 
-func (p *posterior) mean(i, j int) (sum float32) {
+func (p *chain) mean(i, j int) (sum float32) {
 	for _, state := range p.states {
 		sum += normalCDF(state.Mean(i, j))
 	}
@@ -71,7 +79,7 @@ func (p *posterior) mean(i, j int) (sum float32) {
 
 // samplePosterior starts at the subspace estimate, and runs rounds of sweeps until
 // the two halves of a round agree (a split R-hat below 1.1). It keeps the last round.
-func samplePosterior(ctx context.Context, s *sample.Sample, rank, sweeps, rounds int, deadline time.Time, env run.Env) (*posterior, error) {
+func samplePosterior(ctx context.Context, s *sample.Sample, rank, sweeps, rounds int, deadline time.Time, env run.Env) (*chain, error) {
 	scorer, _, err := SE{Rank: min(rank, len(s.Sampled()))}.Fit(ctx, s, env.Quiet())
 	if err != nil {
 		return nil, err
@@ -79,8 +87,8 @@ func samplePosterior(ctx context.Context, s *sample.Sample, rank, sweeps, rounds
 	start := scorer.(*embedding)
 	// SE's negative directions are mostly noise, and a dot product has none.
 	coordinates := kernel.NewMatrix(s.Population(), rank)
-	kernel.Copy(1, coordinates.Columns(0, start.positive), start.coordinates)
-	sampler, p := ame.New(s, coordinates, env), &posterior{stop: link.NotConverged}
+	kernel.Copy(1, coordinates.Columns(0, start.Positive), start.Points)
+	sampler, p := ame.New(s, coordinates, env), &chain{stop: link.NotConverged}
 	progress := env.Start("sampling", sweeps*rounds)
 	defer progress.Done()
 	for round := 0; round < rounds && p.stop == link.NotConverged; round++ {
@@ -109,6 +117,10 @@ func samplePosterior(ctx context.Context, s *sample.Sample, rank, sweeps, rounds
 
 // Fit implements link.Method.
 func (m RDPG) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+	return checkpoint[posterior, map[string]int](ctx, m, m.fit, s, env)
+}
+
+func (m RDPG) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	tuningEnds, deadline := deadlines(m.TimeLimit)
 	rank, hurried := m.Rank, false
 	if rank == 0 {
@@ -136,15 +148,16 @@ func (m RDPG) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	if p.dense = newDense(s); hurried {
+	means := newDense(s)
+	if hurried {
 		p.stop = link.OutOfTime
 	}
 	defer env.Start("predicting", 0).Done()
-	err = par.For(ctx, env.Cores(), len(p.nodes), func(_, i int) {
-		for j, row := i+1, p.scores.Row(i); j < len(row); j++ {
+	err = par.For(ctx, env.Cores(), len(means.Nodes), func(_, i int) {
+		for j, row := i+1, means.Scores.Row(i); j < len(row); j++ {
 			row[j] = p.mean(i, j)
 		}
 	})
-	return p, link.Info{Scale: link.Uncalibrated, Stop: p.stop, Details: map[string]int{"rank": rank, "sweeps": p.sweeps},
+	return posterior{means, p.states}, link.Info{Scale: link.Uncalibrated, Stop: p.stop, Details: map[string]int{"rank": rank, "sweeps": p.sweeps},
 		Summary: []string{fmt.Sprintf("A latent space of rank %d, after %d sweeps.", rank, p.sweeps)}}, err
 }

@@ -34,7 +34,7 @@ func (SBM) Name() string { return "sbm" }
 // Plan implements link.Method.
 func (m SBM) Plan(s *sample.Sample) (link.Cost, error) {
 	blocks := max(m.Blocks, mostTunedBlocks)
-	return link.Cost{Bytes: s.Bytes() + seBytes(s, blocks) + 2*kernel.MatrixBytes(s.Population(), blocks), Cheaper: "use --method ra"}, checkRank(m.Blocks, s)
+	return link.Cost{Bytes: s.Bytes() + seBytes(s, blocks) + 2*kernel.MatrixBytes(s.Population(), blocks), Cheaper: "use `method=ra`"}, checkRank(m.Blocks, s)
 }
 
 // rightVectors returns up to rank of the leading right singular vectors of A_in.
@@ -108,6 +108,10 @@ func blockMerits(ctx context.Context, h *sample.Holdout, env run.Env) (merits []
 
 // Fit implements link.Method.
 func (m SBM) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+	return checkpoint[*embedding, map[string]int](ctx, m, m.fit, s, env)
+}
+
+func (m SBM) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	k := m.Blocks
 	if k == 0 {
 		best, err := crossValidate(ctx, s, 20, 2*seBytes(s, mostTunedBlocks), env, func(h *sample.Holdout, env run.Env) ([]float64, error) { return blockMerits(ctx, h, env) })

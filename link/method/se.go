@@ -60,14 +60,14 @@ func (m SE) Plan(s *sample.Sample) (link.Cost, error) {
 	}
 	if m.Rank == 0 {
 		rank := min(maxTunedRank, len(s.Sampled()))
-		return link.Cost{Bytes: seBytes(s, rank) + tuningBytes(s, rank), Cheaper: "give a low --rank, such as 8"}, nil
+		return link.Cost{Bytes: seBytes(s, rank) + tuningBytes(s, rank), Cheaper: "give a low `rank`, such as 8"}, nil
 	}
-	return link.Cost{Bytes: seBytes(s, m.Rank), Cheaper: "lower --rank"}, nil
+	return link.Cost{Bytes: seBytes(s, m.Rank), Cheaper: "lower `rank`"}, nil
 }
 
 func checkRank(rank int, s *sample.Sample) error {
 	if n := len(s.Sampled()); rank < 0 || rank > n {
-		return fmt.Errorf("the rank is %d, but %d egos support only 1 to %d; lower --rank, or leave it out to have it chosen", rank, n, n)
+		return fmt.Errorf("the rank is %d, but %d egos support only 1 to %d; lower `rank`, or leave it out to have it chosen", rank, n, n)
 	}
 	return nil
 }
@@ -78,6 +78,10 @@ func seBytes(s *sample.Sample, rank int) int64 {
 
 // Fit implements link.Method.
 func (m SE) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+	return checkpoint[*embedding, SEDetails](ctx, m, m.fit, s, env)
+}
+
+func (m SE) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	rows := egos.NewRows(env.Cores(), s)
 	gram := lowrank.NewGram(env.Cores(), rows.Namers)
 	options := lowrank.Options{Rank: m.Rank, Rand: env.Rand("decompose", 0), Workers: env.Cores()}
@@ -135,7 +139,7 @@ func subspaceEstimate(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, o
 			return nil, eigen, err
 		}
 		if !eigen.Converged && eigen.Residual > roughTolerance {
-			return nil, eigen, fmt.Errorf("the singular vectors of rank %d did not converge (relative residual %.2g); try another --rank", options.Rank, eigen.Residual)
+			return nil, eigen, fmt.Errorf("the singular vectors of rank %d did not converge (relative residual %.2g); try another `rank`", options.Rank, eigen.Residual)
 		}
 		u := eigen.Vectors()
 		v1 := rows.RightVectors(options.Workers, rows.Sampled(), u, eigen.Values)

@@ -45,7 +45,7 @@ func (t *RankTuning) describe() string {
 	case len(t.Picks) == 0:
 		return " (the sample is too small to cross-validate)"
 	case t.Capped:
-		return fmt.Sprintf(", chosen by cross-validation (the search was capped at %d; --rank can go higher)", t.Highest)
+		return fmt.Sprintf(", chosen by cross-validation (the search was capped at %d; `rank` can go higher)", t.Highest)
 	}
 	return fmt.Sprintf(", chosen by cross-validation among ranks up to %d", t.Highest)
 }

@@ -191,7 +191,9 @@ func (m Topo) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 		return nil, link.Info{}, err
 	}
 	table := training.tabulate(pairs, ties)
-	details, err := tuneForest(ctx, table, env)
+	details, err := run.Checkpoint(env, "size of the forest", func(env run.Env) (TopoDetails, error) {
+		return tuneForest(ctx, table, env)
+	})
 	if err == nil {
 		scorer.cuts = training.cuts
 		scorer.forest, err = trees.GrowForest(ctx, table, details.Trees, details.Depth, env.Cores(), func(tree int) *rand.Rand { return env.Rand("forest", tree) })

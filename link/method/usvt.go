@@ -28,11 +28,15 @@ func observedShare(s *sample.Sample) float64 {
 // Plan implements link.Method. The squared singular values sum to twice the ties, which bounds how many can pass.
 func (USVT) Plan(s *sample.Sample) (link.Cost, error) {
 	most := int(float64(s.Graph.Ties())/(2*float64(s.Population())*observedShare(s))) + 1
-	return link.Cost{Bytes: 2*lowrank.Bytes(s.Population(), min(2*most, 256)) + lowrank.GramBytes(s.Population(), s.Population(), 2*s.Graph.Ties()), Cheaper: "use --method ra"}, nil
+	return link.Cost{Bytes: 2*lowrank.Bytes(s.Population(), min(2*most, 256)) + lowrank.GramBytes(s.Population(), s.Population(), 2*s.Graph.Ties()), Cheaper: "use `method=ra`"}, nil
 }
 
 // Fit implements link.Method.
-func (USVT) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+func (m USVT) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+	return checkpoint[*embedding, map[string]int](ctx, m, m.fit, s, env)
+}
+
+func (USVT) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	defer env.Start("fitting", 0).Done()
 	q, workers := observedShare(s), env.Cores()
 	offsets, neighbors := s.Graph.Rows()

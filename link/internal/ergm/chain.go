@@ -30,9 +30,10 @@ var saturated = math.Exp(Decay)
 
 // Chain is a Metropolis-Hastings chain that changes only the pairs among some nodes.
 type Chain struct {
-	words int
-	rows  []uint64 // the adjacency matrix, a bit an entry
-	free  []graph.Node
+	// Rows is the adjacency matrix, a bit an entry and Words words a row.
+	Rows  []uint64
+	Words int
+	Free  []graph.Node
 	// Ties are those among the free nodes.
 	Ties  []graph.Pair
 	Stats Vector
@@ -40,8 +41,8 @@ type Chain struct {
 
 // NewChain starts at a graph that has no tie among the free nodes, or in which all nodes are free.
 func NewChain(g *graph.Graph, free []graph.Node) *Chain {
-	c := &Chain{words: (g.Nodes() + 63) / 64, free: free}
-	c.rows = make([]uint64, c.words*g.Nodes())
+	c := &Chain{Words: (g.Nodes() + 63) / 64, Free: free}
+	c.Rows = make([]uint64, c.Words*g.Nodes())
 	for tie := range g.All() {
 		c.Stats[0]++
 		c.Stats[1] += c.Change(tie.U, tie.V)
@@ -54,10 +55,10 @@ func NewChain(g *graph.Graph, free []graph.Node) *Chain {
 
 // Clone returns an independent copy.
 func (c *Chain) Clone() *Chain {
-	return &Chain{c.words, slices.Clone(c.rows), c.free, slices.Clone(c.Ties), c.Stats}
+	return &Chain{slices.Clone(c.Rows), c.Words, c.Free, slices.Clone(c.Ties), c.Stats}
 }
 
-func (c *Chain) row(v graph.Node) []uint64 { return c.rows[int(v)*c.words:][:c.words] }
+func (c *Chain) row(v graph.Node) []uint64 { return c.Rows[int(v)*c.Words:][:c.Words] }
 
 func (c *Chain) has(u, v graph.Node) bool { return c.row(u)[v>>6]>>(v&63)&1 == 1 }
 
@@ -89,7 +90,7 @@ func (c *Chain) Change(u, v graph.Node) (change float64) {
 // Run takes steps that propose, equally often, to add a random pair or to remove a
 // random tie. It gives up if the chain passes mostTies, which it then reports.
 func (c *Chain) Run(ctx context.Context, theta Vector, steps, mostTies int, rng *rand.Rand) (exploded bool) {
-	n := uint64(len(c.free))
+	n := uint64(len(c.Free))
 	logPairs := math.Log(float64(n) * float64(n-1) / 2)
 	// Odds change slowly with the count of ties, so the logarithm is kept until that changes.
 	logged, logTies := -1, 0.0
@@ -109,7 +110,7 @@ func (c *Chain) Run(ctx context.Context, theta Vector, steps, mostTies int, rng 
 			if j >= i {
 				j++
 			}
-			if u, v := c.free[i], c.free[j]; !c.has(u, v) {
+			if u, v := c.Free[i], c.Free[j]; !c.has(u, v) {
 				if change := c.Change(u, v); theta[0]+theta[1]*change+logPairs-logOf(len(c.Ties)+1)+rng.ExpFloat64() > 0 {
 					c.toggle(u, v)
 					c.Ties, c.Stats = append(c.Ties, graph.Pair{U: u, V: v}), Vector{c.Stats[0] + 1, c.Stats[1] + change}

@@ -28,12 +28,12 @@ type Fit struct {
 	Held *Chain
 	// Sweep is the number of its steps that renew a good part of its ties.
 	Sweep    int
-	mostTies int
+	MostTies int
 }
 
 // Advance runs a copy of Held, or Held itself, for some sweeps.
 func (f *Fit) Advance(ctx context.Context, c *Chain, sweeps int, rng *rand.Rand) {
-	c.Run(ctx, f.Theta, sweeps*f.Sweep, f.mostTies, rng)
+	c.Run(ctx, f.Theta, sweeps*f.Sweep, f.MostTies, rng)
 }
 
 // pseudoLikelihood regresses the observed ties, and a sample of the observed non-ties, on their change in GWESP.
@@ -108,7 +108,7 @@ func Estimate(ctx context.Context, s *sample.Sample, deadline time.Time, env run
 	allPairs, hiddenPairs := n*(n-1)/2, others*(others-1)/2
 	density := (float64(s.Graph.Ties()) + 0.5) / (allPairs - hiddenPairs + 1)
 	sweeps := [2]int{int(density*allPairs) + 50, int(density*hiddenPairs) + 50}
-	f := &Fit{Held: NewChain(s.Graph, s.Unsampled(s.Population())), Sweep: sweeps[1], mostTies: 3 * sweeps[1], Stop: link.NotConverged}
+	f := &Fit{Held: NewChain(s.Graph, s.Unsampled(s.Population())), Sweep: sweeps[1], MostTies: 3 * sweeps[1], Stop: link.NotConverged}
 	theta := pseudoLikelihood(s, f.Held, density, env.Rand("start", 0))
 	// Independent ties are a sound state to retreat to, and to start the chains from.
 	f.Theta = Vector{math.Log(density / (1 - density)), 0}

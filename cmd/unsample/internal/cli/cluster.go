@@ -58,11 +58,17 @@ func withFlags(args, flags []string) []string {
 
 // doStep runs a job's own command line, with this one's settings of the machine, for one step.
 func (a *app) doStep(ctx context.Context, command *cobra.Command, s step, flags ...string) error {
+	if s.store = s.folder.NewStore(); s.name != "split" {
+		if err := s.store.OpenState(ctx); err != nil {
+			return err
+		}
+	}
 	inner := &app{stdin: a.stdin, stdout: a.stdout, console: newConsole(a.console.out), step: s}
+	inner.env.Store = s.store
 	root := inner.rootCommand()
 	root.SetArgs(withFlags(s.folder.Args, append(given(command, "workers", "max-memory", "quiet"), flags...)))
 	if err := os.Chdir(s.folder.WorkDir); err != nil {
-		return fmt.Errorf("the job was split in a folder that this machine cannot reach; work on a shared file system: %w", err)
+		return fmt.Errorf("this machine cannot reach the folder where the job was split; use a shared file system: %w", err)
 	}
 	err := root.ExecuteContext(ctx)
 	if !inner.started {
@@ -106,8 +112,10 @@ func (a *app) splitCommand() *cobra.Command {
 	return command
 }
 
+type folderBody func(context.Context, *cobra.Command, *cluster.Folder) error
+
 // onFolder makes a command that works on a job folder.
-func (a *app) onFolder(use, short, example string, body func(context.Context, *cobra.Command, *cluster.Folder) error) *cobra.Command {
+func (a *app) onFolder(use, short, example string, body folderBody) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short, Example: "  " + example, Args: needsOne("the job folder"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
@@ -118,6 +126,9 @@ func (a *app) onFolder(use, short, example string, body func(context.Context, *c
 			if err != nil {
 				return err
 			}
+			if err := checkDistinct(folder.Files(), a.output); err != nil {
+				return err
+			}
 			return body(ctx, command, folder)
 		}, netio.GraphML, netio.GEXF, netio.HTML),
 	}
@@ -125,51 +136,57 @@ func (a *app) onFolder(use, short, example string, body func(context.Context, *c
 
 func (a *app) runCommand() *cobra.Command {
 	var shard int
-	command := a.onFolder("run DIR --shard I", "Do one shard", "unsample cluster run job --shard 0", func(ctx context.Context, command *cobra.Command, folder *cluster.Folder) error {
-		if !command.Flags().Changed("shard") || shard < 0 || shard >= folder.Shards {
-			return usagef("give --shard a number from 0 to %d", folder.Shards-1)
-		}
-		return a.doStep(ctx, command, step{"run", folder, shard})
-	})
+	command := a.onFolder("run DIR --shard I", "Do one shard", "unsample cluster run job --shard 0",
+		func(ctx context.Context, command *cobra.Command, folder *cluster.Folder) error {
+			if !command.Flags().Changed("shard") || shard < 0 || shard >= folder.Shards {
+				return usagef("give --shard a number from 0 to %d", folder.Shards-1)
+			}
+			return a.doStep(ctx, command, step{name: "run", folder: folder, shard: shard})
+		})
 	command.Flags().IntVar(&shard, "shard", 0, "the shard to do, from 0")
 	return command
 }
 
 func (a *app) mergeCommand() *cobra.Command {
-	return a.onFolder("merge DIR", "Join the shards into the command's result", "unsample cluster merge job -o likely.csv", func(ctx context.Context, command *cobra.Command, folder *cluster.Folder) error {
-		if inner, _, _ := command.Root().Find(folder.Args); inner.Name() == "impute" { // split has checked the command
-			if err := refuseFlags(command, "of draws was fixed by split; give it there", "format"); err != nil {
-				return err
-			}
-		}
-		if err := folder.CheckDone(ctx); err != nil {
-			return err
-		}
-		flags := given(command, "format", "output")
-		if a.output != "" {
-			path, err := filepath.Abs(a.output)
-			if flags = append(flags, "--output="+path); err != nil {
-				return err
-			}
-		}
-		return a.doStep(ctx, command, step{name: "merge", folder: folder}, flags...)
-	})
+	return a.onFolder("merge DIR", "Join the shards into the command's result",
+		"unsample cluster merge job -o likely.csv", a.merge)
 }
 
-func (a *app) statusCommand() *cobra.Command {
-	return a.onFolder("status DIR", "Show which shards are left", "unsample cluster status job --format json", func(ctx context.Context, _ *cobra.Command, folder *cluster.Folder) error {
-		status, err := folder.Status(ctx)
+func (a *app) merge(ctx context.Context, command *cobra.Command, folder *cluster.Folder) error {
+	if inner, _, _ := command.Root().Find(folder.Args); inner.Name() == "impute" { // split has checked the command
+		if err := refuseFlags(command, "of draws was fixed by split; give it there", "format"); err != nil {
+			return err
+		}
+	}
+	if err := folder.CheckDone(ctx); err != nil {
+		return err
+	}
+	flags := given(command, "format", "output")
+	if a.output != "" {
+		path, err := filepath.Abs(a.output)
 		if err != nil {
 			return err
 		}
-		return a.writeResult(ctx, func(out io.Writer) error {
-			if a.resultFormat() == netio.JSON {
-				return netio.WriteJSON(out, status)
+		flags = append(flags, "--output="+path)
+	}
+	return a.doStep(ctx, command, step{name: "merge", folder: folder}, flags...)
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	return a.onFolder("status DIR", "Show which shards are left", "unsample cluster status job --format json",
+		func(ctx context.Context, _ *cobra.Command, folder *cluster.Folder) error {
+			status, err := folder.Status(ctx)
+			if err != nil {
+				return err
 			}
-			_, err := fmt.Fprintln(out, status)
-			return err
+			return a.writeResult(ctx, func(out io.Writer) error {
+				if a.resultFormat() == netio.JSON {
+					return netio.WriteJSON(out, status)
+				}
+				_, err := fmt.Fprintln(out, status)
+				return err
+			})
 		})
-	})
 }
 
 func (a *app) submitCommand() *cobra.Command {

@@ -16,9 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/unsample/unsample/internal/snapshot"
 	"github.com/unsample/unsample/netio"
-	"github.com/unsample/unsample/run"
 )
 
 // MostShards is far above what any queue takes.
@@ -88,7 +86,8 @@ func buildID(ctx context.Context) (string, error) {
 func New(dir string, shards int, args []string) (f *Folder, err error) {
 	f = &Folder{ID: rand.Text(), Shards: shards, Args: args}
 	if entries, err := os.ReadDir(dir); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is there already, and is not an empty folder; delete it if it is an old job, or choose another name", dir)
+		return nil, fmt.Errorf("%s is there already, and is not an empty folder; "+
+			"delete it if it is an old job, or choose another name", dir)
 	}
 	if f.Dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
@@ -118,19 +117,21 @@ func (f *Folder) Watch(ctx context.Context, paths []string) error {
 	return nil
 }
 
-// Create writes the folder, whole or not at all, with the state that all shards start from.
-func (f *Folder) Create(ctx context.Context, state any) (err error) {
+// create writes the folder, whole or not at all, with the state that all shards start from.
+func (f *Folder) create(ctx context.Context, state []byte) (err error) {
 	if f.Build, err = buildID(ctx); err != nil {
 		return err
 	}
 	return netio.WriteFolder(ctx, f.Dir, func(string) bool { return false }, func(scratch string) error {
-		if err := f.writeSealed(ctx, filepath.Join(scratch, stateFile), func(w io.Writer) error { return snapshot.Write(w, state) }); err != nil {
-			return err
-		}
-		if err := errors.Join(os.Mkdir(filepath.Join(scratch, shardsDir), 0o777), os.Mkdir(filepath.Join(scratch, logsDir), 0o777)); err != nil {
-			return err
-		}
-		return netio.WriteFile(ctx, filepath.Join(scratch, jobFile), func(w io.Writer) error { return netio.WriteJSON(w, f) })
+		return errors.Join(
+			f.writeSealed(ctx, filepath.Join(scratch, stateFile), func(w io.Writer) error {
+				_, err := w.Write(state)
+				return err
+			}),
+			os.Mkdir(filepath.Join(scratch, shardsDir), 0o777),
+			os.Mkdir(filepath.Join(scratch, logsDir), 0o777),
+			netio.WriteFile(ctx, filepath.Join(scratch, jobFile), func(w io.Writer) error { return netio.WriteJSON(w, f) }),
+		)
 	})
 }
 
@@ -139,7 +140,8 @@ func Open(ctx context.Context, dir string) (*Folder, error) {
 	f := &Folder{}
 	text, err := os.ReadFile(filepath.Join(dir, jobFile))
 	if err != nil || json.Unmarshal(text, f) != nil || f.Shards < 1 || f.Shards > MostShards || len(f.Args) == 0 {
-		return nil, fmt.Errorf("%s has no sound %s, so it is not a job folder; make one with \"unsample cluster split\"", dir, jobFile)
+		return nil, fmt.Errorf("%s has no sound %s, so it is not a job folder; "+
+			"make one with \"unsample cluster split\"", dir, jobFile)
 	}
 	if f.Dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
@@ -159,23 +161,14 @@ func Open(ctx context.Context, dir string) (*Folder, error) {
 	return f, nil
 }
 
-// LoadState reads the state that Create was given, and sets it to work with env's cores, memory and observer.
-func (f *Folder) LoadState(ctx context.Context, state any, env run.Env) error {
-	path := filepath.Join(f.Dir, stateFile)
-	if info, err := os.Stat(path); err == nil {
-		if err := env.Afford("loading the job", info.Size(), ""); err != nil {
-			return err
-		}
+// Files returns the job's inputs and its own files, which no output may replace.
+func (f *Folder) Files() []string {
+	files := []string{filepath.Join(f.Dir, jobFile), filepath.Join(f.Dir, stateFile)}
+	for _, in := range f.Inputs {
+		files = append(files, in.Path)
 	}
-	if err := f.checkSeal(ctx, path); err != nil {
-		return fmt.Errorf("%s is missing or damaged; split again: %w", path, err)
+	for shard := range f.Shards {
+		files = append(files, f.shardPath(shard))
 	}
-	return readSealed(ctx, path, func(r io.Reader) error {
-		return snapshot.Read(r, state, func(value any) {
-			if stored, ok := value.(*run.Env); ok {
-				env.Seed = stored.Seed
-				*stored = env
-			}
-		})
-	})
+	return files
 }

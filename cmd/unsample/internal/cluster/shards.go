@@ -19,10 +19,10 @@ import (
 	"github.com/unsample/unsample/netio"
 )
 
-// seal starts the checksum that ends a file. It covers the job and the file's name, so a file from elsewhere fails too.
+// seal starts the checksum that ends a file. It covers the job and the file's name, so a stray file fails too.
 func (f *Folder) seal(path string) hash.Hash {
 	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
-	_, _ = fmt.Fprintf(sum, "%q", append([]string{f.ID, strconv.Itoa(f.Shards), filepath.Base(path)}, f.Args...)) // a hash never fails
+	_, _ = fmt.Fprintf(sum, "%q %d %q %q", f.ID, f.Shards, filepath.Base(path), f.Args) // a hash never fails
 	return sum
 }
 
@@ -40,12 +40,12 @@ func (f *Folder) writeSealed(ctx context.Context, path string, write func(io.Wri
 
 // readSealed gives read the content of a file, without its seal.
 func readSealed(ctx context.Context, path string, read func(io.Reader) error) error {
-	return withSeal(ctx, path, func(content io.Reader, _ []byte) error { return read(content) })
+	return withSeal(path, func(content *io.SectionReader, _ []byte) error { return read(cancellable{ctx, content}) })
 }
 
 var errSeal = errors.New("its checksum is wrong")
 
-func withSeal(ctx context.Context, path string, read func(content io.Reader, seal []byte) error) error {
+func withSeal(path string, read func(content *io.SectionReader, seal []byte) error) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -59,16 +59,17 @@ func withSeal(ctx context.Context, path string, read func(content io.Reader, sea
 	if _, err := file.ReadAt(seal, size); err != nil {
 		return errSeal
 	}
-	return read(cancellable{ctx, io.LimitReader(file, size)}, seal)
+	return read(io.NewSectionReader(file, 0, size), seal)
 }
 
 func (f *Folder) checkSeal(ctx context.Context, path string) error {
-	return withSeal(ctx, path, func(content io.Reader, seal []byte) error {
+	return withSeal(path, func(content *io.SectionReader, seal []byte) error {
 		sum := f.seal(path)
-		if _, err := io.CopyBuffer(sum, content, make([]byte, 1<<18)); err != nil || bytes.Equal(sum.Sum(nil), seal) {
-			return err
+		_, err := io.CopyBuffer(sum, cancellable{ctx, content}, make([]byte, 1<<18))
+		if err == nil && !bytes.Equal(sum.Sum(nil), seal) {
+			return errSeal
 		}
-		return errSeal
+		return err
 	})
 }
 
