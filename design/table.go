@@ -8,7 +8,12 @@ import (
 )
 
 // Table lists every design.
-func Table() []sample.Design { return []sample.Design{Ego, Snowball, Induced, Incident, Walk, Whole} }
+func Table() []sample.Design {
+	return []sample.Design{
+		Ego, Snowball, Induced, Incident, Walk, MetropolisWalk,
+		Crawl, BreadthFirst, WalkCrawl, ForestFire, Waves, Referral, Whole,
+	}
+}
 
 // Names lists the names of the Table.
 func Names() (names []string) {

@@ -38,6 +38,8 @@ type Traits struct {
 	Adaptive bool
 	// Steps says that the rows of ties are steps, whose order and direction matter.
 	Steps bool
+	// Referrals says that the steps run from recruiter to recruit, in a table with a row for each respondent.
+	Referrals bool
 	// Census says that every pair is observed.
 	Census bool
 	// NeedsRate says that a sample does not show its own rate.
