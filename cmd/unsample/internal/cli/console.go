@@ -13,6 +13,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
+	"github.com/unsample/unsample/cmd/unsample/internal/bridge"
 	"github.com/unsample/unsample/run"
 )
 
@@ -20,6 +21,8 @@ import (
 type console struct {
 	out   io.Writer
 	spell spelling
+	// host, if set, is the Python or R package that gets all this instead.
+	host *bridge.Host
 	// quiet hides progress and the summary, and muted hides warnings.
 	quiet, muted bool
 	began        time.Time
@@ -27,6 +30,8 @@ type console struct {
 	mu sync.Mutex
 	// bars is set while a bar is showing; text must then go through it.
 	bars *mpb.Progress
+	// showing is held by the stage that has the line.
+	showing sync.Mutex
 }
 
 func newConsole(out io.Writer) *console { return &console{out: out, began: time.Now()} }
@@ -48,13 +53,17 @@ func (c *console) print(line string) {
 
 // sayf prints a line of the summary.
 func (c *console) sayf(format string, args ...any) {
-	if !c.quiet {
+	if c.host != nil {
+		c.host.Say(fmt.Sprintf(format, args...))
+	} else if !c.quiet {
 		c.print(fmt.Sprintf(format, args...))
 	}
 }
 
 func (c *console) Warn(message string) {
-	if !c.muted {
+	if c.host != nil {
+		c.host.Warn(message)
+	} else if !c.muted {
 		c.print("warning: " + message)
 	}
 }
@@ -80,24 +89,32 @@ func (s *stage) Done() {
 func (c *console) Start(name string, total int64) run.Progress {
 	s := &stage{finished: make(chan struct{})}
 	s.finish = sync.OnceFunc(func() { close(s.finished) })
-	if !c.quiet && isTerminal(c.out) {
+	if !c.quiet && (c.host != nil || isTerminal(c.out)) {
 		s.cleared.Go(func() {
 			select {
 			case <-s.finished:
 			case <-time.After(max(100*time.Millisecond, time.Second-time.Since(c.began))):
-				c.draw(s, name, total)
+				c.show(s, name, total)
 			}
 		})
 	}
 	return s
 }
 
-func (c *console) draw(s *stage, name string, total int64) {
-	c.mu.Lock()
-	if c.bars != nil { // an outer stage has the line
-		c.mu.Unlock()
+func (c *console) show(s *stage, name string, total int64) {
+	if !c.showing.TryLock() { // an outer stage has the line
 		return
 	}
+	defer c.showing.Unlock()
+	if c.host != nil {
+		c.host.ShowProgress(name, s.steps.Load, total, s.finished)
+	} else {
+		c.draw(s, name, total)
+	}
+}
+
+func (c *console) draw(s *stage, name string, total int64) {
+	c.mu.Lock()
 	bars := mpb.New(mpb.WithOutput(c.out), mpb.WithWidth(40))
 	c.bars = bars
 	c.mu.Unlock()

@@ -1,0 +1,87 @@
+package bridge
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/unsample/unsample/netio"
+)
+
+// idColumns are those of a result that hold ids.
+var idColumns = []string{"id", "source", "target"}
+
+// Result stands in for standard output. A table goes to the package as such, and other bytes wait for Flush.
+type Result struct {
+	host *Host
+	text []byte
+}
+
+// NewResult returns an empty Result.
+func (h *Host) NewResult() *Result { return &Result{host: h} }
+
+func (r *Result) Write(p []byte) (int, error) {
+	r.text = append(r.text, p...)
+	return len(p), nil
+}
+
+// WriteFrame sends a table, with its ids and groups in the types in which they came.
+func (r *Result) WriteFrame(frame *netio.Frame) error {
+	h, m := r.host, message{Event: "table"}
+	for _, values := range frame.Columns {
+		at := -1
+		switch isID := slices.Contains(idColumns, values.Name); {
+		case isID && h.function.Name() == "generate":
+			values = castLike(values, netio.Column{Ints: []int64{}})
+		case isID:
+			at = h.idColumn()
+		case values.Name == netio.GroupColumn:
+			at = h.groupColumn()
+		case values.Name == "finding":
+			for i, text := range values.Texts {
+				values.Texts[i] = h.spelling.of(text)
+			}
+		}
+		m.Columns = append(m.Columns, h.encodeLike(values, at))
+	}
+	return h.send(m)
+}
+
+// Flush sends what was written as a page if the function makes one, and otherwise as lines of the summary.
+func (r *Result) Flush() error {
+	if r.host.function.Handler == "report" && len(r.text) > 0 {
+		return r.host.send(message{Event: "page", Columns: []column{{Type: bytesType, data: r.text}}})
+	}
+	for line := range strings.Lines(string(r.text)) {
+		r.host.Say(strings.TrimSuffix(line, "\n"))
+	}
+	return nil
+}
+
+// WantsDetails reports whether the result's JSON form should follow its table.
+func (h *Host) WantsDetails() bool { return h.function.Details }
+
+// SendDetails sends a result's JSON form.
+func (h *Host) SendDetails(text []byte) error {
+	return h.send(message{Event: "details", Text: string(text)})
+}
+
+// argumentText returns an argument that is text, or "".
+func (h *Host) argumentText(name string) (text string) {
+	_ = json.Unmarshal(h.call.Arguments[name], &text) // anything else leaves it empty
+	return text
+}
+
+func (h *Host) groupColumn() int {
+	return max(h.named(h.argumentText("group")), h.named(netio.GroupColumn))
+}
+
+func (h *Host) idColumn() int {
+	if at := h.named(h.argumentText("id_column")); at >= 0 {
+		return at
+	}
+	if at := h.named("id"); at >= 0 {
+		return at
+	}
+	return h.find(func(c sentColumn) bool { return c.kind.Name != h.argumentText("group") })
+}
