@@ -3,7 +3,6 @@ package netio
 import (
 	"context"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -64,7 +63,7 @@ func (l *loader) forgetAlters(ctx context.Context) error {
 		}
 		if !listed[tie] {
 			listed[tie] = true
-			l.answersOf(tie.U).listed++
+			l.answersOf(tie.U).Listed++
 		}
 	}
 	l.ties, l.lines, l.inTies, l.stray, l.findings.SelfTies = pairStore{}, lineLog{}, graph.CodeSet{}, nil, 0
@@ -90,7 +89,7 @@ func (l *loader) readAlterTies(ctx context.Context, paths []string, listed map[g
 				strays++
 			} else if key := [3]graph.Code{ego, pair.U, pair.V}; pair.U != pair.V && !closed[key] {
 				closed[key] = true
-				l.answersOf(ego).closed++
+				l.answersOf(ego).TiedPairs++
 			}
 		}); err != nil {
 			return err
@@ -98,7 +97,7 @@ func (l *loader) readAlterTies(ctx context.Context, paths []string, listed map[g
 	}
 	for _, code := range l.sampled.codes {
 		if a := l.answersOf(code); len(paths) > 0 {
-			a.asked = max(a.listed*(a.listed-1)/2, a.closed)
+			a.AskedPairs = max(a.Listed*(a.Listed-1)/2, a.TiedPairs)
 		}
 	}
 	if strays > 0 {
@@ -120,7 +119,7 @@ func (l *loader) eachAlterTie(ctx context.Context, path string, visit func(ego g
 	if len(ends) < 3 {
 		return t.errorf(0, "a table of ties among alters has three columns: the respondent and two alters")
 	}
-	c := tieColumns{strength: t.strengthColumn(ends[:3], answerColumns{-1, -1, -1}), blankIsNoTie: true}
+	c := tieColumns{strength: t.strengthColumn(ends[:3], answerColumns{-1, -1, -1, -1, -1}), blankIsNoTie: true}
 	return t.each(ctx, func(line int, fields [][]byte) (err error) {
 		var codes [3]graph.Code
 		for i, col := range ends[:3] {
@@ -200,27 +199,24 @@ func (l *loader) readCounts(ctx context.Context, t *table, c *countColumns) erro
 		if err := l.addRespondent(shown, t, code, line); err != nil {
 			return err
 		}
-		if err := l.noteAnswers(t, line, code, cellAt(fields, c.weight), cellAt(fields, c.total)); err != nil {
+		if err := l.noteAnswers(t, line, code, c.answerColumns, fields); err != nil {
 			return err
 		}
 		a, known := l.answersOf(code), func(col int) bool { return !isMissing(fields[col]) }
-		if math.IsNaN(a.total) && len(c.slots) == 0 {
+		if !a.HasTotal && len(c.slots) == 0 {
 			shown.remove(code)
 			l.findings.Unanswered++
 		}
 		for _, traits := range c.slots {
 			if slices.ContainsFunc(traits, known) {
-				a.listed++
+				a.Listed++
 			}
-		}
-		if c.pairs != nil {
-			a.asked = 0
 		}
 		for _, col := range c.pairs {
 			if cell := fields[col]; saysNoTie(cell) {
-				a.asked++
+				a.AskedPairs++
 			} else if !l.isNobody(cell) {
-				a.asked, a.closed = a.asked+1, a.closed+1
+				a.AskedPairs, a.TiedPairs = a.AskedPairs+1, a.TiedPairs+1
 			}
 		}
 		return l.hold(t.name, 150)

@@ -5,28 +5,24 @@ import (
 	"math"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/sample"
 )
 
-// answers are what a respondent reported apart from identified ties. What is not known is NaN.
-type answers struct {
-	weight, total float64
-	// Anonymous alters: how many were listed, how many pairs of them were asked about, and how many of those are tied.
-	listed, asked, closed float64
-}
-
-func (l *loader) answersOf(code graph.Code) *answers {
+func (l *loader) answersOf(code graph.Code) *sample.Answer {
 	if l.answers[code] == nil {
-		l.answers[code] = &answers{weight: math.NaN(), total: math.NaN(), asked: math.NaN()}
+		l.answers[code] = &sample.Answer{}
 	}
 	return l.answers[code]
 }
 
 // answerColumns are those that any table may have; -1 stands for none.
-type answerColumns struct{ group, weight, total int }
+type answerColumns struct{ group, weight, total, stratum, cluster int }
 
 func (c answerColumns) holds(col int) bool {
 	return col == c.group || col == c.weight || col == c.total
 }
+
+func (c answerColumns) any() bool { return max(c.weight, c.total, c.stratum, c.cluster) >= 0 }
 
 // totalWords are the names under which surveys keep the number of ties reported.
 const totalWords = "netsize numgiven networksize"
@@ -40,37 +36,57 @@ func (l *loader) answerColumns(t *table) answerColumns {
 		l.found[name] = true
 		return col
 	}
-	c := answerColumns{find(l.column), find(l.Weights), find(l.Total)}
+	c := answerColumns{find(l.column), find(l.Weights), find(l.Total), find(l.Strata), find(l.Clusters)}
 	if l.Total == "" {
 		c.total = t.findAny(totalWords)
 	}
 	if col := t.findAny("pweight samplingweight sampleweight surveyweight designweight wtss wtssall"); col >= 0 && l.Weights == "" {
-		l.warnf("%s: the column %s is not used; give --weights %s if it holds sampling weights", t.name, t.header[col], t.header[col])
+		l.warnf("%s: the column %s is not used; give `weights=%s` if it holds sampling weights", t.name, t.header[col], t.header[col])
 	}
 	return c
 }
 
-// noteAnswers takes a respondent's weight and total. Either cell may be nil, and both may come again.
-func (l *loader) noteAnswers(t *table, line int, code graph.Code, weight, total []byte) error {
-	note := func(cell []byte, what string, field func(*answers) *float64, valid func(float64) bool) error {
-		value, ok := parseNumber(string(cell), t.separator != ',')
-		if !ok || !valid(value) {
-			return t.errorf(line, "the %s %q is not a usable number; correct it, or give it with --missing if it stands for no answer", what, clip(cell))
-		}
-		if held := field(l.answersOf(code)); math.IsNaN(*held) {
-			*held = value
-		} else if *held != value {
-			return t.errorf(line, "the id %s has the %s %v here and %v before; %s", l.show(code), what, value, *held, l.repeatRemedy(t))
-		}
+// noteAnswers takes what a row says of its respondent. It may say so again, but not otherwise.
+func (l *loader) noteAnswers(t *table, line int, code graph.Code, c answerColumns, fields [][]byte) error {
+	if !c.any() {
 		return nil
 	}
+	given := *l.answersOf(code)
+	number := func(what string, cell []byte, whole bool) (float64, error) {
+		x, ok := parseNumber(string(cell), t.separator != ',')
+		if !ok || x < 0 || whole && x != math.Trunc(x) {
+			return 0, t.errorf(line, "the %s %q is not a usable number; correct it, "+
+				"or give `missing=%[2]s` if it stands for no answer", what, clip(cell))
+		}
+		return x, nil
+	}
 	var weightErr, totalErr error
-	if !isMissing(weight) {
-		weightErr = note(weight, "weight", func(a *answers) *float64 { return &a.weight }, func(x float64) bool { return x >= 0 })
+	if cell := cellAt(fields, c.weight); !isMissing(cell) {
+		given.Weight, weightErr = number("weight", cell, false)
 	}
 	// A total of 0 is an answer even where 0 stands for nobody.
-	if !l.isNobody(total) || string(total) == "0" {
-		totalErr = note(total, "total", func(a *answers) *float64 { return &a.total }, func(x float64) bool { return x >= 0 && x == math.Trunc(x) })
+	if cell := cellAt(fields, c.total); !l.isNobody(cell) || string(cell) == "0" {
+		given.Total, totalErr = number("total", cell, true)
+		given.HasTotal = true
 	}
-	return cmp.Or(weightErr, totalErr)
+	if cell := cellAt(fields, c.stratum); !isMissing(cell) {
+		given.Stratum = l.labels.fold(cell)
+	}
+	if cell := cellAt(fields, c.cluster); !isMissing(cell) {
+		given.Cluster = l.labels.fold(cell)
+	}
+	differs := func(what string, was bool, now, before any) error {
+		if !was || now == before {
+			return nil
+		}
+		return t.errorf(line, "the id %s has the %s %v here and %v before; %s",
+			l.show(code), what, now, before, l.repeatRemedy(t))
+	}
+	held := *l.answersOf(code)
+	*l.answersOf(code) = given
+	return cmp.Or(weightErr, totalErr,
+		differs("weight", held.Weight > 0, given.Weight, held.Weight),
+		differs("total", held.HasTotal, given.Total, held.Total),
+		differs("stratum", held.Stratum != "", given.Stratum, held.Stratum),
+		differs("cluster", held.Cluster != "", given.Cluster, held.Cluster))
 }

@@ -1,12 +1,13 @@
 package netio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -30,6 +31,9 @@ func (l *loader) assemble(ctx context.Context) (*sample.Survey, error) {
 	if err != nil {
 		return nil, err
 	}
+	if l.Directed && l.undirected && !l.fromFolder {
+		return nil, usagef("the ties in %s have no direction; leave `ties=directed` out", l.tiesName)
+	}
 	builder := l.builder()
 	for _, p := range parts {
 		builder.Add(l.rows(p))
@@ -40,65 +44,87 @@ func (l *loader) assemble(ctx context.Context) (*sample.Survey, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if l.Design.Traits().Steps && l.Population == 0 && !slices.Contains(survey.Samples[0].Graph.Degrees(), 0) {
-		return nil, usagef("%s lists only the nodes on the walk, so the size of the population is not known; give `population`", l.Nodes)
-	}
 	l.noteRows(builder.Found(), survey.Samples)
 	l.describe(survey.Samples)
 	return survey, nil
 }
 
 func (l *loader) builder() *sample.Builder {
-	b := &sample.Builder{Design: l.Design, Rate: l.Rate, KnownTies: l.KnownTies, PopulationUnknown: !l.findings.PopulationKnown}
-	b.Anonymous, b.MaxNominations, b.ReportingRate = l.anonymous, l.MaxNominations, l.ReportingRate
-	if l.Mutual {
-		b.Ties = sample.Both
+	b := &sample.Builder{
+		Design: l.Design, Rate: l.Rate, KnownTies: l.KnownTies, PopulationUnknown: !l.findings.PopulationKnown,
+		Mode: l.Mode, Attributes: l.Attributes,
+		Protocol: sample.Protocol{
+			Ties: l.tieRule(), Response: l.Response, Symmetrised: l.Symmetrised, Anonymous: l.anonymous,
+			MaxNominations: l.MaxNominations, ReportingRate: l.ReportingRate,
+		},
 	}
-	if l.fromFolder {
-		b.Response = sample.RandomResponse
-	}
-	if l.undirected || l.fromFolder {
+	switch {
+	case l.nominations:
+		b.Direction = sample.Nominations
+	case l.undirected || l.fromFolder:
 		b.Direction = sample.NoDirection
-	} else if l.findings.Wide {
+	case l.findings.Wide:
 		b.Direction = sample.Nominations
 	}
 	return b
 }
 
 func (l *loader) rows(p *part) sample.Rows {
-	rows := sample.Rows{Group: p.label, IDs: p.IDs, Attributes: p.Attributes, Origin: p.Origin, Population: p.population, Sampled: p.sampled}
-	rows.Ties = p.ties.batches
-	given := func(x float64) float64 {
-		if math.IsNaN(x) {
-			return 0
-		}
-		return x
+	rows := sample.Rows{
+		Group: p.label, IDs: p.IDs, Attributes: p.Attributes, Origin: p.Origin, Population: p.population, Sampled: p.sampled,
 	}
+	if l.walkOf != nil {
+		rows.WalkStarts = p.gatherWalks(l.walkOf)
+	}
+	rows.Ties = p.ties.batches
 	for i := 0; i < len(p.sampled) && len(p.answers) > 0; i++ {
-		a := p.answers[p.sampled[i]]
-		rows.Answers = append(rows.Answers, sample.Answer{
-			Listed: a.listed, Total: given(a.total), HasTotal: !math.IsNaN(a.total), Weight: given(a.weight),
-			AskedPairs: given(a.asked), TiedPairs: a.closed,
-		})
+		rows.Answers = append(rows.Answers, *p.answers[p.sampled[i]])
 	}
 	return rows
+}
+
+// gatherWalks puts the steps of each walk together, and returns where each walk starts.
+func (p *part) gatherWalks(walkOf []int32) (starts []int) {
+	steps, lines, order := slices.Concat(p.ties.batches...), p.lines, make([]int, len(walkOf))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(walkOf[a], walkOf[b]) })
+	p.ties, p.lines = pairStore{}, lineLog{}
+	for i, step := range order {
+		if i == 0 || walkOf[step] != walkOf[order[i-1]] {
+			starts = append(starts, i)
+		}
+		p.ties.add(steps[step])
+		p.lines.add(lines.at(step))
+	}
+	return starts
+}
+
+// listsOnlyTheSeen reports whether the roster of a crawl has just the nodes that it came across, and so is no population.
+func (l *loader) listsOnlyTheSeen() bool {
+	if l.roster == nil || l.Population != 0 || l.Rate != 0 || !l.Design.Traits().EstimatesPopulation && !l.isWalk() {
+		return false
+	}
+	return !slices.ContainsFunc(l.roster.codes, func(code graph.Code) bool { return !l.inTies.Has(code) && !l.sampled.has(code) })
 }
 
 // settlePopulation gives each part its population, and leaves out the groups in which nobody was sampled.
 func (l *loader) settlePopulation(parts []*part, all *part) ([]*part, error) {
 	population := all.IDs.Len()
-	if l.findings.PopulationKnown = l.knowsPopulation(); l.findings.PopulationKnown {
+	if l.findings.PopulationKnown = l.knowsPopulation() && !l.listsOnlyTheSeen(); l.findings.PopulationKnown {
 		var err error
-		if population, err = l.population(all.IDs.Len(), len(all.sampled)); err != nil {
+		if population, err = l.population(all.IDs.Len(), len(slices.Compact(slices.Sorted(slices.Values(all.sampled))))); err != nil {
 			return nil, err
 		}
-	} else if err := l.errNoPopulation(population); l.inspecting {
-		l.warnf("%v", err)
-	} else {
-		return nil, err
+	} else if !l.Design.Traits().EstimatesPopulation {
+		if !l.inspecting {
+			return nil, l.errNoPopulation(population)
+		}
+		l.warnf("%v", l.errNoPopulation(population))
 	}
 	if sharePopulation(parts, population); len(parts) > 1 && population > all.IDs.Len() {
-		l.warnf("the groups' sizes are not known, so they were taken to have been sampled at one rate; a roster (--nodes) would give them")
+		l.warnf("the groups' sizes are not known, so they were taken to have been sampled at one rate; a roster (`nodes`) would give them")
 	}
 	if len(parts) == 1 || !l.Design.Traits().ListsNodes {
 		return parts, nil

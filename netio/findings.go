@@ -122,7 +122,7 @@ func (l *loader) describe(samples []*sample.Sample) {
 		f.Attributes = append(f.Attributes, a.Name)
 	}
 	for _, s := range samples {
-		c := Counts{s.Population(), s.Graph.Ties(), len(s.Sampled()), s.IDs.Len()}
+		c := Counts{s.Population(), s.Ties(), len(s.Sampled()), s.IDs.Len()}
 		if s.Traits().Census {
 			c.Sampled = s.Population()
 		}

@@ -37,24 +37,27 @@ type loader struct {
 	found map[string]bool
 	// declared lists the nodes of a graph file.
 	roster, sampled, declared *nodeList
-	answers                   map[graph.Code]*answers
+	answers                   map[graph.Code]*sample.Answer
 
-	tiesName string
-	ties     pairStore
-	lines    lineLog
-	inTies   graph.CodeSet
+	tiesName   string
+	ties       pairStore
+	lines      lineLog
+	inTies     graph.CodeSet
+	lastSource graph.Code
 	// stray is the first id of the ties that is not in the roster. It is no fault in an anonymous alter.
 	stray error
 	// doubtfulRow is a first row that is held back because it could be a header.
 	doubtfulRow *tieRow
 	// undirected says that the file gives its ties no direction, and typed that people could have put codes for nobody in it.
 	undirected, typed, anonymous bool
+	// walkOf numbers the walk of each step, where a file has several.
+	walkOf []int32
 	// slots is the number of columns of a wide table that has one question.
 	slots int
 }
 
 func newLoader(src Source, env run.Env) *loader {
-	return &loader{Source: src, naming: newNaming(&src), env: env, found: map[string]bool{"": true}, answers: map[graph.Code]*answers{}}
+	return &loader{Source: src, naming: newNaming(&src), env: env, found: map[string]bool{"": true}, answers: map[graph.Code]*sample.Answer{}}
 }
 
 // Load reads a sample that has no groups.
@@ -156,7 +159,7 @@ func (l *loader) needSampled() error {
 
 // settle checks the files against each other and the flags.
 func (l *loader) settle(ctx context.Context) error {
-	for _, column := range []string{l.Weights, l.Total, l.IDColumn} {
+	for _, column := range []string{l.Weights, l.Total, l.Strata, l.Clusters, l.IDColumn} {
 		if !l.found[column] {
 			return usagef("no file has a column %q; it belongs in the list of respondents, the roster or the table of nominations", column)
 		}
@@ -171,7 +174,7 @@ func (l *loader) settle(ctx context.Context) error {
 	} else if l.AlterTies != "" || l.export != nil && len(l.export.alterTies) > 0 {
 		l.warnf("the ties among alters are not used: with alters identified, respondents' own ties show them")
 	}
-	if l.findings.SelfTies > 0 {
+	if l.findings.SelfTies > 0 && !l.isWalk() {
 		l.warnf("%s: left out %d ties of a node to itself", l.tiesName, l.findings.SelfTies)
 	}
 	return l.stray

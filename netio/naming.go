@@ -105,17 +105,22 @@ func (n *naming) split(key string) (group, id string) {
 	return n.labels.spelling[group], id
 }
 
+// noteGroup remembers the group of an id, for files that do not say.
+func (n *naming) noteGroup(group, id []byte) {
+	if known, listed := n.groupOf[string(id)]; !listed {
+		n.groupOf[string(id)] = string(group)
+	} else if !isMissing(group) && n.labels.fold([]byte(known)) != n.labels.fold(group) {
+		n.groupOf[string(id)] = ""
+	}
+}
+
 // listedCode returns the code of a node that a file declares, and remembers its group.
 func (l *loader) listedCode(in *input, line int, group, id []byte) (graph.Code, error) {
 	if len(id) == 0 {
 		return 0, in.errorf(line, "a node has no id; give it one")
 	}
 	if l.column != "" && group != nil {
-		if known, listed := l.groupOf[string(id)]; !listed {
-			l.groupOf[string(id)] = string(group)
-		} else if !isMissing(group) && l.labels.fold([]byte(known)) != l.labels.fold(group) {
-			l.groupOf[string(id)] = ""
-		}
+		l.noteGroup(group, id)
 	}
 	var err error
 	if l.key, err = l.appendKey(l.key[:0], group, id, false); err != nil {

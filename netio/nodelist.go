@@ -12,9 +12,11 @@ import (
 
 // nodeList is a roster or a list of sampled nodes, before nodes are numbered.
 type nodeList struct {
-	name    string
-	codes   []graph.Code
-	lines   []int32
+	name  string
+	codes []graph.Code
+	lines []int32
+	// order is set once an entry is repeated, and lists them all as they came.
+	order   []graph.Code
 	members graph.CodeSet
 	rows    map[graph.Code]int // made when first needed
 	columns []*attributeColumn
@@ -26,8 +28,26 @@ type nodeList struct {
 
 // add lists a node that is new.
 func (list *nodeList) add(code graph.Code, line int) {
-	list.members.Add(code)
+	if list.members.Add(code); list.order != nil {
+		list.order = append(list.order, code)
+	}
 	list.codes, list.lines = append(list.codes, code), append(list.lines, int32(line))
+}
+
+// repeat lists a node again.
+func (list *nodeList) repeat(code graph.Code) {
+	if list.order == nil {
+		list.order = slices.Clone(list.codes)
+	}
+	list.order = append(list.order, code)
+}
+
+// drawn returns the entries in their order.
+func (list *nodeList) drawn(withRepeats bool) []graph.Code {
+	if withRepeats && list.order != nil {
+		return list.order
+	}
+	return list.codes
 }
 
 func (list *nodeList) has(code graph.Code) bool {
@@ -94,6 +114,10 @@ func (l *loader) readNodes(ctx context.Context, list *nodeList, path string, kin
 		return err
 	}
 	defer t.close()
+	return l.addNodes(ctx, list, t, kind)
+}
+
+func (l *loader) addNodes(ctx context.Context, list *nodeList, t *table, kind tableKind) error {
 	c, others := l.listColumns(t, kind)
 	if list.name, list.doubtful = t.name, t.doubtful; len(t.header) == 1 {
 		list.heading = t.header[0]
@@ -103,12 +127,12 @@ func (l *loader) readNodes(ctx context.Context, list *nodeList, path string, kin
 		if column.decimalComma = t.separator != ','; t.header != nil && t.header[col] != "" {
 			column.name = t.header[col]
 		}
-		if l.export == nil || kind == rosterTable {
+		if len(list.codes) == 0 && (l.export == nil || len(l.export.egos) == 1) || kind == rosterTable {
 			list.columns = append(list.columns, column)
 		}
 	}
 	repeats := 0
-	err = t.each(ctx, func(line int, fields [][]byte) error {
+	err := t.each(ctx, func(line int, fields [][]byte) error {
 		if isMissing(fields[c.id]) && c.key >= 0 {
 			return t.errorf(line, "the respondent has no %s; fill it in", t.header[c.id])
 		}
@@ -123,6 +147,9 @@ func (l *loader) readNodes(ctx context.Context, list *nodeList, path string, kin
 			l.aliases[string(fields[c.key])] = string(fields[c.id])
 		}
 		if list.has(code) {
+			if list.repeat(code); kind == sampledTable && l.Design.Traits().Adaptive {
+				return l.hold(t.name, 8) // a walk comes back, and its step or time then differs
+			}
 			repeats++
 			return l.checkRepeat(list, code, t, line, fields)
 		}
@@ -130,13 +157,13 @@ func (l *loader) readNodes(ctx context.Context, list *nodeList, path string, kin
 		for _, column := range list.columns {
 			column.values = append(column.values, column.level(fields[column.place]))
 		}
-		return cmp.Or(l.noteAnswers(t, line, code, cellAt(fields, c.weight), cellAt(fields, c.total)), l.hold(t.name, int64(16+8*len(list.columns))))
+		return cmp.Or(l.noteAnswers(t, line, code, c.answerColumns, fields), l.hold(t.name, int64(16+8*len(list.columns))))
 	})
 	if err == nil && len(list.codes) == 0 {
 		err = t.errorf(0, "the file lists nobody; it should hold %s", kind.content)
 	}
 	if repeats > 0 {
-		l.warnf("%s: %d rows repeat an id, and count once; if ids restart in each village or school, give its column with --group", t.name, repeats)
+		l.warnf("%s: %d rows repeat an id, and count once; if ids restart in each village or school, give its column with `group`", t.name, repeats)
 	}
 	return err
 }
@@ -166,7 +193,7 @@ func (list *nodeList) takeFirstAsHeader() {
 func (list *nodeList) remove(code graph.Code) {
 	at := slices.Index(list.codes, code)
 	list.members.Remove(code)
-	list.rows = nil
+	list.rows, list.order = nil, slices.DeleteFunc(list.order, func(other graph.Code) bool { return other == code })
 	list.codes, list.lines = slices.Delete(list.codes, at, at+1), slices.Delete(list.lines, at, at+1)
 }
 

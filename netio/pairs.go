@@ -9,40 +9,27 @@ import (
 )
 
 // ReadPairs reads a table of pairs of the samples' ids, with a column of groups if there are
-// any. It returns each sample's unordered pairs once, where and as they first stand. Of src it uses Group, Encoding and Stdin.
+// any. It returns each sample's pairs once, where and as they first stand. Of src it uses Group, Encoding and Stdin.
 func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src Source, env run.Env) ([][]graph.Pair, error) {
-	l := newLoader(Source{Group: src.Group, Encoding: src.Encoding, Stdin: src.Stdin, Layout: EdgeLayout}, env)
-	t, err := l.openTable(ctx, path, tieTable)
+	l, t, err := openBeside(ctx, path, tieTable, samples, src, env)
 	if err != nil {
 		return nil, err
 	}
 	defer t.close()
-	if samples[0].Group() != "" && t.find(l.Group) < 0 {
-		l.Group = GroupColumn
-	}
 	columns, err := l.tieColumns(t)
 	if err != nil {
 		return nil, err
 	}
-	places := map[string]int{}
-	for i, s := range samples {
-		places[l.labels.fold([]byte(s.Group()))] = i
-	}
-	find := func(code graph.Code) (place int, node graph.Node, known bool) {
-		group, id := l.split(l.ids.Name(code))
-		if place, known = places[l.labels.fold([]byte(group))]; known {
-			node, known = samples[place].IDs.Lookup(id)
-		}
-		return place, node, known
-	}
+	find := l.finder(samples).node
 	pairs, seen, repeats := make([][]graph.Pair, len(samples)), map[graph.Pair]bool{}, 0
-	err = l.readTieRows(ctx, t, columns, func(row tieRow, _ *rowExtras) error {
+	err = l.readTieRows(ctx, t, columns, func(row tieRow, _ [][]byte) error {
 		line := int(row.line)
 		if row.V == nobody {
 			return t.errorf(line, "%s has no partner; each row should hold two ids", l.show(row.U))
 		}
 		place, u, knowsU := find(row.U)
 		_, v, knowsV := find(row.V)
+		dyad := samples[0].Dyads().Canonical(row.Pair)
 		switch {
 		case !knowsU && !knowsV && t.doubtful && line == t.bodyLine:
 			// a header after all
@@ -51,11 +38,11 @@ func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src S
 			if knowsU {
 				unknown = row.V
 			}
-			return t.errorf(line, "the id %s is not in the sample; correct it, or give a roster that lists it with --nodes", l.show(unknown))
-		case u == v || seen[row.Sorted()]:
+			return t.errorf(line, "the id %s is not in the sample; correct it, or give a roster that lists it with `nodes`", l.show(unknown))
+		case u == v || seen[dyad]:
 			repeats++
 		default:
-			pairs[place], seen[row.Sorted()] = append(pairs[place], graph.Pair{U: u, V: v}), true
+			pairs[place], seen[dyad] = append(pairs[place], graph.Pair{U: u, V: v}), true
 		}
 		return l.hold(t.name, 48)
 	})

@@ -9,6 +9,7 @@ import (
 	"sort"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/sample"
 )
 
 // part is one network of a survey, with its nodes numbered.
@@ -17,7 +18,7 @@ type part struct {
 	graph.Network
 	population int
 	sampled    []graph.Node
-	answers    map[graph.Node]*answers
+	answers    map[graph.Node]*sample.Answer
 	ties       pairStore
 	lines      lineLog
 }
@@ -33,19 +34,24 @@ func (l *loader) number() *part {
 		}
 	}
 	numbering := l.ids.Number(everyone)
-	p := &part{Network: graph.Network{IDs: numbering.IDs, Origin: l.origin}, ties: l.ties, lines: l.lines, answers: map[graph.Node]*answers{}}
+	p := &part{Network: graph.Network{IDs: numbering.IDs, Origin: l.origin}, ties: l.ties, lines: l.lines, answers: map[graph.Node]*sample.Answer{}}
+	lists := []*nodeList{l.roster, l.declared}
 	if l.sampled != nil {
-		p.sampled = l.sampled.nodes(numbering)
-		for i := 0; i < len(p.sampled) && len(l.answers) > 0; i++ {
-			p.answers[p.sampled[i]] = l.answersOf(l.sampled.codes[i])
+		for _, code := range l.sampled.drawn(l.Design.Traits().Adaptive) {
+			if p.sampled = append(p.sampled, numbering.Node(code)); len(l.answers) > 0 {
+				p.answers[numbering.Node(code)] = l.answersOf(code)
+			}
+		}
+		if len(l.sampled.codes) == numbering.IDs.Len() && !l.Design.Traits().Egocentric || l.anonymous {
+			lists = append(lists, l.sampled) // the respondents are all the nodes that are known
 		}
 	}
-	for _, list := range []*nodeList{l.roster, l.declared} {
+	for _, list := range lists {
 		if list == nil {
 			continue
 		}
 		for _, a := range list.attributes(numbering) {
-			if !slices.ContainsFunc(p.Attributes, func(b graph.Attribute) bool { return a.Name == b.Name && list == l.declared }) {
+			if list == l.roster || p.Attribute(a.Name) == nil {
 				p.Attributes = append(p.Attributes, a)
 			}
 		}
@@ -66,7 +72,7 @@ func (l *loader) splitGroups(all *part) ([]*part, error) {
 	parts := make([]*part, labels.Len())
 	partOf, within := make([]*part, all.IDs.Len()), make([]graph.Node, all.IDs.Len())
 	for i := range parts {
-		p := &part{label: labels.Name(graph.Node(i)), answers: map[graph.Node]*answers{}}
+		p := &part{label: labels.Name(graph.Node(i)), answers: map[graph.Node]*sample.Answer{}}
 		var nodes []graph.Node
 		p.IDs, nodes = graph.NewIDs(names[p.label])
 		ordered := make([]graph.Node, len(nodes))
@@ -87,7 +93,7 @@ func (l *loader) splitGroups(all *part) ([]*part, error) {
 	for index, tie := range all.ties.all {
 		p, q := partOf[tie.U], partOf[tie.V]
 		if p != q {
-			return nil, &Error{l.tiesName, all.lines.at(index), fmt.Errorf("%q of %s %s is tied to %q of %s %s, and no tie may cross groups; correct it, or leave --group out",
+			return nil, &Error{l.tiesName, all.lines.at(index), fmt.Errorf("%q of %s %s is tied to %q of %s %s, and no tie may cross groups; correct it, or leave `group` out",
 				p.IDs.Name(within[tie.U]), l.column, p.label, q.IDs.Name(within[tie.V]), l.column, q.label)}
 		}
 		p.ties.add(graph.Pair{U: within[tie.U], V: within[tie.V]})

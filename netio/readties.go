@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 )
 
@@ -76,30 +75,34 @@ func (l *loader) readNominations(ctx context.Context, t *table) error {
 		return err
 	}
 	respondents := &nodeList{name: t.name}
-	if c.wide && l.Design == design.Ego && (l.sampled == nil || l.SampledFromSource) {
+	if c.wide && l.rowsShowSampled() && (l.sampled == nil || l.SampledFromSource) {
 		l.sampled, l.SampledFromSource = respondents, false
 	}
 	if err := l.needSampled(); err != nil {
 		return err
 	}
 	rows, lastLine, groupOf := 0, int32(0), map[graph.Code]uint64{}
+	walks := newAttributeColumn("", c.walk)
 	seed := maphash.MakeSeed()
-	if err := l.readTieRows(ctx, t, c, func(row tieRow, extras *rowExtras) error {
+	if err := l.readTieRows(ctx, t, c, func(row tieRow, extras [][]byte) error {
 		if rows++; c.wide && row.line != lastLine {
 			if err := l.addRespondent(respondents, t, row.U, int(row.line)); err != nil {
 				return err
 			}
 		}
 		if lastLine = row.line; extras != nil {
-			if err := l.noteAnswers(t, int(row.line), row.U, extras.weight, extras.total); err != nil {
+			if err := l.noteAnswers(t, int(row.line), row.U, c.answerColumns, extras); err != nil {
 				return err
 			}
-			if group := maphash.Bytes(seed, extras.likelyGroup); !isMissing(extras.likelyGroup) && cmp.Or(groupOf[row.U], group) != group {
+			if group := maphash.Bytes(seed, cellAt(extras, c.likelyGroup)); !isMissing(cellAt(extras, c.likelyGroup)) && cmp.Or(groupOf[row.U], group) != group {
 				name := t.header[c.likelyGroup]
 				return t.errorf(int(row.line), "the id %s comes up in more than one %s; give --group %s if ids restart in each, or --group %s if this is one network", l.show(row.U), name, name, NoGroup)
-			} else if !isMissing(extras.likelyGroup) {
+			} else if !isMissing(cellAt(extras, c.likelyGroup)) {
 				groupOf[row.U] = group
 			}
+		}
+		if c.walk >= 0 && extras != nil && row.V != nobody && !row.absent {
+			l.walkOf = append(l.walkOf, walks.level(extras[c.walk]))
 		}
 		if t.doubtful && !c.wide && int(row.line) == t.bodyLine && l.doubtfulRow == nil {
 			first := row
@@ -119,8 +122,14 @@ func (l *loader) readNominations(ctx context.Context, t *table) error {
 	if err := l.settleFirstRow(); err != nil {
 		return err
 	}
-	l.anonymous = l.AlterID == "" && t.canvasAlters() != nil || l.altersAreLocal(saysAlter)
+	l.anonymous = l.Anonymous || l.AlterID == "" && t.canvasAlters() != nil || l.altersAreLocal(saysAlter)
 	return nil
+}
+
+// rowsShowSampled reports whether a table with a row for each respondent lists the design's sampled nodes.
+func (l *loader) rowsShowSampled() bool {
+	traits := l.Design.Traits()
+	return traits.Egocentric || traits.Adaptive && traits.ListsNodes
 }
 
 func (l *loader) describeColumns(t *table, c tieColumns) {
@@ -142,7 +151,10 @@ func (l *loader) describeColumns(t *table, c tieColumns) {
 }
 
 func (l *loader) addRespondent(list *nodeList, t *table, code graph.Code, line int) error {
-	if list.has(code) {
+	if list.has(code) && l.Design.Traits().Adaptive {
+		list.repeat(code)
+		return nil
+	} else if list.has(code) {
 		return t.errorf(line, "the respondent %s is also on line %d; %s", l.show(code), list.lines[list.row(code)], l.repeatRemedy(t))
 	}
 	list.add(code, line)
@@ -165,7 +177,10 @@ func (l *loader) addTie(row tieRow) {
 	}
 	if l.SampledFromSource && !l.sampled.members.Has(row.U) {
 		l.sampled.add(row.U, int(row.line))
+	} else if l.SampledFromSource && row.U != l.lastSource && l.Design.Traits().Adaptive {
+		l.sampled.repeat(row.U)
 	}
+	l.lastSource = row.U
 	switch {
 	case row.V == nobody:
 		return
@@ -173,9 +188,7 @@ func (l *loader) addTie(row tieRow) {
 		l.findings.NonTieRows++
 		return
 	case row.U == row.V:
-		if l.findings.SelfTies++; l.Design == design.Walk {
-			return
-		}
+		l.findings.SelfTies++
 	}
 	l.ties.add(row.Pair)
 	l.lines.add(int(row.line))

@@ -48,14 +48,28 @@ type Source struct {
 	Group string
 	// Missing lists more codes for nobody. RealIDs lists ids that look like such codes but are not.
 	Missing, RealIDs []string
-	// Mutual counts a tie only if both ends name each other.
-	Mutual bool
-	// ReportingRate is the chance that a respondent names a given tie; 0 has it estimated.
+	// Mutual counts a tie only if both ends name each other. Directed takes the nominations themselves as the ties.
+	// EitherEnd asks for the default, in which one nomination makes a tie, where a folder has another rule.
+	Mutual, Directed, EitherEnd bool
+	// Symmetrised says that nominations were merged into ties without direction.
+	Symmetrised bool
+	// Anonymous says that alters are not identified across respondents.
+	Anonymous bool
+	// Response says who answered.
+	Response sample.Response
+	// Mode is the attribute that parts a two-mode network. Attributes are those that models may use; nil means all.
+	Mode       string
+	Attributes []string
+	// ReportingRate is the chance that a respondent names a given tie, or sample.EstimateRate.
 	ReportingRate float64
 	// MaxNominations is the most that a respondent could name; 0 means no cap.
 	MaxNominations int
 	// Total and Weights are the columns with each respondent's number of ties in all, and sampling weight.
 	Total, Weights string
+	// Strata and Clusters are the columns with each respondent's stratum and cluster.
+	Strata, Clusters string
+	// WalkID is the column that tells several walks apart.
+	WalkID string
 	// KnownTies takes ties between two non-egos as known, where they would be an error.
 	KnownTies bool
 	// AlterID is the column that identifies alters across respondents.
@@ -67,7 +81,9 @@ type Source struct {
 	Stdin io.Reader
 
 	fromFolder bool
-	origin     string
+	// nominations says that a folder's ties run from those who answered.
+	nominations bool
+	origin      string
 	// partialRoster says that Nodes is a folder's, which cannot list nodes that have no id.
 	partialRoster bool
 	// export is set for the folder of a survey tool.
@@ -92,78 +108,117 @@ func usagef(format string, args ...any) error { return run.OptionErrorf("", form
 
 func (src *Source) grouped() bool { return src.Group != "" && !strings.EqualFold(src.Group, NoGroup) }
 
+// mostNodes is far above the size of any population.
+const mostNodes = 1e12
+
 // check finds the faults that show before any file is read.
 func (src *Source) check() error {
 	fromStdin := 0
-	for _, path := range []string{src.Ties, src.Sampled, src.Nodes, src.AlterTies} {
-		if path == "-" {
-			fromStdin++
-		}
+	for _, path := range src.paths() {
+		fromStdin += indicator(path == "-")
 	}
 	if err := sample.CheckRate(src.Rate); err != nil && src.Rate != 0 {
-		return &run.OptionError{Err: err}
+		return err
 	}
 	switch {
 	case fromStdin > 1:
 		return usagef("only one file can come from standard input")
-	case src.Population < 0:
-		return usagef("the population %d is negative; give the number of nodes in the whole network", src.Population)
+	case src.Population < 0 || src.Population > mostNodes:
+		return usagef("`population` is %d; give the number of nodes in the whole network, up to %s",
+			src.Population, comma(mostNodes))
 	case src.Layout != "" && !slices.Contains(Layouts(), src.Layout):
 		return usagef("unknown layout %q; use one of %s", src.Layout, strings.Join(Layouts(), ", "))
 	case src.Sampled != "" && src.SampledFromSource:
-		return usagef("give --sampled or --sampled-from-source, not both")
-	case !src.Design.Traits().ListsNodes && (src.Sampled != "" || src.SampledFromSource):
-		return usagef("the design %s has no list of sampled nodes; leave it out, or give another --design", src.Design.Name())
-	case src.Design == design.Incident && src.Rate == 0:
-		return usagef("the incident design needs the share of the ties that were drawn; give --rate")
-	case src.Design == design.Walk && src.Nodes == "":
-		return usagef("a walk shows a node's degree only if the crawl recorded it; give --nodes FILE with the columns id and degree")
-	case src.Design == design.Walk && src.grouped():
-		return usagef("a walk stays in one network; leave --group out")
-	case src.SampledFromSource && src.Design != design.Ego:
-		return usagef("the first column does not show the sampled nodes of the %s design; give --sampled FILE", src.Design.Name())
-	}
-	return src.checkSurvey()
-}
-
-func (src *Source) checkSurvey() error {
-	switch {
+		return usagef("give `sampled` or `sampled-from-source`, not both")
 	case !(src.ReportingRate >= 0 && src.ReportingRate <= 1) && src.ReportingRate != sample.EstimateRate:
-		return usagef("the reporting rate %v is outside (0, 1]; give the chance that a tie is named, such as 0.8", src.ReportingRate)
+		return usagef("the reporting rate %v is outside (0, 1]; give the chance that a tie is named, such as 0.8",
+			src.ReportingRate)
 	case src.MaxNominations < 0:
 		return usagef("the cap of %d nominations is negative", src.MaxNominations)
-	case src.Design == design.Ego:
-		return nil
-	case src.MaxNominations > 0 || src.Total != "" || src.Weights != "" || src.ReportingRate > 0 || src.KnownTies || src.AlterTies != "":
-		return usagef("caps, totals, weights, reporting rates, known ties and ties among alters apply to the ego design, not to %s; leave them out", src.Design.Name())
-	case src.Mutual && src.Design != design.Whole && src.Design != design.Induced:
-		return usagef("--ties both applies to the designs ego, induced and whole, not to %s", src.Design.Name())
+	case src.Directed && (src.Mutual || src.Symmetrised):
+		return usagef("`ties=directed` needs nominations with their direction; leave out `symmetrised` and `ties=both`")
+	case src.Anonymous && src.AlterID != "":
+		return usagef("`alter-id` identifies alters and `anonymous` says that nothing does; give one of them")
+	}
+	return src.checkDesign()
+}
+
+// checkDesign finds the options that the design needs, or has no use for.
+func (src *Source) checkDesign() error {
+	traits, name := src.Design.Traits(), src.Design.Name()
+	switch {
+	case traits.NeedsRate && src.Rate == 0:
+		return usagef("the %s design needs the share of the ties that were drawn; give `rate`", name)
+	case src.isWalk() && src.Nodes == "":
+		return usagef("a walk shows a node's degree only if the crawl recorded it; " +
+			"give `nodes=FILE` with the columns id and degree")
+	case src.isWalk() && src.grouped():
+		return usagef("a walk stays in one network; leave `group` out")
+	}
+	asksRespondents := traits.Egocentric || traits.Adaptive && traits.ListsNodes
+	for _, option := range []struct {
+		name          string
+		given, usable bool
+	}{
+		{"sampled", src.Sampled != "", traits.ListsNodes},
+		{"sampled-from-source", src.SampledFromSource, asksRespondents},
+		{"total", src.Total != "", asksRespondents},
+		{"max-nominations", src.MaxNominations > 0, asksRespondents},
+		{"weights", src.Weights != "", traits.Egocentric},
+		{"strata", src.Strata != "", traits.Egocentric},
+		{"clusters", src.Clusters != "", traits.Egocentric},
+		{"reporting-rate", src.ReportingRate != 0, traits.Egocentric},
+		{"known-ties", src.KnownTies, traits.Egocentric},
+		{"alter-ties", src.AlterTies != "", traits.Egocentric},
+		{"anonymous", src.Anonymous, traits.Egocentric},
+		{"symmetrised", src.Symmetrised, traits.Egocentric || traits.Census},
+		{"ties=both", src.Mutual, traits.Egocentric || traits.Census || src.Design == design.Induced},
+		{"walk-id", src.WalkID != "", src.isWalk()},
+	} {
+		if option.given && !option.usable {
+			return usagef("`%s` does not apply to the %s design; leave it out, or give another `design`", option.name, name)
+		}
 	}
 	return nil
 }
 
-var errNoSampled = usagef("a list of ties does not show who was asked, nor who named nobody; give --sampled FILE, or --sampled-from-source if everyone asked is in the first column, or --design whole for a complete network")
+func (src *Source) isWalk() bool { return src.Design.Traits().Steps && !src.Design.Traits().ListsNodes }
+
+func (src *Source) tieRule() sample.TieRule {
+	switch {
+	case src.Directed:
+		return sample.Directed
+	case src.Mutual:
+		return sample.Both
+	}
+	return sample.Either
+}
+
+var errNoSampled = usagef("a list of ties does not show who was asked, nor who named nobody; give `sampled=FILE`, " +
+	"or `sampled-from-source` if everyone asked is in the first column, or `design=whole` for a complete network")
 
 func (src *Source) knowsPopulation() bool {
-	return src.Nodes != "" || src.Population != 0 || src.Design == design.Whole || src.Rate != 0 && src.Design.Traits().ListsNodes
+	traits := src.Design.Traits()
+	return src.Nodes != "" || src.Population != 0 || traits.Census || src.Rate != 0 && traits.ListsNodes
 }
 
 func (src *Source) errNoPopulation(ids int) error {
-	ways := "--nodes ROSTER or --population N"
+	ways := "`nodes=ROSTER` or `population=N`"
 	if src.Design.Traits().ListsNodes {
-		ways = "--nodes ROSTER, --population N or --rate"
+		ways = "`nodes=ROSTER`, `population=N` or `rate`"
 	}
-	return usagef("the size of the population is not known, and the %d ids seen would understate it unless they are everyone; give %s", ids, ways)
+	return usagef("the size of the population is not known, and the %d ids seen would understate it "+
+		"unless they are everyone; give %s", ids, ways)
 }
 
 // population settles the number of nodes from the ids listed and the count sampled.
 func (src *Source) population(ids, sampled int) (int, error) {
 	population := src.Population
 	switch {
-	case (src.partialRoster || src.Design == design.Walk) && population > ids:
+	case (src.partialRoster || src.Design.Traits().EstimatesPopulation || src.isWalk()) && population > ids:
 	case src.Nodes != "" && population != 0 && population != ids:
 		return 0, fmt.Errorf("the population is given as %d, but the roster %s lists %d nodes; correct one of them", population, src.Nodes, ids)
-	case src.Nodes != "" || population == 0 && src.Design == design.Whole:
+	case src.Nodes != "" || population == 0 && src.Design.Traits().Census:
 		population = ids
 	case population != 0 && population < ids:
 		return 0, fmt.Errorf("the population is given as %d, but the files hold %d different ids; give the size of the whole network, over all groups, or look for misspelt ids", population, ids)
@@ -173,10 +228,12 @@ func (src *Source) population(ids, sampled int) (int, error) {
 	}
 	population, err := sample.SettlePopulation(population, sampled, src.Rate)
 	if err == nil && population < ids {
-		err = fmt.Errorf("%d sampled nodes at a rate of %v make a population of %d, but the files hold %d different ids; correct the rate, or give --population", sampled, src.Rate, population, ids)
+		err = fmt.Errorf("%d sampled nodes at a rate of %v make a population of %d, but the files hold %d different ids; correct the rate, or give `population`", sampled, src.Rate, population, ids)
 	}
 	return population, err
 }
+
+func (src *Source) paths() []string { return []string{src.Ties, src.Sampled, src.Nodes, src.AlterTies} }
 
 // Files returns every file that reading the Source may open, and "" for those not given.
 func (src *Source) Files() (paths []string) {
@@ -187,7 +244,7 @@ func (src *Source) Files() (paths []string) {
 			paths = slices.Concat(paths, other.export.egos, other.export.alters, other.export.alterTies)
 		}
 	}
-	for _, path := range []string{src.Ties, src.Sampled, src.Nodes, src.AlterTies} {
+	for _, path := range src.paths() {
 		file, _ := splitSheet(path)
 		paths = append(paths, file)
 	}

@@ -18,6 +18,7 @@ type tieColumns struct {
 	onlyMarks bool
 	// likelyGroup is a column such as village that --group does not name.
 	likelyGroup int
+	walk        int
 	// wide says that a row is a respondent.
 	wide bool
 	// lists holds the characters that part several names in one cell.
@@ -31,7 +32,12 @@ func (c *tieColumns) rulesOut(fields [][]byte) bool {
 }
 
 func (l *loader) tieColumns(t *table) (c tieColumns, err error) {
-	c = tieColumns{answerColumns: l.answerColumns(t), strength: -1, likelyGroup: -1}
+	c = tieColumns{answerColumns: l.answerColumns(t), strength: -1, likelyGroup: -1, walk: -1}
+	if l.WalkID != "" {
+		if c.walk, err = t.column(l.WalkID); err != nil {
+			return c, err
+		}
+	}
 	ends, err := l.endColumns(t, &c)
 	if err != nil {
 		return c, err
@@ -113,7 +119,7 @@ func (l *loader) endColumns(t *table, c *tieColumns) ([]int, error) {
 	if len(l.Columns) > 0 {
 		return t.chosenColumns(l.Columns)
 	}
-	columns := slices.DeleteFunc(t.dataColumns(2), c.holds)
+	columns := slices.DeleteFunc(t.dataColumns(2), func(col int) bool { return c.holds(col) || col == c.walk })
 	if l.AlterID != "" {
 		targets, err := t.matching(l.AlterID)
 		if columns = slices.DeleteFunc(columns, func(col int) bool { return slices.Contains(targets, col) }); err != nil || len(columns) == 0 {

@@ -22,7 +22,7 @@ type tieBatch struct {
 
 	rows []tieRow
 	// extras has an entry for each line, if the table has such columns.
-	extras []rowExtras
+	extras [][][]byte
 	texts  [][]byte
 	places []int32 // 2·row for a source and 2·row+1 for a target
 	codes  []graph.Code
@@ -30,9 +30,6 @@ type tieBatch struct {
 	buffer, keys []byte
 	err          error
 }
-
-// rowExtras are the cells of a line that describe its source.
-type rowExtras struct{ weight, total, likelyGroup []byte }
 
 func (b *tieBatch) code(line int, group, id []byte, end int) graph.Code {
 	if !b.plain {
@@ -121,7 +118,7 @@ func (b *tieBatch) addAll(line int, fields [][]byte) (err error) {
 func (b *tieBatch) parse(part chunk) {
 	b.rows, b.extras, b.texts, b.places, b.keys, b.err = b.rows[:0], b.extras[:0], b.texts[:0], b.places[:0], b.keys[:0], nil
 	c := &b.columns
-	hasExtras := max(c.weight, c.total, c.likelyGroup) >= 0
+	hasExtras := c.any() || max(c.likelyGroup, c.walk) >= 0
 	b.err = b.table.scan(part, func(line int, fields [][]byte) (err error) {
 		before := len(b.rows)
 		if c.wide || c.lists != "" {
@@ -130,7 +127,7 @@ func (b *tieBatch) parse(part chunk) {
 			err = b.add(line, fields, fields[c.targets[0]])
 		}
 		if hasExtras && len(b.rows) > before {
-			b.extras = append(b.extras, rowExtras{cellAt(fields, c.weight), cellAt(fields, c.total), cellAt(fields, c.likelyGroup)})
+			b.extras = append(b.extras, slices.Clone(fields))
 		}
 		return err
 	})
@@ -168,7 +165,7 @@ type tieRow struct {
 
 // readTieRows parses a table on all cores, and passes its rows to visit in order,
 // the first of each line with its extras if there are any.
-func (l *loader) readTieRows(ctx context.Context, t *table, columns tieColumns, visit func(tieRow, *rowExtras) error) error {
+func (l *loader) readTieRows(ctx context.Context, t *table, columns tieColumns, visit func(tieRow, [][]byte) error) error {
 	batches := par.NewLocal(l.env.Cores(), func() *tieBatch { return &tieBatch{naming: &l.naming, table: t, columns: columns} })
 	return par.Pipeline(ctx, min(l.env.Cores(), 8),
 		func(worker int) (chunk, bool, error) { return t.nextChunk(&batches.Get(worker).buffer) },
@@ -183,9 +180,9 @@ func (l *loader) readTieRows(ctx context.Context, t *table, columns tieColumns, 
 			b.intern(&l.ids)
 			extras := b.extras
 			for i, row := range b.rows {
-				var own *rowExtras
+				var own [][]byte
 				if len(extras) > 0 && (i == 0 || b.rows[i-1].line != row.line) {
-					own, extras = &extras[0], extras[1:]
+					own, extras = extras[0], extras[1:]
 				}
 				if err := visit(row, own); err != nil {
 					return err

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/sample"
 )
@@ -27,6 +26,8 @@ type Network struct {
 	// Everyone lists the nodes without an id too, as unnamed-1 and so on.
 	Everyone  bool
 	ScoreName string
+	// WalkStarts are the places of the first steps of several walks.
+	WalkStarts []int
 }
 
 // Plain returns ties without scores.
@@ -40,14 +41,16 @@ func Plain(pairs iter.Seq[graph.Pair]) iter.Seq[Tie] {
 	}
 }
 
-// Observed returns the ties of samples, or the steps of a walk.
+// Observed returns the ties of samples, their nominations if they have any, or the steps of a walk.
 func Observed(samples []*sample.Sample) (networks []Network) {
 	for _, s := range samples {
-		ties := s.Graph.All()
-		if s.Design() == design.Walk {
-			ties = slices.Values(s.Steps())
+		n := Network{Sample: s, Ties: Plain(s.All())}
+		if s.Traits().Steps {
+			n.Ties, n.WalkStarts = Plain(slices.Values(s.Steps())), s.WalkStarts()
+		} else if s.Nominations() != nil {
+			n.Ties = Plain(s.Nominations().All())
 		}
-		networks = append(networks, Network{Sample: s, Ties: Plain(ties)})
+		networks = append(networks, n)
 	}
 	return networks
 }
@@ -59,18 +62,29 @@ func (n Network) ids() *graph.IDs {
 	return n.Sample.IDs
 }
 
+const walkColumn = "walk"
+
 // WriteNetworks writes GraphML or GEXF or, in any other format, a table of source and target.
 func WriteNetworks(ctx context.Context, out io.Writer, format Format, networks []Network) error {
 	if format.IsGraph() {
 		return writeGraph(ctx, out, format, networks)
 	}
-	w := NewTableWriter(out, format, Table{Columns: []string{"source", "target"}, Name: "ties", Grouped: networks[0].Sample.Group() != ""})
+	table := Table{Columns: []string{"source", "target"}, Name: "ties", Grouped: networks[0].Sample.Group() != ""}
+	severalWalks := len(networks[0].WalkStarts) > 1
+	if severalWalks {
+		table.Columns = append(table.Columns, walkColumn)
+	}
+	w := NewTableWriter(out, format, table)
 	for _, n := range networks {
-		ids := n.ids()
+		ids, step := n.ids(), 0
 		w.Group = n.Sample.Group()
 		for tie := range n.Ties {
 			w.ID(ids, tie.U)
 			w.ID(ids, tie.V)
+			if step++; severalWalks {
+				walk, _ := slices.BinarySearch(n.WalkStarts, step)
+				w.Int(walk)
+			}
 			if err := w.endRow(ctx); err != nil {
 				return err
 			}
@@ -87,13 +101,30 @@ func (w *TableWriter) endRow(ctx context.Context) error {
 	return w.EndRow()
 }
 
-func writeSampled(ctx context.Context, out io.Writer, samples []*sample.Sample) error {
-	w := NewTableWriter(out, CSV, Table{Columns: []string{"id"}, Grouped: samples[0].Group() != ""})
+// writeSampled writes the sampled nodes, in their order if that matters, with the answers that a folder's extras name.
+func writeSampled(ctx context.Context, out io.Writer, samples []*sample.Sample, e extras) error {
+	table := Table{Columns: []string{"id"}, Grouped: samples[0].Group() != ""}
+	names := []string{e.Total, e.Weights, e.Strata, e.Clusters}
+	table.Columns = append(table.Columns, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })...)
+	w := NewTableWriter(out, CSV, table)
 	for _, s := range samples {
+		spec := s.Spec()
 		w.Group = s.Group()
-		for _, v := range s.Sampled() {
-			if w.ID(s.IDs, v); w.endRow(ctx) != nil {
-				return w.err
+		for i, v := range spec.Sampled {
+			w.ID(s.IDs, v)
+			for col, name := range names {
+				if name == "" {
+					continue
+				}
+				a := spec.Answers[i]
+				if cell := []any{a.Total, a.Weight, a.Stratum, a.Cluster}[col]; name == e.Total && !a.HasTotal {
+					w.Blank()
+				} else {
+					w.cell(cell)
+				}
+			}
+			if err := w.endRow(ctx); err != nil {
+				return err
 			}
 		}
 	}
@@ -151,20 +182,24 @@ func WriteTable[Cell any](out io.Writer, format Format, table Table, rows [][]Ce
 func WriteRows[Cell any](w *TableWriter, rows [][]Cell) error {
 	for _, row := range rows {
 		for _, cell := range row {
-			switch cell := any(cell).(type) {
-			case int:
-				w.Int(cell)
-			case float64:
-				w.Float(cell)
-			case nil:
-				w.Blank()
-			default:
-				w.Text(fmt.Sprint(cell))
-			}
+			w.cell(cell)
 		}
 		if err := w.EndRow(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (w *TableWriter) cell(cell any) {
+	switch cell := cell.(type) {
+	case int:
+		w.Int(cell)
+	case float64:
+		w.Float(cell)
+	case nil:
+		w.Blank()
+	default:
+		w.Text(fmt.Sprint(cell))
+	}
 }

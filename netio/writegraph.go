@@ -24,12 +24,12 @@ var dialects = map[Format]dialect{
 	GraphML: {
 		head:      `<graphml xmlns="http://graphml.graphdrawing.org/xmlns">` + "\n" + `<key id="label" for="node" attr.name="label" attr.type="string"/>` + "\n",
 		startKeys: "%.0s", key: `<key id="%s" for="%s" attr.name="%s" attr.type="%s"/>` + "\n",
-		startNodes: `<graph edgedefault="undirected">` + "\n",
+		startNodes: `<graph edgedefault="DIRECTION">` + "\n",
 		node:       `<node id="%s"><data key="label">%s</data>`, value: `<data key="%s">%s</data>`, endNode: "</node>\n",
 		edge: `<edge id="e%d" source="%s" target="%s">`, endEdge: "</edge>\n", tail: "</graph>\n</graphml>\n",
 	},
 	GEXF: {
-		head:      `<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">` + "\n" + `<graph defaultedgetype="undirected" mode="static">` + "\n",
+		head:      `<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">` + "\n" + `<graph defaultedgetype="DIRECTION" mode="static">` + "\n",
 		startKeys: `<attributes class="%s" mode="static">` + "\n", key: `<attribute id="%[1]s" title="%[3]s" type="%[4]s"/>` + "\n", endKeys: "</attributes>\n",
 		startNodes: "<nodes>\n",
 		node:       `<node id="%s" label="%s"><attvalues>`, value: `<attvalue for="%s" value="%s"/>`, endNode: "</attvalues></node>\n",
@@ -92,11 +92,18 @@ func nodeKeys(first *sample.Sample) (keys []nodeKey) {
 	return keys
 }
 
+// groupEscapes keep the first slash of an id for the end of its group.
+var groupEscapes = strings.NewReplacer("%", "%25", "/", "%2F")
+
 // writeGraph writes all networks as one graph. Where there are groups, a node's id is GROUP/ID and its label is its id.
 func writeGraph(ctx context.Context, out io.Writer, format Format, networks []Network) error {
 	w := &graphWriter{Writer: bufio.NewWriterSize(out, flushBytes), dialect: dialects[format]}
 	keys := nodeKeys(networks[0].Sample)
-	w.printf("%s%s", xml.Header, w.head)
+	direction := strings.NewReplacer("DIRECTION", "undirected")
+	if networks[0].Sample.Dyads().Directed {
+		direction = strings.NewReplacer("DIRECTION", "directed")
+	}
+	w.printf("%s%s", xml.Header, direction.Replace(w.head))
 	w.printf(w.startKeys, "node")
 	for i, key := range keys {
 		w.printf(w.key, fmt.Sprint("a", i), "node", w.escape(key.name), key.kind)
@@ -107,7 +114,7 @@ func writeGraph(ctx context.Context, out io.Writer, format Format, networks []Ne
 		w.printf(w.key, "observed", "edge", "observed", "boolean")
 		w.printf("%s", w.endKeys)
 	}
-	w.printf("%s", w.startNodes)
+	w.printf("%s", direction.Replace(w.startNodes))
 	names := make([][]string, len(networks))
 	for i, n := range networks {
 		names[i] = w.nodes(ctx, n, keys)
@@ -138,7 +145,7 @@ func (w *graphWriter) nodes(ctx context.Context, n Network, keys []nodeKey) (nam
 	for v := graph.Node(0); int(v) < len(names) && ctx.Err() == nil; v++ {
 		label := w.escape(ids.Name(v))
 		if names[v] = label; s.Group() != "" {
-			names[v] = w.escape(strings.ReplaceAll(s.Group(), "/", "//")) + "/" + label
+			names[v] = w.escape(groupEscapes.Replace(s.Group())) + "/" + label
 		}
 		w.printf(w.node, names[v], label)
 		for i, key := range keys {

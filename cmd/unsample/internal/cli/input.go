@@ -1,14 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"runtime/debug"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -17,18 +22,20 @@ the export folder of egor, EgoWeb or Network Canvas. A list of ties does not sho
 asked or how many people there are, so add --sampled, and one of --nodes, --population
 and --rate. Ids are text: 007 is not 7. "unsample check --help" lists the formats.`
 
-const designsHelp = `Designs, and what the file of ties holds:
-  ego       every tie of a sampled node; --sampled lists the egos
-  snowball  every tie of a seed or of a seed's neighbour; --sampled lists the seeds
-  induced   the ties among the nodes that --sampled lists
-  incident  ties drawn at random; needs --rate
-  walk      the steps of a random walk, in order; needs a degree column in --nodes
-  whole     a complete network`
+// designsHelp lists the designs, and what the file of ties holds under each.
+var designsHelp = func() string {
+	help := "Designs, and what the file of ties holds:"
+	for _, d := range design.Table() {
+		holds := run.Respell(d.Traits().Holds, func(name, value string) string { return strings.TrimSpace("--" + name + " " + value) })
+		help += fmt.Sprintf("\n  %-9s %s", d.Name(), holds)
+	}
+	return help
+}()
 
 // sourceFlags are the flags that name a sample.
 type sourceFlags struct {
 	netio.Source
-	design, ties string
+	design, ties, walk, response, reportingRate string
 }
 
 // addFileFlags adds the flags that any network's files may need.
@@ -39,13 +46,15 @@ func (f *sourceFlags) addFileFlags(command *cobra.Command) {
 	flags.StringVar(&f.Group, "group", "", "`column` that parts the file into networks, such as village; ids may restart in each")
 	flags.StringSliceVar(&f.Missing, "missing", nil, "`codes` that stand for nobody, such as 0,-99 (blanks and NA always do)")
 	flags.StringSliceVar(&f.RealIDs, "real-ids", nil, "`ids` that look like such codes but are people")
-	flags.StringVar(&f.ties, "ties", "either", "whose nomination makes a tie: either end's, or both")
+	flags.StringVar(&f.ties, "ties", "either", "what a tie is: either end's nomination, both ends', or directed")
+	flags.StringVar(&f.Mode, "mode", "", "roster `column` that parts a two-mode network")
+	flags.StringSliceVar(&f.Attributes, "attributes", nil, "roster `columns` that models may use (default: all)")
 	flags.StringVar(&f.Layout, "layout", "", "edges, wide or matrix (default: recognised)")
 	flags.StringSliceVar(&f.Columns, "columns", nil, "`source,target` columns, or id,friend*, by name or number, where the header leaves doubt")
 	flags.StringVar(&f.IDColumn, "id-column", "", "`column` of ids in the roster and the list of sampled nodes")
 	flags.StringVar(&f.Relation, "relation", "", "`column` in which 0 means no tie, or one of the networks in a file")
 	flags.StringVar(&f.Encoding, "encoding", "", "encoding of the files, such as windows-1252 (default: UTF-8, or as a byte order mark says)")
-	complete(command, "ties", "either", "both")
+	complete(command, "ties", "either", "both", "directed")
 	complete(command, "layout", netio.Layouts()...)
 }
 
@@ -56,35 +65,81 @@ func (f *sourceFlags) addFlags(command *cobra.Command) {
 	flags.BoolVar(&f.SampledFromSource, "sampled-from-source", false, "take the sampled nodes from the first column of the ties")
 	flags.Float64Var(&f.Rate, "rate", 0, "sampled share, in (0, 1]")
 	f.addFileFlags(command)
-	flags.Float64Var(&f.ReportingRate, "reporting-rate", 0, "chance that a respondent names a given tie; adds the ties that neither end reported")
+	flags.StringVar(&f.response, "response", "",
+		"random, or degree if answering may depend on degree and attributes (default: degree, unless drawn or weighted)")
+	flags.BoolVar(&f.Symmetrised, "symmetrised", false, "nominations were merged into ties without direction")
+	flags.StringVar(&f.reportingRate, "reporting-rate", "",
+		"`chance` that a respondent names a given tie, or estimate; adds the ties that neither end reported")
 	flags.IntVar(&f.MaxNominations, "max-nominations", 0, "the most people that a respondent could name")
 	flags.StringVar(&f.Total, "total", "", "`column` with each respondent's number of ties in all")
-	flags.StringVar(&f.Weights, "weights", "", "`column` with each respondent's sampling weight (degrees and stats)")
+	flags.StringVar(&f.Weights, "weights", "", "`column` with each respondent's sampling weight")
+	flags.StringVar(&f.Strata, "strata", "", "`column` with the stratum within which each respondent was drawn")
+	flags.StringVar(&f.Clusters, "clusters", "", "`column` with the cluster in which each respondent was drawn")
 	flags.BoolVar(&f.KnownTies, "known-ties", false, "take ties between two unsampled nodes as known")
+	flags.BoolVar(&f.Anonymous, "anonymous", false, "alters are not identified across respondents")
 	flags.StringVar(&f.AlterID, "alter-id", "", "`column` that identifies alters across respondents")
 	flags.StringVar(&f.AlterTies, "alter-ties", "", "`file` of the ties among each respondent's anonymous alters")
+	flags.StringVar(&f.walk, "walk", "", "`kind` of walk: simple, or mh for Metropolis-Hastings (default simple)")
+	flags.StringVar(&f.WalkID, "walk-id", "", "`column` that tells several walks apart")
 	complete(command, "design", design.Names()...)
+	complete(command, "response", "random", "degree")
+	complete(command, "walk", "simple", "mh")
 }
 
 // settle checks the flags and takes the path of the ties.
 func (f *sourceFlags) settle(command *cobra.Command, path string) (err error) {
 	f.Ties = path
-	if f.design != "" {
-		if f.Design, err = design.Find(f.design); err != nil {
-			return asUsage(err)
+	rule, ruleErr := sample.ParseTieRule(f.ties)
+	f.Mutual, f.Directed = rule == sample.Both, rule == sample.Directed
+	f.EitherEnd = rule == sample.Either && command.Flags().Changed("ties")
+	f.Response, err = sample.ParseResponse(f.response)
+	return cmp.Or(ruleErr, err, f.settleDesign(), f.settleRates(command),
+		checkPositive(command, "population", "max-nominations"), checkCounts(command))
+}
+
+func (f *sourceFlags) settleDesign() (err error) {
+	name := f.design
+	switch walk := strings.ToLower(f.walk); {
+	case walk != "" && walk != "simple" && walk != "mh":
+		return usagef("--walk is %q; give simple or mh", f.walk)
+	case walk != "" && name != "" && !strings.EqualFold(name, design.Walk.Name()):
+		return usagef("--walk applies to --design walk; leave it out")
+	case walk == "mh":
+		name = walk
+	}
+	if name != "" {
+		f.Design, err = design.Find(name)
+	}
+	return err
+}
+
+func (f *sourceFlags) settleRates(command *cobra.Command) error {
+	if strings.EqualFold(f.reportingRate, "estimate") {
+		f.ReportingRate = sample.EstimateRate
+	} else if f.reportingRate != "" {
+		f.ReportingRate, _ = strconv.ParseFloat(f.reportingRate, 64) // anything else reads as 0
+		if sample.CheckRate(f.ReportingRate) != nil {
+			return usagef("the reporting rate %s is outside (0, 1]; give the chance that a tie is named, or estimate",
+				f.reportingRate)
 		}
 	}
-	if f.Mutual = strings.EqualFold(f.ties, "both"); !f.Mutual && !strings.EqualFold(f.ties, "either") {
-		return usagef("--ties is %q; give either or both", f.ties)
+	if rate, err := command.Flags().GetFloat64("rate"); err == nil && command.Flags().Changed("rate") {
+		return sample.CheckRate(rate)
 	}
-	for _, name := range []string{"rate", "reporting-rate"} {
-		if rate, err := command.Flags().GetFloat64(name); err == nil && command.Flags().Changed(name) {
-			if err := sample.CheckRate(rate); err != nil {
-				return asUsage(err)
-			}
+	return nil
+}
+
+// checkCounts refuses, before any work, a count that no machine could work through.
+func checkCounts(command *cobra.Command) error {
+	for _, limit := range []struct {
+		flag string
+		most int
+	}{{"repeats", 100_000}, {"draws", 100_000}, {"top", math.MaxInt32}, {"per-node", math.MaxInt32}} {
+		if value, err := command.Flags().GetInt(limit.flag); err == nil && value > limit.most {
+			return usagef("--%s is %d; give at most %s", limit.flag, value, count(limit.most))
 		}
 	}
-	return checkPositive(command, "population", "max-nominations")
+	return nil
 }
 
 // read reads a survey and says what it holds.
