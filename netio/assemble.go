@@ -83,7 +83,7 @@ func (l *loader) rows(p *part) sample.Rows {
 	return rows
 }
 
-// gatherWalks puts the steps of each walk together, and returns where each walk starts.
+// gatherWalks puts the steps of each walk together, and returns where each later walk starts.
 func (p *part) gatherWalks(walkOf []int32) (starts []int) {
 	steps, lines, order := slices.Concat(p.ties.batches...), p.lines, make([]int, len(walkOf))
 	for i := range order {
@@ -92,7 +92,7 @@ func (p *part) gatherWalks(walkOf []int32) (starts []int) {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(walkOf[a], walkOf[b]) })
 	p.ties, p.lines = pairStore{}, lineLog{}
 	for i, step := range order {
-		if i == 0 || walkOf[step] != walkOf[order[i-1]] {
+		if i > 0 && walkOf[step] != walkOf[order[i-1]] {
 			starts = append(starts, i)
 		}
 		p.ties.add(steps[step])
@@ -103,7 +103,7 @@ func (p *part) gatherWalks(walkOf []int32) (starts []int) {
 
 // listsOnlyTheSeen reports whether the roster of a crawl has just the nodes that it came across, and so is no population.
 func (l *loader) listsOnlyTheSeen() bool {
-	if l.roster == nil || l.Population != 0 || l.Rate != 0 || !l.Design.Traits().EstimatesPopulation && !l.isWalk() {
+	if l.roster == nil || l.Population != 0 || l.Rate != 0 || !l.Design.Traits().EstimatesPopulation {
 		return false
 	}
 	return !slices.ContainsFunc(l.roster.codes, func(code graph.Code) bool { return !l.inTies.Has(code) && !l.sampled.has(code) })

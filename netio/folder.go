@@ -70,7 +70,7 @@ func newManifest(samples []*sample.Sample) (m manifest, err error) {
 	}
 	note(&m.Ties, protocol.Ties != sample.Either, protocol.Ties.String())
 	note(&m.Response, protocol.Response == sample.ResponseByDegree, protocol.Response.String())
-	note(&m.WalkID, len(first.WalkStarts()) > 1, walkColumn)
+	note(&m.WalkID, len(first.WalkStarts()) > 0 && first.Traits().Steps, walkColumn)
 	note(&m.Weights, first.Weighted(), "weight")
 	note(&m.Strata, first.Stratified(), "stratum")
 	note(&m.Clusters, first.Clustered(), "cluster")

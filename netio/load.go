@@ -39,11 +39,10 @@ type loader struct {
 	roster, sampled, declared *nodeList
 	answers                   map[graph.Code]*sample.Answer
 
-	tiesName   string
-	ties       pairStore
-	lines      lineLog
-	inTies     graph.CodeSet
-	lastSource graph.Code
+	tiesName string
+	ties     pairStore
+	lines    lineLog
+	inTies   graph.CodeSet
 	// stray is the first id of the ties that is not in the roster. It is no fault in an anonymous alter.
 	stray error
 	// doubtfulRow is a first row that is held back because it could be a header.

@@ -75,7 +75,7 @@ func (l *loader) readNominations(ctx context.Context, t *table) error {
 		return err
 	}
 	respondents := &nodeList{name: t.name}
-	if c.wide && l.rowsShowSampled() && (l.sampled == nil || l.SampledFromSource) {
+	if c.wide && l.Design.Traits().Egocentric && (l.sampled == nil || l.SampledFromSource) {
 		l.sampled, l.SampledFromSource = respondents, false
 	}
 	if err := l.needSampled(); err != nil {
@@ -126,12 +126,6 @@ func (l *loader) readNominations(ctx context.Context, t *table) error {
 	return nil
 }
 
-// rowsShowSampled reports whether a table with a row for each respondent lists the design's sampled nodes.
-func (l *loader) rowsShowSampled() bool {
-	traits := l.Design.Traits()
-	return traits.Egocentric || traits.Adaptive && traits.ListsNodes
-}
-
 func (l *loader) describeColumns(t *table, c tieColumns) {
 	if l.findings.Layout = "a list of ties"; c.wide {
 		l.findings.Layout, l.findings.Wide = "a table with a row for each respondent", true
@@ -177,10 +171,7 @@ func (l *loader) addTie(row tieRow) {
 	}
 	if l.SampledFromSource && !l.sampled.members.Has(row.U) {
 		l.sampled.add(row.U, int(row.line))
-	} else if l.SampledFromSource && row.U != l.lastSource && l.Design.Traits().Adaptive {
-		l.sampled.repeat(row.U)
 	}
-	l.lastSource = row.U
 	switch {
 	case row.V == nobody:
 		return

@@ -155,7 +155,7 @@ func (src *Source) checkDesign() error {
 	case src.isWalk() && src.grouped():
 		return usagef("a walk stays in one network; leave `group` out")
 	}
-	asksRespondents := traits.Egocentric || traits.Adaptive && traits.ListsNodes
+	asksRespondents := traits.Egocentric || traits.Referrals
 	for _, option := range []struct {
 		name          string
 		given, usable bool
@@ -182,7 +182,7 @@ func (src *Source) checkDesign() error {
 	return nil
 }
 
-func (src *Source) isWalk() bool { return src.Design.Traits().Steps && !src.Design.Traits().ListsNodes }
+func (src *Source) isWalk() bool { return src.Design.Traits().Steps && !src.Design.Traits().Referrals }
 
 func (src *Source) tieRule() sample.TieRule {
 	switch {
@@ -215,7 +215,7 @@ func (src *Source) errNoPopulation(ids int) error {
 func (src *Source) population(ids, sampled int) (int, error) {
 	population := src.Population
 	switch {
-	case (src.partialRoster || src.Design.Traits().EstimatesPopulation || src.isWalk()) && population > ids:
+	case (src.partialRoster || src.Design.Traits().EstimatesPopulation) && population > ids:
 	case src.Nodes != "" && population != 0 && population != ids:
 		return 0, fmt.Errorf("the population is given as %d, but the roster %s lists %d nodes; correct one of them", population, src.Nodes, ids)
 	case src.Nodes != "" || population == 0 && src.Design.Traits().Census:

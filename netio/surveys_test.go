@@ -95,7 +95,7 @@ func TestSurveyFaultsNameTheirRemedy(t *testing.T) {
 		{"from,to\na,b\n", Source{Design: design.Whole, Group: "v", Nodes: save(t, "r", "id,v\na,1\nb,2\n")}, "line 2: \"a\" of v 1 is tied to \"b\" of v 2"},
 		{"from,to\n1,2\n3,4\n", Source{Sampled: save(t, "s", "1"), Population: 9}, "line 3: \"3\" and \"4\" are tied but neither is an ego"},
 		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "school,id\n1,1\n2,1\n"), Population: 9}, "--group school"},
-		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "id,w\n1,2\n2,\n"), Population: 9, Weights: "w"}, `"2" has no w above 0`},
+		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "id,w\n1,2\n2,\n"), Population: 9, Weights: "w"}, `"2" has no weight above 0`},
 		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "1"), Population: 9, Weights: "w"}, `no file has a column "w"`},
 		{"from,to\n1,2\n", Source{Design: design.Whole, Mutual: true}, "no pair is listed both ways"},
 		{localAlters, Source{Design: design.Whole}, "--alter-id"},
@@ -139,7 +139,7 @@ func TestAnonymousAltersAreNeverMerged(t *testing.T) {
 		{Source{Ties: save(t, "a", localAlters), Sampled: save(t, "e", egos), AlterTies: save(t, "t", among)}, three},
 		{Source{Ties: folder(map[string]string{"alters.csv": localAlters, "egos.csv": egos, "edges.csv": among})}, three},
 		{Source{Ties: canvas}, three},
-		{Source{Ties: save(t, "a", "who,whom\n1.0,1.0\n1.0,2.0\n2.0,1.0\n2.0,2.0\n2.0,3.0\n"), SampledFromSource: true}, "[2 3] [] []"},
+		{Source{Ties: save(t, "a", "who,whom\n1.0,1.0\n1.0,2.0\n2.0,1.0\n2.0,2.0\n2.0,3.0\n"), SampledFromSource: true}, "[2 3] [0 0] [0 0]"},
 		{Source{Ties: save(t, "a", counted)}, "[3 0 5] [3 0 2] [2 0 0]"},
 		{Source{Ties: save(t, "a", oneFile)}, "[3 1] [3 0] [1 0]"},
 	} {

@@ -26,7 +26,7 @@ type Network struct {
 	// Everyone lists the nodes without an id too, as unnamed-1 and so on.
 	Everyone  bool
 	ScoreName string
-	// WalkStarts are the places of the first steps of several walks.
+	// WalkStarts are the places of the first steps of the second and later walks.
 	WalkStarts []int
 }
 
@@ -70,7 +70,7 @@ func WriteNetworks(ctx context.Context, out io.Writer, format Format, networks [
 		return writeGraph(ctx, out, format, networks)
 	}
 	table := Table{Columns: []string{"source", "target"}, Name: "ties", Grouped: networks[0].Sample.Group() != ""}
-	severalWalks := len(networks[0].WalkStarts) > 1
+	severalWalks := len(networks[0].WalkStarts) > 0
 	if severalWalks {
 		table.Columns = append(table.Columns, walkColumn)
 	}
@@ -83,7 +83,7 @@ func WriteNetworks(ctx context.Context, out io.Writer, format Format, networks [
 			w.ID(ids, tie.V)
 			if step++; severalWalks {
 				walk, _ := slices.BinarySearch(n.WalkStarts, step)
-				w.Int(walk)
+				w.Int(walk + 1)
 			}
 			if err := w.endRow(ctx); err != nil {
 				return err

@@ -83,7 +83,7 @@ func (f *sourceFlags) addFlags(command *cobra.Command) {
 	flags.StringVar(&f.WalkID, "walk-id", "", "`column` that tells several walks apart")
 	complete(command, "design", design.Names()...)
 	complete(command, "response", "random", "degree")
-	complete(command, "walk", "simple", "mh")
+	complete(command, "walk", design.WalkKinds()...)
 }
 
 // settle checks the flags and takes the path of the ties.
@@ -98,17 +98,11 @@ func (f *sourceFlags) settle(command *cobra.Command, path string) (err error) {
 }
 
 func (f *sourceFlags) settleDesign() (err error) {
-	name := f.design
-	switch walk := strings.ToLower(f.walk); {
-	case walk != "" && walk != "simple" && walk != "mh":
-		return usagef("--walk is %q; give simple or mh", f.walk)
-	case walk != "" && name != "" && !strings.EqualFold(name, design.Walk.Name()):
-		return usagef("--walk applies to --design walk; leave it out")
-	case walk == "mh":
-		name = walk
+	if f.design != "" {
+		f.Design, err = design.Find(f.design)
 	}
-	if name != "" {
-		f.Design, err = design.Find(name)
+	if f.walk != "" && err == nil {
+		f.Design, err = design.WalkOfKind(cmp.Or(f.Design, design.Walk), f.walk)
 	}
 	return err
 }
