@@ -15,6 +15,8 @@ import (
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/accuracy"
+	"github.com/unsample/unsample/link/auto"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -55,19 +57,19 @@ func (l *lab) holdoutPeer(name string, whole graph.Network, repeat int) eval.Acc
 				nonTies = append(nonTies, score)
 			}
 		}
-		ranking := eval.NewRanking(ties, 1)
+		ranking := accuracy.NewRanking(ties, 1)
 		for _, score := range nonTies {
 			ranking.AddNonTie(score, 1)
 		}
-		return ranking.Accuracy(100)
+		return ranking.Measures(100)
 	})
 }
 
 // rank fits a method on one core, and tallies it on every hidden pair, or on a weighted subsample above two million.
-func (l *lab) rank(m link.Method, s *sample.Sample, whole *graph.Graph) (*link.Model, *eval.Ranking) {
+func (l *lab) rank(m link.Method, s *sample.Sample, whole *graph.Graph) (*link.Model, *accuracy.Ranking) {
 	model := must(link.Fit(l.ctx, m, s, oneCore))
-	ranking, _, err := eval.Rank(l.ctx, model.Scorer, s.Against(whole), 2_000_000, oneCore)
-	if errors.Is(err, eval.ErrOneKind) {
+	ranking, _, err := accuracy.Rank(l.ctx, model.Scorer, s.Against(whole), 2_000_000, oneCore)
+	if errors.Is(err, accuracy.ErrOneKind) {
 		return model, nil
 	}
 	check(err)
@@ -87,11 +89,11 @@ func linkAccuracy(l *lab) {
 				if ranking == nil {
 					return
 				}
-				ours := ranking.Accuracy(100)
+				ours := ranking.Measures(100)
 				rivals := map[string]eval.Accuracy{"auto": ours}
 				for _, m := range []link.Method{method.SE{}, method.ResourceAllocation} {
 					_, ranking := l.rank(m, s, whole.Graph)
-					rivals[m.Name()] = ranking.Accuracy(100)
+					rivals[m.Name()] = ranking.Measures(100)
 				}
 				if set == "small" && rate == 0.2 {
 					rivals["holdout.py"] = l.holdoutPeer(name, whole, repeat)
@@ -103,7 +105,7 @@ func linkAccuracy(l *lab) {
 				ties, _ := ranking.Totals()
 				t.add(ranking.Sum, "sum", name, rate)
 				t.add(ties, "ties", name, rate)
-				if expected := model.Info.Details.(method.AutoDetails).Expected; expected != nil {
+				if expected := model.Info.Details.(auto.Details).Expected; expected != nil {
 					t.add(expected.AUC-ours.AUC, "reported", set, rate)
 					t.add(math.Abs(expected.AUC-ours.AUC), "reported error", set, rate)
 				}

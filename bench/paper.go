@@ -10,6 +10,7 @@ import (
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/sample"
 )
@@ -37,7 +38,7 @@ func (l *lab) methods(names []string) []string {
 // paperRun is what one method gave on one sample.
 type paperRun struct {
 	Accuracy eval.Accuracy
-	Curve    []eval.CurvePoint
+	Curve    []accuracy.CurvePoint
 	// Errors are as from relativeErrors, or nil for a method that only ranks.
 	Errors []float64
 	Stop   link.Stop
@@ -50,7 +51,7 @@ func (l *lab) runPaperMethod(name string, s *sample.Sample, whole *graph.Graph) 
 	}
 	model, ranking := l.rank(must(method.Find(name)).New(method.Options{TimeLimit: l.timeLimit}), s, whole)
 	if r.Stop = model.Info.Stop; ranking != nil {
-		r.Accuracy, r.Curve = ranking.Accuracy(100), ranking.Curve(50)
+		r.Accuracy, r.Curve = ranking.Measures(100), ranking.Curve(50)
 	}
 	if name == "auto" {
 		r.Errors = relativeErrors(must(must(estimate.NewImputer(l.ctx, model, oneCore)).Stats(l.ctx, 0.95)), truth)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
@@ -108,7 +109,7 @@ func (l *lab) scalingJobs() []scalingJob {
 		}},
 		{"plan --repeats 1 --respondents 20", 3000, func(s *netio.Survey) {
 			each(s, func(g int, env run.Env) {
-				must(estimate.Plan{Method: method.Auto{}, Repeats: 1, Respondents: []int{20}}.Run(l.ctx, s.Samples[g], env))
+				must(unsample.Analyze(sample.NewSurvey(s.Samples[g]), unsample.Options{}, env).Plan(l.ctx, unsample.Plan{Repeats: 1, Respondents: []int{20}}))
 			})
 		}},
 		{"degrees --method wls", million, func(s *netio.Survey) {

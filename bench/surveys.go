@@ -15,8 +15,8 @@ import (
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
-	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -100,12 +100,12 @@ func groupStudy(l *lab) {
 				scorers, holdouts := make([]link.Scorer, len(models)), make([]*sample.Holdout, len(models))
 				for g, m := range models {
 					scorers[g], holdouts[g] = m.Scorer, samples[g].Against(wholes[g].Graph)
-					ranking, _, err := eval.Rank(l.ctx, scorers[g], holdouts[g], 0, run.Env{})
+					ranking, _, err := accuracy.Rank(l.ctx, scorers[g], holdouts[g], 0, run.Env{})
 					check(err)
 					t.add(ranking.AUC(), "auc", rate, way)
 					t.add(ranking.AveragePrecision(), "ap", rate, way)
 				}
-				ranking, _, err := eval.RankGroups(l.ctx, scorers, holdouts, 0, run.Env{})
+				ranking, _, err := accuracy.RankGroups(l.ctx, scorers, holdouts, 0, run.Env{})
 				check(err)
 				ties, _ := ranking.Totals()
 				t.add(ranking.AveragePrecision(), "all", rate, way)

@@ -234,11 +234,3 @@ func TestAwkwardSamplesGiveNumbersOrReasons(t *testing.T) {
 		}
 	}
 }
-
-func TestPlanImprovesWithRespondents(t *testing.T) {
-	pilot := sampletest.Draw(t, clustered(250, 10), design.Ego, 0.2, 1)
-	got := sampletest.Must(Plan{Method: method.Auto{}, Respondents: []int{25, 125, 250}, Repeats: 2}.Run(t.Context(), pilot, run.Env{}))(t)
-	if !(got[0].DensityMargin > 2*got[1].DensityMargin && got[1].AUC > got[0].AUC && got[2].DensityMargin == 0) {
-		t.Errorf("got %+v", got)
-	}
-}

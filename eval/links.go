@@ -1,3 +1,4 @@
+// Package eval measures how well methods recover what a sample hid.
 package eval
 
 import (
@@ -12,6 +13,7 @@ import (
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
@@ -31,19 +33,7 @@ type LinkStudy struct {
 }
 
 // Accuracy holds the measures of one ranking.
-type Accuracy struct {
-	AUC              float64 `json:"auc"`
-	AveragePrecision float64 `json:"average_precision"`
-	PrecisionAtK     float64 `json:"precision_at_k"`
-	// BaseRate is the share of hidden pairs that are ties, which is the precision of guessing.
-	BaseRate float64 `json:"base_rate"`
-}
-
-// Accuracy returns the ranking's measures.
-func (r *Ranking) Accuracy(k int) Accuracy {
-	ties, nonTies := r.Totals()
-	return Accuracy{r.AUC(), r.AveragePrecision(), r.PrecisionAt(k), ties / (ties + nonTies)}
-}
+type Accuracy = accuracy.Measures
 
 // LinkRun is the result of one method on one repeat.
 type LinkRun struct {
@@ -52,7 +42,7 @@ type LinkRun struct {
 	// Exact says that every hidden pair was scored.
 	Exact bool `json:"exact"`
 
-	Curve []CurvePoint `json:"-"`
+	Curve []accuracy.CurvePoint `json:"-"`
 }
 
 // LinkResult is the result of one method on all repeats.
@@ -64,8 +54,8 @@ type LinkResult struct {
 	// StandardError is that of the mean; it is nil for a single run.
 	StandardError *Accuracy `json:"standard_error,omitempty"`
 	// Curve is the mean over runs at each recall.
-	Curve []CurvePoint `json:"curve"`
-	Runs  []LinkRun    `json:"runs"`
+	Curve []accuracy.CurvePoint `json:"curve"`
+	Runs  []LinkRun             `json:"runs"`
 }
 
 const (
@@ -105,7 +95,7 @@ func (study LinkStudy) Repeat(ctx context.Context, samples []*sample.Sample, sha
 	defer progress.Done()
 	return runs, par.Try(ctx, atOnce, len(runs), func(_, i int) (err error) {
 		runs[i], err = study.repeat(ctx, samples, lo+i, each, progress)
-		if errors.Is(err, ErrOneKind) || errors.Is(err, link.ErrNoTies) {
+		if errors.Is(err, accuracy.ErrOneKind) || errors.Is(err, link.ErrNoTies) {
 			return nil
 		}
 		return err
@@ -138,7 +128,7 @@ func (study LinkStudy) Summarize(runs [][]LinkRun, env run.Env) ([]LinkResult, e
 func (study LinkStudy) plan(samples []*sample.Sample, env run.Env) (held, bytes int64, err error) {
 	var ties, mostEgos int
 	for _, s := range samples {
-		if s.Anonymous() || s.Weighted() {
+		if s.Anonymous() {
 			return 0, 0, link.Check(s)
 		}
 		held, ties, mostEgos = held+s.Bytes(), ties+s.Graph.Ties(), max(mostEgos, len(s.Sampled()))
@@ -205,34 +195,34 @@ func (study LinkStudy) repeat(ctx context.Context, samples []*sample.Sample, rep
 		for g, model := range models {
 			scorers[g] = model.Scorer
 		}
-		ranking, exact, err := RankGroups(ctx, scorers, holdouts, study.MaxPairs, env)
+		ranking, exact, err := accuracy.RankGroups(ctx, scorers, holdouts, study.MaxPairs, env)
 		if err != nil {
 			return nil, err
 		}
-		runs = append(runs, LinkRun{repeat + 1, ranking.Accuracy(study.K), exact, ranking.Curve(CurvePoints)})
+		runs = append(runs, LinkRun{repeat + 1, ranking.Measures(study.K), exact, ranking.Curve(CurvePoints)})
 		progress.Add(1)
 	}
 	return runs, nil
 }
 
-func (a *Accuracy) measures() []*float64 {
+func measuresOf(a *Accuracy) []*float64 {
 	return []*float64{&a.AUC, &a.AveragePrecision, &a.PrecisionAtK, &a.BaseRate}
 }
 
 func (result *LinkResult) summarize() {
 	count := float64(len(result.Runs))
 	var standardError Accuracy
-	for m, mean := range result.measures() {
+	for m, mean := range measuresOf(&result.Accuracy) {
 		values := make([]float64, len(result.Runs))
 		for i := range values {
-			values[i] = *result.Runs[i].measures()[m]
+			values[i] = *measuresOf(&result.Runs[i].Accuracy)[m]
 		}
-		*mean, *standardError.measures()[m] = stat.Mean(values, nil), stat.StdDev(values, nil)/math.Sqrt(count)
+		*mean, *measuresOf(&standardError)[m] = stat.Mean(values, nil), stat.StdDev(values, nil)/math.Sqrt(count)
 	}
 	if count > 1 {
 		result.StandardError = &standardError
 	}
-	result.Curve = make([]CurvePoint, CurvePoints)
+	result.Curve = make([]accuracy.CurvePoint, CurvePoints)
 	for _, r := range result.Runs {
 		for i, point := range r.Curve {
 			result.Curve[i].Recall = point.Recall

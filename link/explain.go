@@ -56,3 +56,20 @@ func SharedEgos(s *sample.Sample, p graph.Pair, anonymous bool) string {
 	}
 	return text
 }
+
+// Importance is one group of features' share in what raises the scores of true ties.
+type Importance struct {
+	Feature string  `json:"feature"`
+	Share   float64 `json:"share"`
+}
+
+// DescribeImportance returns a sentence on the features that matter.
+func DescribeImportance(importance []Importance) string {
+	var shares []string
+	for _, i := range importance {
+		if i.Share >= 0.005 {
+			shares = append(shares, fmt.Sprintf("%s %.0f%%", i.Feature, 100*i.Share))
+		}
+	}
+	return "Feature importance: " + strings.Join(shares, ", ") + "."
+}

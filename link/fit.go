@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/snapshot"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
@@ -24,11 +23,12 @@ var (
 func Check(s *sample.Sample) error {
 	switch {
 	case !s.Traits().Egocentric:
-		return fmt.Errorf("link prediction needs an ego sample, and the design is %s; \"unsample degrees\" and \"unsample stats\" take any design, and \"unsample sample\" draws an ego sample from a whole network", s.Design().Name())
+		return fmt.Errorf("link prediction needs an ego sample or a crawl, and the design is %s; `unsample degrees` and "+
+			"`unsample stats` take any design, and `unsample sample` draws an ego sample from a whole network", s.Design().Name())
 	case s.Anonymous():
-		return errors.New("link prediction needs a column that identifies alters across respondents, and these are numbered within each respondent or not named; give it with --alter-id COLUMN, or use \"unsample degrees\" and \"unsample stats\", which work without")
-	case s.Weighted():
-		return errors.New("link methods cannot use sampling weights; leave --weights out, or use the default method of \"unsample degrees\" or \"unsample stats\"")
+		return errors.New("link prediction needs a column that identifies alters across respondents, and these are numbered " +
+			"within each respondent or not named; give it with `alter-id=COLUMN`, or use `unsample degrees` and " +
+			"`unsample stats`, which work without")
 	case s.Population() > graph.MaxNodes:
 		return fmt.Errorf("link prediction handles up to %d nodes, and the population is %d", graph.MaxNodes, s.Population())
 	case s.Population()-len(s.Sampled()) < 2:
@@ -50,14 +50,21 @@ func Plan(method Method, s *sample.Sample) (Cost, error) {
 	return cost, err
 }
 
-func isIdle(err error) bool { return errors.Is(err, ErrAllObserved) || errors.Is(err, ErrNoTies) }
+// SharesFit reports whether a method makes one fit, and so one summary, for a survey of so many groups.
+func SharesFit(method Method, groups int) bool {
+	_, pools := method.(Pooler)
+	return pools || groups == 1
+}
+
+// IsIdle reports whether an error says that a sample leaves nothing to learn from or nothing to predict.
+func IsIdle(err error) bool { return errors.Is(err, ErrAllObserved) || errors.Is(err, ErrNoTies) }
 
 // PlanGroups is Plan for a survey's groups. Some of them may have nothing to learn from or to predict.
 func PlanGroups(method Method, samples []*sample.Sample) (total Cost, err error) {
 	idle := 0
 	for _, s := range samples {
 		cost, err := Plan(method, s)
-		if isIdle(err) {
+		if IsIdle(err) {
 			if idle++; idle == len(samples) {
 				return total, err
 			}
@@ -133,7 +140,7 @@ func (m *Model) explainStop(name string) {
 	case Converged:
 		m.Info.Summary = append(m.Info.Summary, "The fit converged.")
 	case OutOfTime:
-		m.env.Warnf("the fit of method %s ran out of time, so its scores are unfinished; raise --time-limit", name)
+		m.env.Warnf("the fit of method %s ran out of time, so its scores are unfinished; raise `time-limit`", name)
 	case NotConverged, Degenerate:
 		m.env.Warnf("the fit of method %s %s, so its scores are those of its soundest state", name, m.Info.Stop)
 	}
@@ -141,8 +148,6 @@ func (m *Model) explainStop(name string) {
 
 // noEvidence scores the pairs of a group that shows no tie.
 type noEvidence struct{}
-
-func init() { snapshot.Register(noEvidence{}) }
 
 func (noEvidence) Pairs(dst []float64, _ []graph.Pair)    { clear(dst) }
 func (noEvidence) Block(dst []float64, _, _ []graph.Node) { clear(dst) }

@@ -141,7 +141,7 @@ type Info struct {
 	// Stop says why an iterative method stopped; it is "" for the others.
 	Stop Stop
 	// Details holds the same facts and more for programs, and marshals to JSON.
-	Details any `snapshot:"-"`
+	Details any
 }
 
 // Link is a pair with its score.

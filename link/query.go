@@ -14,10 +14,19 @@ type Query struct {
 	Top, PerNode int
 	Pairs        []graph.Pair
 	All          bool
+	// Exhaustive has every pair scored in a search for the best, however many there are.
+	Exhaustive bool
 }
 
 // Streams reports whether what the shares find, one after another, is the result already.
 func (q Query) Streams() bool { return q.All || q.Pairs != nil }
+
+// asking returns the model that searches as the query wants.
+func (m *Model) asking(q Query) *Model {
+	asked := *m
+	asked.Exhaustive = m.Exhaustive || q.Exhaustive
+	return &asked
+}
 
 // padded asks for enough more that known ties can be taken out.
 func (m *Model) padded(q Query) Query {
@@ -40,6 +49,7 @@ func (m *Model) withoutKnown(links []Link) []Link {
 // Search passes emit what one share of the work finds. If the query streams, emit must not keep a batch.
 func (m *Model) Search(ctx context.Context, q Query, share run.Share, emit func([]Link) error) (err error) {
 	var links []Link
+	m = m.asking(q)
 	switch q = m.padded(q); {
 	case q.Pairs != nil:
 		lo, hi := share.Span(len(q.Pairs))
@@ -59,6 +69,7 @@ func (m *Model) Search(ctx context.Context, q Query, share run.Share, emit func(
 
 // Merge makes the result of a query that does not stream from what all shares found, which it reuses.
 func (m *Model) Merge(ctx context.Context, q Query, found []Link) (links []Link, err error) {
+	m = m.asking(q)
 	if links = ranked(found); q.PerNode == 0 {
 		k := m.padded(q).Top
 		if links = links[:min(k, len(links))]; m.shortlister() != nil && k > 0 {

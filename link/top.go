@@ -17,7 +17,7 @@ func (m *Model) affordList(k int, count int64) error {
 		return fmt.Errorf("cannot list %d pairs; ask for 0 or more", k)
 	}
 	return m.env.Afford(fmt.Sprintf("a list of %d pairs", count), m.held+linkBytes*min(count, 1<<58),
-		"ask for fewer, or stream every pair with --all")
+		"ask for fewer, or stream every pair with `all`")
 }
 
 func (m *Model) searchTop(ctx context.Context, k int, share run.Share) ([]Link, error) {

@@ -35,6 +35,7 @@ func Run(t *testing.T, method link.Method) {
 		}
 	})
 	t.Run("shares merge into the whole", func(t *testing.T) { CheckShares(t, model) })
+	t.Run("checkpoints change nothing", func(t *testing.T) { CheckStore(t, method, s) })
 	t.Run("hidden ties change nothing", func(t *testing.T) {
 		other, unsampled := whole, s.Unsampled(s.Population())
 		ties := slices.Collect(s.Graph.All())

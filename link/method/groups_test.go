@@ -1,17 +1,16 @@
 package method_test
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"testing"
 
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/snapshot"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/accuracy"
+	"github.com/unsample/unsample/link/auto"
 	"github.com/unsample/unsample/link/linktest"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/run"
@@ -43,8 +42,8 @@ func TestPoolingBeatsSmallGroupsAlone(t *testing.T) {
 		}
 		return scorers[:len(samples)]
 	}
-	rank := func(scorers []link.Scorer) *eval.Ranking {
-		ranking, _, err := eval.RankGroups(t.Context(), scorers, holdouts, 0, run.Env{})
+	rank := func(scorers []link.Scorer) *accuracy.Ranking {
+		ranking, _, err := accuracy.RankGroups(t.Context(), scorers, holdouts, 0, run.Env{})
 		return sampletest.Must(ranking, err)(t)
 	}
 	pooled, alone := rank(fit(method.Auto{}, 1)), rank(fit(struct{ link.Method }{method.Auto{}}, 2))
@@ -61,27 +60,8 @@ func TestAttributeOfRespondentsAloneIsLeftOut(t *testing.T) {
 	for _, v := range s.Unsampled(s.Population()) {
 		s.Attributes[0].Codes[v] = graph.Missing
 	}
-	if used := sampletest.Must(link.Fit(t.Context(), method.Auto{}, s, run.Env{}))(t).Info.Details.(method.AutoDetails).Attributes; slices.Contains(used, s.Attributes[0].Name) {
+	if used := sampletest.Must(link.Fit(t.Context(), method.Auto{}, s, run.Env{}))(t).Info.Details.(auto.Details).Attributes; slices.Contains(used, s.Attributes[0].Name) {
 		t.Errorf("it used %v", used)
-	}
-}
-
-func TestEveryFitSurvivesASnapshot(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 80, 8).Network, design.Ego, 0.4, 0)
-	for _, entry := range method.Table() {
-		model := sampletest.Must(link.Fit(t.Context(), entry.New(method.Options{}), s, run.Env{}))(t)
-		var stored bytes.Buffer
-		var back *link.Model
-		if err := snapshot.Write(&stored, &model); err != nil {
-			t.Fatalf("%s: %v", entry.Name, err)
-		}
-		if err := snapshot.Read(&stored, &back, func(any) {}); err != nil {
-			t.Fatalf("%s: %v", entry.Name, err)
-		}
-		want, got := sampletest.Must(model.Top(t.Context(), 500))(t), sampletest.Must(back.Top(t.Context(), 500))(t)
-		if !slices.Equal(got, want) || !slices.Equal(back.Explain(got, false), model.Explain(want, false)) {
-			t.Errorf("%s: the copy scores differently", entry.Name)
-		}
 	}
 }
 

@@ -112,21 +112,21 @@ func (s *indexScorer) Core() []graph.Node { return s.Unsampled(s.IDs.Len()) }
 // gives all of a node's scores, near enough to keep only those that could be among the k best.
 func (s *indexScorer) Shortlist(_ context.Context, k int, perNode bool, _ run.Env) (link.Shortlist, error) {
 	return link.Shortlist{NewPartners: func() func(graph.Node) []graph.Node {
-		walker, bar := s.paths.NewWalker(s.weights), newBar(k)
+		walker, bar := s.paths.NewWalker(s.weights), egos.NewBar(k)
 		var partners []graph.Node
 		return func(u graph.Node) []graph.Node {
 			found := walker.From(u, !perNode)
 			if partners = partners[:0]; perNode {
-				bar.reset()
+				bar.Reset()
 			}
 			for _, shared := range found {
-				bar.offer(float32(s.finish(float64(shared.Weight), u, shared.Node)))
+				bar.Offer(float32(s.finish(float64(shared.Weight), u, shared.Node)))
 			}
 			if perNode {
-				bar.settle()
+				bar.Settle()
 			}
 			for _, shared := range found {
-				if s.finish(float64(shared.Weight), u, shared.Node) >= float64(bar.height)*(1-1e-4) {
+				if s.finish(float64(shared.Weight), u, shared.Node) >= float64(bar.Height)*(1-1e-4) {
 					partners = append(partners, shared.Node)
 				}
 			}

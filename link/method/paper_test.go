@@ -12,6 +12,7 @@ import (
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/linktest"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/sample/sampletest"
@@ -96,7 +97,7 @@ func TestRDPGRecoversPlantedParameters(t *testing.T) {
 	s, want := planted(t, 300, func(u, v int) float64 {
 		return float64(normalCDF(float32(effects[u][0] + effects[v][0] + effects[u][1]*effects[v][1] + effects[u][2]*effects[v][2])))
 	})
-	model := fit(t, RDPG{}, s)
+	model := linktest.Fit(t, RDPG{}, s)
 	var miss, additiveMiss float64
 	for _, l := range sampletest.Must(model.Top(t.Context(), 1<<30))(t) {
 		miss += math.Abs(l.Score-want.At(int(l.U), int(l.V))) / float64(model.Listable())
@@ -115,10 +116,10 @@ func TestRDPGRecoversPlantedParameters(t *testing.T) {
 func TestForestsLearnAndReportImportance(t *testing.T) {
 	whole := sampletest.Generate(t, "block", 300, 50)
 	s := sampletest.Draw(t, whole.Network, design.Ego, 0.7, 1)
-	best := rankAgainst(t, fit(t, Oracle{}, s), whole.Graph).AUC()
+	best := linktest.Rank(t, linktest.Fit(t, Oracle{}, s), whole.Graph).AUC()
 	for features, m := range map[int]Topo{41: {}, 42: {WithSE: true}} {
-		model := fit(t, m, s)
-		if auc := rankAgainst(t, model, whole.Graph).AUC(); auc < 0.65 || auc > best+0.02 || len(model.Info.Details.(TopoDetails).Importance) != features {
+		model := linktest.Fit(t, m, s)
+		if auc := linktest.Rank(t, model, whole.Graph).AUC(); auc < 0.65 || auc > best+0.02 || len(model.Info.Details.(TopoDetails).Importance) != features {
 			t.Errorf("%s: AUC %v against the oracle's %v, with %+v", m.Name(), auc, best, model.Info.Details)
 		}
 	}
@@ -127,7 +128,7 @@ func TestForestsLearnAndReportImportance(t *testing.T) {
 func TestIterativeMethodsSayThatTimeRanOutAndStillDraw(t *testing.T) {
 	s := sampletest.Draw(t, sampletest.Generate(t, "block", 120, 12).Network, design.Ego, 0.5, 1)
 	for _, m := range []link.Method{MC{TimeLimit: time.Nanosecond}, ERGM{TimeLimit: time.Nanosecond}, RDPG{TimeLimit: time.Nanosecond}} {
-		model := fit(t, m, s)
+		model := linktest.Fit(t, m, s)
 		drawn := sampletest.Must(sampletest.Must(estimate.NewImputer(t.Context(), model, run.Env{}))(t).Draw(t.Context(), 0))(t)
 		if model.Info.Stop != link.OutOfTime || !slices.Equal(slices.Collect(drawn.Filter(s.Observed).All()), slices.Collect(s.Graph.All())) {
 			t.Errorf("%s: the fit %s, or a draw changed an observed pair", m.Name(), model.Info.Stop)

@@ -9,11 +9,11 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/lowrank"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/link/internal/egos"
 	"github.com/unsample/unsample/link/linktest"
 	"github.com/unsample/unsample/run"
@@ -157,7 +157,7 @@ func TestAUCCounterIsNearlyExact(t *testing.T) {
 		ties, nonTies = append(ties, draw(1)), append(nonTies, draw(0))
 		exact = append(exact, float64(ties[len(ties)-1]))
 	}
-	ranking := eval.NewRanking(exact, 1)
+	ranking := accuracy.NewRanking(exact, 1)
 	for _, score := range nonTies {
 		ranking.AddNonTie(float64(score), 1)
 	}

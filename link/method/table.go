@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/auto"
 )
 
 // Options are the settings that can be given along with a method's name.
@@ -28,6 +29,9 @@ type Entry struct {
 	HasRank bool
 	New     func(Options) link.Method
 }
+
+// Auto is the default method.
+type Auto = auto.Method
 
 // Default names the method used when none is chosen.
 const Default = "auto"

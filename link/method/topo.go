@@ -12,6 +12,7 @@ import (
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/trees"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/link/internal/topology"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -27,9 +28,9 @@ type Topo struct {
 
 // TopoDetails are the link.Info details of a Topo fit.
 type TopoDetails struct {
-	Trees      int          `json:"trees"`
-	Depth      int          `json:"depth"`
-	Importance []Importance `json:"importance"`
+	Trees      int               `json:"trees"`
+	Depth      int               `json:"depth"`
+	Importance []link.Importance `json:"importance"`
 }
 
 // Name implements link.Method.
@@ -164,7 +165,7 @@ func tuneForest(ctx context.Context, table *trees.Table, env run.Env) (best Topo
 				return best, err
 			}
 			for _, count := range []int{50, 100} {
-				if ranking := rankRows(test, test.Apply(forest.First(count))); ranking != nil {
+				if ranking := accuracy.RankRows(test, test.Apply(forest.First(count))); ranking != nil {
 					aucs[count] += ranking.AUC()
 				}
 			}
@@ -203,9 +204,9 @@ func (m Topo) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 	}
 	names := append(topology.Names(), "subspace estimate")
 	for f, share := range scorer.forest.Importance() {
-		details.Importance = append(details.Importance, Importance{names[f], share})
+		details.Importance = append(details.Importance, link.Importance{Feature: names[f], Share: share})
 	}
-	slices.SortStableFunc(details.Importance, func(a, b Importance) int { return cmp.Compare(b.Share, a.Share) })
+	slices.SortStableFunc(details.Importance, func(a, b link.Importance) int { return cmp.Compare(b.Share, a.Share) })
 	return scorer, link.Info{Scale: link.Ranking, Details: details,
-		Summary: []string{fmt.Sprintf("A forest of %d trees of depth %d.", details.Trees, details.Depth), describeImportance(details.Importance[:5])}}, nil
+		Summary: []string{fmt.Sprintf("A forest of %d trees of depth %d.", details.Trees, details.Depth), link.DescribeImportance(details.Importance[:5])}}, nil
 }

@@ -8,10 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/internal/par"
-	"github.com/unsample/unsample/internal/trees"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
@@ -41,7 +40,7 @@ func crossValidate(ctx context.Context, s *sample.Sample, repeats int, bytesEach
 		if h := s.Hide(s.Folds(10, env.Rand("validation", repeat))[0]); h.Train.Graph.Ties() > 0 {
 			merits[repeat], err = trial(h, each.Child("validation", repeat))
 		}
-		if errors.Is(err, eval.ErrOneKind) {
+		if errors.Is(err, accuracy.ErrOneKind) {
 			merits[repeat], err = nil, nil
 		}
 		return err
@@ -59,30 +58,9 @@ func crossValidate(ctx context.Context, s *sample.Sample, repeats int, bytesEach
 }
 
 func heldOutAUC(ctx context.Context, scorer link.Scorer, h *sample.Holdout, env run.Env) (float64, error) {
-	ranking, _, err := eval.Rank(ctx, scorer, h, 200_000, env)
+	ranking, _, err := accuracy.Rank(ctx, scorer, h, 200_000, env)
 	if err != nil {
 		return 0, err
 	}
 	return ranking.AUC(), nil
-}
-
-// rankRows tallies the scores of a table's rows, or returns nil if they are all of one kind.
-func rankRows(t *trees.Table, scores []float32) *eval.Ranking {
-	var tieScores []float64
-	tieWeight := 0.0
-	for row, tied := range t.Labels {
-		if tied {
-			tieScores, tieWeight = append(tieScores, float64(scores[row])), tieWeight+float64(t.Weights[row])
-		}
-	}
-	if len(tieScores) == 0 || len(tieScores) == t.Rows() {
-		return nil
-	}
-	ranking := eval.NewRanking(tieScores, tieWeight/float64(len(tieScores)))
-	for row, tied := range t.Labels {
-		if !tied {
-			ranking.AddNonTie(float64(scores[row]), float64(t.Weights[row]))
-		}
-	}
-	return ranking
 }

@@ -43,11 +43,15 @@ func Useful(samples []*sample.Sample) [][]*Attribute {
 	}
 	var candidates []candidate
 	groups := float64(len(samples))
-	for i := range samples[0].Attributes {
+	columns := make([][]graph.Attribute, len(samples))
+	for g, s := range samples {
+		columns[g] = s.ModelAttributes()
+	}
+	for i := range columns[0] {
 		var c candidate
 		var skew float64
-		for _, s := range samples {
-			a := newAttribute(s, &s.Attributes[i])
+		for g, s := range samples {
+			a := newAttribute(s, &columns[g][i])
 			if c.inGroups = append(c.inGroups, a); len(a.Levels) > 0 {
 				c.signal, skew = c.signal+a.measure(s)/groups, skew+a.skew(s)/groups
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unsample/unsample/cmd/unsample/internal/report"
 	"github.com/unsample/unsample/eval"
+	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -74,7 +75,7 @@ biased the statistics of the observed network are.
 	f.settings.addFlags(command)
 	flags.IntVar(&f.study.Repeats, "repeats", 10, "samples to draw, or tenths of the egos to hide")
 	flags.IntVar(&f.study.K, "k", 100, "the k of precision at k")
-	flags.IntVar(&f.study.MaxPairs, "max-pairs", eval.DefaultMaxPairs, "above this many hidden pairs, score a re-weighted subsample")
+	flags.IntVar(&f.study.MaxPairs, "max-pairs", accuracy.DefaultMaxPairs, "above this many hidden pairs, score a re-weighted subsample")
 	flags.StringVar(&f.curves, "curves", "", "also write the mean ROC and precision-recall curves to this `file`")
 	f.source.addFlags(command)
 	return command

@@ -88,26 +88,24 @@ func (f *modelFlags) chosen(command *cobra.Command) (link.Method, error) {
 	return methods[0], nil
 }
 
-// sharesFit reports whether all the samples have one fit, and so one summary.
-func sharesFit(chosen link.Method, samples []*sample.Sample) bool {
-	_, pools := chosen.(link.Pooler)
-	return pools || len(samples) == 1
+// describeFit prints the summary of a fit.
+func (a *app) describeFit(chosen link.Method, models []*link.Model) {
+	if !link.SharesFit(chosen, len(models)) {
+		a.console.sayf("Method %s was fitted to each group by itself; the default trains one model on them all.", chosen.Name())
+		return
+	}
+	for _, line := range models[0].Info.Summary {
+		a.console.sayf("%s", line)
+	}
 }
 
 // fit fits a method and prints its summary.
 func (a *app) fit(ctx context.Context, chosen link.Method, samples []*sample.Sample) ([]*link.Model, error) {
 	models, err := link.FitGroups(ctx, chosen, samples, a.env)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		a.describeFit(chosen, models)
 	}
-	if !sharesFit(chosen, samples) {
-		a.console.sayf("Method %s was fitted to each group by itself; the default trains one model on them all.", chosen.Name())
-		return models, nil
-	}
-	for _, line := range models[0].Info.Summary {
-		a.console.sayf("%s", line)
-	}
-	return models, nil
+	return models, err
 }
 
 func (a *app) imputers(ctx context.Context, chosen link.Method, samples []*sample.Sample) ([]*estimate.Imputer, error) {

@@ -7,24 +7,24 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/cmd/unsample/internal/report"
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/estimate"
+	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/gen"
-	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
-	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
 type planFlags struct {
-	source sourceFlags
-	spec   gen.Spec
-	plan   estimate.Plan
+	source  sourceFlags
+	spec    gen.Spec
+	plan    unsample.Plan
+	options unsample.Options
 }
 
 func (a *app) planCommand() *cobra.Command {
-	f := planFlags{plan: estimate.Plan{Method: method.Auto{}}}
+	var f planFlags
 	command := &cobra.Command{
 		Use:   "plan [PILOT|NETWORK]",
 		Short: "Show how precision grows with the number surveyed",
@@ -42,11 +42,15 @@ holds less structure than the real network, so its link accuracy is on the low s
   unsample plan --model dcsbm --population 800 --degree 10`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
-			samples, err := a.planInput(ctx, command, args, &f)
+			analysis, err := a.planInput(ctx, command, args, &f)
 			if err != nil {
 				return err
 			}
-			outlooks, err := sample.MapGroups(ctx, samples, "planning", a.env, func(g int, env run.Env) ([]estimate.Outlook, error) { return f.plan.Run(ctx, samples[g], env) })
+			samples, err := analysis.Samples(ctx)
+			if err != nil {
+				return err
+			}
+			outlooks, err := analysis.Plan(ctx, f.plan)
 			if err != nil {
 				return err
 			}
@@ -61,14 +65,14 @@ holds less structure than the real network, so its link accuracy is on the low s
 	flags := command.Flags()
 	flags.IntSliceVar(&f.plan.Respondents, "respondents", nil, "numbers of respondents to try (default: 5, 10, 20, 35 and 50% of the population)")
 	flags.IntVar(&f.plan.Repeats, "repeats", 5, "surveys of each size")
-	addLevelFlag(command, &f.plan.Level)
+	addLevelFlag(command, &f.options.Level)
 	flags.StringVar(&f.spec.Model, "model", "", "plan on a network of this model of \"unsample generate\"")
 	flags.Float64Var(&f.spec.Degree, "degree", 10, "mean degree of the generated network")
 	f.source.addFlags(command)
 	return command
 }
 
-func (a *app) planInput(ctx context.Context, command *cobra.Command, args []string, f *planFlags) ([]*sample.Sample, error) {
+func (a *app) planInput(ctx context.Context, command *cobra.Command, args []string, f *planFlags) (*unsample.Analysis, error) {
 	if (len(args) == 1) == (f.spec.Model != "") {
 		return nil, usagef("give either a pilot sample or a whole network, or --model with --population")
 	}
@@ -76,7 +80,7 @@ func (a *app) planInput(ctx context.Context, command *cobra.Command, args []stri
 		return nil, err
 	}
 	if len(args) == 1 {
-		return a.load(ctx, &f.source)
+		return a.analyze(ctx, &f.source, f.options)
 	}
 	if f.spec.Nodes = f.source.Population; f.spec.Nodes == 0 {
 		return nil, usagef("--model needs the size of the network; give --population N")
@@ -89,11 +93,10 @@ func (a *app) planInput(ctx context.Context, command *cobra.Command, args []stri
 		return nil, err
 	}
 	network.Attributes = nil // no survey knows the generator's blocks
-	whole, err := sample.New(network.Network, sample.Spec{Design: design.Whole, Population: f.spec.Nodes})
-	return []*sample.Sample{whole}, err
+	return unsample.Analyze(sample.NewSurvey(design.Census(network.Network)), f.options, a.env), nil
 }
 
-func writeOutlooks(out io.Writer, format netio.Format, samples []*sample.Sample, outlooks [][]estimate.Outlook) error {
+func writeOutlooks(out io.Writer, format netio.Format, samples []*sample.Sample, outlooks [][]eval.Outlook) error {
 	columns := []string{"respondents", "rate", "density_margin", "clustering_margin", "eigencentralization_margin", "auc", "average_precision"}
 	w := netio.NewTableWriter(out, format, netio.Table{Columns: columns, Name: "plan", Grouped: grouped(samples)})
 	for g, s := range samples {

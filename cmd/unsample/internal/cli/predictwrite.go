@@ -15,13 +15,13 @@ func (p *prediction) write(ctx context.Context, out io.Writer, format netio.Form
 	if format.IsGraph() {
 		return p.writeNetwork(ctx, out, format, parts)
 	}
-	table := netio.Table{Columns: []string{"source", "target", p.models[0].Info.Scale.Column()}, Name: "pairs", About: p.about, Grouped: p.models[0].Sample.Group() != ""}
+	table := netio.Table{Columns: []string{"source", "target", p.Models[0].Info.Scale.Column()}, Name: "pairs", About: p.About, Grouped: p.Models[0].Sample.Group() != ""}
 	if explain {
 		table.Columns = append(table.Columns, "reason")
 	}
 	w := netio.NewTableWriter(out, format, table)
-	if err := p.results(ctx, parts, func(group int, links []link.Link) error {
-		model := p.models[group]
+	if err := p.Collect(ctx, parts, func(group int, links []link.Link) error {
+		model := p.Models[group]
 		w.Group = model.Sample.Group()
 		for batch := range slices.Chunk(links, 1<<14) {
 			var reasons []string
@@ -51,15 +51,15 @@ func (p *prediction) write(ctx context.Context, out io.Writer, format netio.Form
 
 // writeNetwork writes the ties that are known, at a score of 1, and then those predicted.
 func (p *prediction) writeNetwork(ctx context.Context, out io.Writer, format netio.Format, parts func(func(foundLinks) error) error) error {
-	predicted := make([][]link.Link, len(p.models))
-	if err := p.results(ctx, parts, func(group int, links []link.Link) error {
+	predicted := make([][]link.Link, len(p.Models))
+	if err := p.Collect(ctx, parts, func(group int, links []link.Link) error {
 		predicted[group] = append(predicted[group], links...)
 		return nil
 	}); err != nil {
 		return err
 	}
 	var networks []netio.Network
-	for g, m := range p.models {
+	for g, m := range p.Models {
 		s := m.Sample
 		networks = append(networks, netio.Network{Sample: s, ScoreName: m.Info.Scale.Column(), Ties: func(yield func(netio.Tie) bool) {
 			for pair := range s.Certain() {
@@ -78,7 +78,7 @@ func (p *prediction) writeNetwork(ctx context.Context, out io.Writer, format net
 }
 
 func (p *prediction) writeEmbedding(out io.Writer, format netio.Format) error {
-	ids, embedder := p.models[0].Sample.IDs, p.models[0].Scorer.(link.Embedder)
+	ids, embedder := p.Models[0].Sample.IDs, p.Models[0].Scorer.(link.Embedder)
 	positive, negative := embedder.Signature()
 	table := netio.Table{Columns: []string{"id"}, Name: "nodes"}
 	for k := range positive {

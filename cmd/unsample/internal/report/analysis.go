@@ -8,6 +8,7 @@ import (
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/link/auto"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -45,7 +46,7 @@ type analysis struct {
 	// The rest is nil unless ties can be predicted; whyNoLinks then says why.
 	models     []*link.Model
 	links      [][]link.Link
-	fit        *method.AutoDetails
+	fit        *auto.Details
 	whyNoLinks string
 }
 
@@ -72,8 +73,8 @@ func (a *analysis) traits() sample.Traits { return a.Samples[0].Traits() }
 func (a *analysis) detailed() int { return min(len(a.Samples), mostDetailed) }
 
 func (a *analysis) predict(ctx context.Context, env run.Env) (err error) {
-	auto, first := method.Auto{IgnoreAttributes: a.IgnoreAttributes, Compare: true}, a.Samples[0]
-	switch _, err := link.PlanGroups(auto, a.Samples); {
+	compared, first := auto.Method{IgnoreAttributes: a.IgnoreAttributes, Rivals: method.Rivals{}}, a.Samples[0]
+	switch _, err := link.PlanGroups(compared, a.Samples); {
 	case first.Traits().Census || errors.Is(err, link.ErrAllObserved):
 		a.whyNoLinks = "Every pair was observed, so there are no ties to predict."
 	case !first.Traits().Egocentric:
@@ -91,10 +92,10 @@ func (a *analysis) predict(ctx context.Context, env run.Env) (err error) {
 		}
 		return errors.New("some groups have unequal sampling weights and some do not; report on them apart")
 	}
-	if a.models, err = link.FitGroups(ctx, auto, a.Samples, env); err != nil {
+	if a.models, err = link.FitGroups(ctx, compared, a.Samples, env); err != nil {
 		return err
 	}
-	a.fit = new(a.models[0].Info.Details.(method.AutoDetails))
+	a.fit = new(a.models[0].Info.Details.(auto.Details))
 	const mostTies = 8000
 	a.links, err = sample.MapGroups(ctx, a.Samples[:a.detailed()], "ranking", env, func(g int, _ run.Env) ([]link.Link, error) {
 		return a.models[g].Top(ctx, min(a.Top, mostTies/a.detailed()))

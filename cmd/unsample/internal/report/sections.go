@@ -9,7 +9,7 @@ import (
 
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/interval"
-	"github.com/unsample/unsample/link/method"
+	"github.com/unsample/unsample/link/auto"
 )
 
 func (a *analysis) page() *Page {
@@ -87,7 +87,7 @@ func (a *analysis) dataPanels(support []Item) []Panel {
 	return []Panel{read, wrong, {Heading: "Can the sample support the conclusions?", Items: support}}
 }
 
-func accuracyPanels(fit *method.AutoDetails) []Panel {
+func accuracyPanels(fit *auto.Details) []Panel {
 	if fit.Expected == nil {
 		return []Panel{{Text: []string{"There are too few ties to measure accuracy. The probabilities rest mostly on how often people were named, and by whom."}}}
 	}

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/eval"
+	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -15,11 +15,11 @@ import (
 type curve struct {
 	name string
 	eval.Accuracy
-	points []eval.CurvePoint
+	points []accuracy.CurvePoint
 }
 
-func rankingCurve(name string, r *eval.Ranking) curve {
-	return curve{name, r.Accuracy(1), r.Curve(eval.CurvePoints)}
+func rankingCurve(name string, r *accuracy.Ranking) curve {
+	return curve{name, r.Measures(1), r.Curve(eval.CurvePoints)}
 }
 
 func accuracyPanel(text string, curves []curve) Panel {
@@ -100,7 +100,7 @@ func medians(measures []eval.Measure, format func(float64) string) *Table {
 }
 
 // Plan lays out what to expect from surveys of several sizes, in each of some groups.
-func Plan(samples []*sample.Sample, outlooks [][]estimate.Outlook, data string, p Provenance) *Page {
+func Plan(samples []*sample.Sample, outlooks [][]eval.Outlook, data string, p Provenance) *Page {
 	const enough = 0.1
 	text := fmt.Sprintf("We simulated ego surveys of several sizes on a network based on %s. A margin is half an interval's width, as a share of the true value.", data)
 	page := studyPage("Survey plan", nil, p.paragraph([]string{text}, liReference), Panel{Text: []string{text}})
@@ -123,7 +123,7 @@ func Plan(samples []*sample.Sample, outlooks [][]estimate.Outlook, data string, 
 			{Name: "accuracy", Title: "Accuracy of predicted ties", Caption: "Higher is better.", X: x, Y: Axis{Label: "Accuracy"}, Series: series[3:]},
 		}}
 		lead := "No size that was tried gives the density to within 10%."
-		if at := slices.IndexFunc(outlooks[g], func(o estimate.Outlook) bool { return o.DensityMargin <= enough }); at >= 0 {
+		if at := slices.IndexFunc(outlooks[g], func(o eval.Outlook) bool { return o.DensityMargin <= enough }); at >= 0 {
 			lead = fmt.Sprintf("%s respondents give the density to within %s.", comma(outlooks[g][at].Respondents), percent(outlooks[g][at].DensityMargin))
 		}
 		if len(samples) > 1 {

@@ -1,4 +1,4 @@
-package method
+package auto
 
 import (
 	"cmp"
@@ -36,7 +36,7 @@ type lift struct {
 }
 
 // lifts returns every group's lift for the rows of a block.
-func (s *autoScorer) lifts(block trees.Block) (all []lift) {
+func (s *scorer) lifts(block trees.Block) (all []lift) {
 	var actual [trees.BlockRows]float32
 	s.model.Predict(&actual, block)
 	changed := slices.Clone(block)
@@ -56,14 +56,8 @@ func (s *autoScorer) lifts(block trees.Block) (all []lift) {
 	return all
 }
 
-// Importance is one group of features' share in what raises the scores of true ties.
-type Importance struct {
-	Feature string  `json:"feature"`
-	Share   float64 `json:"share"`
-}
-
 // importance averages the lifts over up to a few thousand hidden ties.
-func (s *autoScorer) importance() (shares []Importance) {
+func (s *scorer) importance() (shares []link.Importance) {
 	e, seen := s.examples, 0
 	ties := e.Select(func(row int) bool {
 		seen += int(indicator(e.Labels[row]))
@@ -74,7 +68,7 @@ func (s *autoScorer) importance() (shares []Importance) {
 		ties.Load(block, lo)
 		for g, l := range s.lifts(block) {
 			if lo == 0 {
-				shares = append(shares, Importance{Feature: l.group.Name})
+				shares = append(shares, link.Importance{Feature: l.group.Name})
 			}
 			for _, amount := range l.amounts[:min(trees.BlockRows, ties.Rows()-lo)] {
 				shares[g].Share += math.Abs(float64(amount))
@@ -85,12 +79,12 @@ func (s *autoScorer) importance() (shares []Importance) {
 	for g := range shares {
 		shares[g].Share /= cmp.Or(total, 1)
 	}
-	slices.SortStableFunc(shares, func(a, b Importance) int { return cmp.Compare(b.Share, a.Share) })
+	slices.SortStableFunc(shares, func(a, b link.Importance) int { return cmp.Compare(b.Share, a.Share) })
 	return shares
 }
 
 // Explain names up to three groups of features that raise a pair's odds by a fifth or more, the strongest first.
-func (s *autoScorer) Explain(pairs []graph.Pair, anonymous bool) (reasons []string) {
+func (s *scorer) Explain(pairs []graph.Pair, anonymous bool) (reasons []string) {
 	const mostReasons, leastLift = 3, 0.18
 	d := s.desk()
 	defer s.desks.Put(d)
@@ -121,7 +115,7 @@ func (s *autoScorer) Explain(pairs []graph.Pair, anonymous bool) (reasons []stri
 	return reasons
 }
 
-func (s *autoScorer) phrase(group features.Group, p graph.Pair, anonymous bool) string {
+func (s *scorer) phrase(group features.Group, p graph.Pair, anonymous bool) string {
 	if a := group.Attribute; a != nil {
 		switch u, v := a.Level(p.U), a.Level(p.V); {
 		case anonymous:

@@ -1,4 +1,4 @@
-package method
+package auto
 
 import (
 	"cmp"
@@ -26,7 +26,7 @@ type examples struct {
 	// gauges hold each group's unobserved pairs, weighted to stand for all, as the folds describe them. See level.
 	gauges []*examples
 	// rivals holds other methods' scores of the pairs, if they are wanted.
-	rivals [rivalCount][]float32
+	rivals [][]float32
 }
 
 const (
@@ -110,14 +110,12 @@ func collectExamples(ctx context.Context, v *survey, env run.Env) (*examples, er
 			unobserved[f.group].Draw(env.Rand("gauge", 0), draws, draws, gauge.addNonTie)
 		}
 		parts[i], gauges[i] = label(h, leastDraws, env).examples(columns), gauge.examples(columns)
-		if v.rivalRank > 0 {
-			err = parts[i].scoreByRivals(ctx, h.Train, v.rivalRank, env)
-		}
+		err = parts[i].scoreByRivals(ctx, h.Train, v.rivals, env)
 		return cmp.Or(err, parts[i].describe(ctx, view, env.Cores()), gauges[i].describe(ctx, view, env.Cores()))
 	}); err != nil {
 		return nil, err
 	}
-	all := &examples{Table: trees.NewTable(columns), gauges: make([]*examples, len(v.samples))}
+	all := &examples{Table: trees.NewTable(columns), gauges: make([]*examples, len(v.samples)), rivals: make([][]float32, len(v.rivals))}
 	for i, f := range folds {
 		all.join(parts[i])
 		for _, p := range parts[i].pairs {
@@ -135,7 +133,7 @@ func collectExamples(ctx context.Context, v *survey, env run.Env) (*examples, er
 func (e *examples) join(part *examples) {
 	e.Append(part.Table)
 	e.pairs, e.ties = append(e.pairs, part.pairs...), e.ties+part.ties
-	for r := range e.rivals {
+	for r := range part.rivals {
 		e.rivals[r] = append(e.rivals[r], part.rivals[r]...)
 	}
 }

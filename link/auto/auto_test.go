@@ -1,4 +1,4 @@
-package method
+package auto_test
 
 import (
 	"math"
@@ -8,41 +8,27 @@ import (
 	"testing"
 
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
-	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/link/auto"
+	"github.com/unsample/unsample/link/linktest"
+	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/sample/sampletest"
 )
-
-func fit(t *testing.T, m link.Method, s *sample.Sample) *link.Model {
-	t.Helper()
-	return sampletest.Must(link.Fit(t.Context(), m, s, run.Env{}))(t)
-}
-
-func rankAgainst(t *testing.T, model *link.Model, whole *graph.Graph) *eval.Ranking {
-	t.Helper()
-	ranking, _, err := eval.Rank(t.Context(), model.Scorer, model.Sample.Against(whole), 0, run.Env{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return ranking
-}
 
 func TestAutoIsCalibratedAndKnowsItsAccuracy(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 1200, 20).Network
 	s := sampletest.Draw(t, whole, design.Ego, 0.3, 1)
-	model := fit(t, Auto{IgnoreAttributes: true}, s)
-	ranking := rankAgainst(t, model, whole.Graph)
+	model := linktest.Fit(t, auto.Method{IgnoreAttributes: true}, s)
+	ranking := linktest.Rank(t, model, whole.Graph)
 	ties, _ := ranking.Totals()
 	sampletest.Near(t, "sum of probabilities", ranking.Sum, ties, 0.08*ties)
-	sampletest.Near(t, "reported AUC", model.Info.Details.(AutoDetails).Expected.AUC, ranking.AUC(), 0.03)
+	sampletest.Near(t, "reported AUC", model.Info.Details.(auto.Details).Expected.AUC, ranking.AUC(), 0.03)
 	for _, point := range ranking.Reliability(800) {
 		sampletest.Near(t, "share of ties", point.Observed, point.Predicted, 0.25*point.Predicted)
 	}
-	for _, rival := range []link.Method{SE{}, ResourceAllocation, DegreeProduct{}} {
-		if theirs := rankAgainst(t, fit(t, rival, s), whole.Graph); theirs.AveragePrecision() > ranking.AveragePrecision() {
+	for _, rival := range []link.Method{method.SE{}, method.ResourceAllocation, method.DegreeProduct{}} {
+		if theirs := linktest.Rank(t, linktest.Fit(t, rival, s), whole.Graph); theirs.AveragePrecision() > ranking.AveragePrecision() {
 			t.Errorf("%s has the better average precision", rival.Name())
 		}
 	}
@@ -61,11 +47,11 @@ func TestAutoUsesAttributesOnlyWhereTheyHelp(t *testing.T) {
 	whole := sampletest.Rule(nodes, func(u, v int) bool {
 		return rng.Float64() < 0.002+0.08*math.Exp(-math.Abs(float64(age.Codes[u]-age.Codes[v]))/3)
 	})
-	without := rankAgainst(t, fit(t, Auto{}, sampletest.Draw(t, whole, design.Ego, 0.2, 1)), whole.Graph)
+	without := linktest.Rank(t, linktest.Fit(t, auto.Method{}, sampletest.Draw(t, whole, design.Ego, 0.2, 1)), whole.Graph)
 	whole.Attributes = []graph.Attribute{noise, age}
-	model := fit(t, Auto{}, sampletest.Draw(t, whole, design.Ego, 0.2, 1))
-	details := model.Info.Details.(AutoDetails)
-	if with := rankAgainst(t, model, whole.Graph); with.AUC() < without.AUC()+0.15 || !slices.Equal(details.Attributes, []string{"age"}) || details.Importance[0].Feature != "age" {
+	model := linktest.Fit(t, auto.Method{}, sampletest.Draw(t, whole, design.Ego, 0.2, 1))
+	details := model.Info.Details.(auto.Details)
+	if with := linktest.Rank(t, model, whole.Graph); with.AUC() < without.AUC()+0.15 || !slices.Equal(details.Attributes, []string{"age"}) || details.Importance[0].Feature != "age" {
 		t.Errorf("AUC went from %v to %v with %+v", without.AUC(), with.AUC(), details)
 	}
 	if reason := model.Explain(sampletest.Must(model.Top(t.Context(), 1))(t), false)[0]; !strings.Contains(reason, "age") {
@@ -84,10 +70,10 @@ func TestShortlistsFindTheBestPairs(t *testing.T) {
 	}
 	whole.Graph = graph.New(6400, ties)
 	s = design.Egos(whole, s.Sampled())
-	for _, m := range []link.Method{Auto{}, Jaccard} {
-		model := fit(t, m, s)
+	for _, m := range []link.Method{auto.Method{}, method.Jaccard} {
+		model := linktest.Fit(t, m, s)
 		quick, ofNodes := sampletest.Must(model.Top(t.Context(), 500))(t), sampletest.Must(model.PerNode(t.Context(), 2))(t)
-		if model.Exact() != (m == Jaccard) || len(ofNodes) < 5120 {
+		if model.Exact() != (m == method.Jaccard) || len(ofNodes) < 5120 {
 			t.Errorf("%s: exact is %v, with %d pairs for the nodes", m.Name(), model.Exact(), len(ofNodes))
 		}
 		var pairs []graph.Pair
@@ -99,20 +85,9 @@ func TestShortlistsFindTheBestPairs(t *testing.T) {
 		}
 		model.Exhaustive = true
 		exact := sampletest.Must(model.Top(t.Context(), 500))(t)
-		if missed := slices.DeleteFunc(exact, func(l link.Link) bool { return slices.Contains(quick, l) }); len(missed) > 5 || len(missed) > 0 && m == Jaccard {
+		if missed := slices.DeleteFunc(exact, func(l link.Link) bool { return slices.Contains(quick, l) }); len(missed) > 5 || len(missed) > 0 && m == method.Jaccard {
 			t.Errorf("%s missed %d of the best pairs", m.Name(), len(missed))
 		}
-	}
-}
-
-func TestIndicesOnASmallGraph(t *testing.T) {
-	// Egos 0 and 1, of degrees 3 and 2, name both 3 and 4; ego 2 names only 4.
-	ties := []graph.Pair{{U: 0, V: 3}, {U: 0, V: 4}, {U: 0, V: 5}, {U: 1, V: 3}, {U: 1, V: 4}, {U: 2, V: 4}}
-	s := design.Egos(graph.Numbered(graph.New(6, ties)), []graph.Node{0, 1, 2})
-	for m, want := range map[link.Method]float64{
-		CommonNeighbours: 2, ResourceAllocation: 1.0/3 + 1.0/2, AdamicAdar: 1/math.Log(3) + 1/math.Log(2), Jaccard: 2.0 / 3, DegreeProduct{}: 6,
-	} {
-		sampletest.Near(t, m.Name(), sampletest.Must(fit(t, m, s).Score(t.Context(), []graph.Pair{{U: 3, V: 4}}))(t)[0].Score, want, 1e-12)
 	}
 }
 
@@ -124,7 +99,7 @@ func TestAutoScoresAPairAloneAsInARow(t *testing.T) {
 		return base.Has(graph.Node(u), graph.Node(v)) || min(u, v) < 12 && (u*7+v*v)%5 < 4
 	})
 	s := sampletest.Draw(t, whole, design.Ego, 0.3, 1)
-	scorer, others := fit(t, Auto{}, s).Scorer, s.Unsampled(nodes)
+	scorer, others := linktest.Fit(t, auto.Method{}, s).Scorer, s.Unsampled(nodes)
 	if s.Sampled()[0] >= 12 || others[0] >= 12 {
 		t.Fatal("the sample needs a hub among the egos and one among the others")
 	}

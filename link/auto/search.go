@@ -1,4 +1,4 @@
-package method
+package auto
 
 import (
 	"context"
@@ -16,10 +16,10 @@ import (
 // shortlistPairs is about how many pairs that share an ego are scored in full in a search for the top few thousand.
 const shortlistPairs = 3_000_000
 
-func (s *autoScorer) Complete() bool { return false }
+func (s *scorer) Complete() bool { return false }
 
 // Core sorts by how often each node was named, by counting: O(nodes).
-func (s *autoScorer) Core() []graph.Node {
+func (s *scorer) Core() []graph.Node {
 	var byDegree [][]graph.Node
 	for _, v := range s.view.Unsampled(s.view.IDs.Len()) {
 		degree := s.view.Graph.Degree(v)
@@ -32,7 +32,7 @@ func (s *autoScorer) Core() []graph.Node {
 
 // Shortlist sifts the pairs that share an ego with a logit on the few features
 // that one walk from a node gives for all its partners.
-func (s *autoScorer) Shortlist(ctx context.Context, k int, perNode bool, env run.Env) (link.Shortlist, error) {
+func (s *scorer) Shortlist(ctx context.Context, k int, perNode bool, env run.Env) (link.Shortlist, error) {
 	e := s.examples
 	regression := trees.Regression{Prior: priorLogit(s.view.Sample, e.Floors()), Ridge: 10, Use: features.Quick(len(s.list))}
 	logit, err := regression.Fit(ctx, e.Select(func(row int) bool { return e.Columns[features.Allocation][row] > 0 }), env.Cores())
@@ -49,32 +49,32 @@ func (s *autoScorer) Shortlist(ctx context.Context, k int, perNode bool, env run
 	if !perNode {
 		// Every 64th node shows how high the bar must be.
 		const stride = 64
-		walker, bar := s.paths().NewWalker(shares), newBar(max(shortlistPairs, 50*k)/stride)
+		walker, bar := s.paths().NewWalker(shares), egos.NewBar(max(shortlistPairs, 50*k)/stride)
 		var scores []float32
 		for i := 0; i < len(nodes) && ctx.Err() == nil; i += stride {
 			scores = quick.Score(scores, nodes[i], s.sharing(walker, nodes[i], false))
 			for _, score := range scores {
-				bar.offer(score)
+				bar.Offer(score)
 			}
 		}
-		bar.settle()
-		least = bar.height
+		bar.Settle()
+		least = bar.Height
 	}
 
 	return link.Shortlist{NewPartners: func() func(graph.Node) []graph.Node {
-		walker, bar, least := s.paths().NewWalker(shares), newBar(4*k+20), least
+		walker, bar, least := s.paths().NewWalker(shares), egos.NewBar(4*k+20), least
 		var scores []float32
 		var partners []graph.Node
 		return func(u graph.Node) []graph.Node {
 			found := s.sharing(walker, u, perNode)
 			scores, partners = quick.Score(scores, u, found), partners[:0]
 			if perNode {
-				bar.reset()
+				bar.Reset()
 				for _, score := range scores {
-					bar.offer(score)
+					bar.Offer(score)
 				}
-				bar.settle()
-				least = bar.height
+				bar.Settle()
+				least = bar.Height
 			}
 			for i, score := range scores {
 				if score >= least {
@@ -87,7 +87,7 @@ func (s *autoScorer) Shortlist(ctx context.Context, k int, perNode bool, env run
 }
 
 // sharing returns all the nodes that share an ego with u, or only those in whose pair u leads.
-func (s *autoScorer) sharing(walker *egos.Walker, u graph.Node, all bool) []egos.Shared {
+func (s *scorer) sharing(walker *egos.Walker, u graph.Node, all bool) []egos.Shared {
 	found := walker.From(u, !all && s.view.Graph.Degree(u) <= link.HubDegree)
 	if all {
 		return found

@@ -1,4 +1,4 @@
-package method
+package auto
 
 import (
 	"math"
@@ -14,8 +14,8 @@ import (
 	"github.com/unsample/unsample/link/internal/features"
 )
 
-// autoScorer turns features into probabilities, a block of pairs at a time.
-type autoScorer struct {
+// scorer turns features into probabilities, a block of pairs at a time.
+type scorer struct {
 	view     *features.View
 	list     []features.Feature
 	model    *trees.Boosted
@@ -34,15 +34,15 @@ type autoScorer struct {
 type workshop struct {
 	desks sync.Pool
 	once  sync.Once
-	found *egos.Paths `snapshot:"-"`
+	found *egos.Paths
 }
 
-func (s *autoScorer) paths() *egos.Paths {
+func (s *scorer) paths() *egos.Paths {
 	s.once.Do(func() { s.found = egos.NewPaths(1, s.view.Rows) })
 	return s.found
 }
 
-func (s *autoScorer) desk() *desk {
+func (s *scorer) desk() *desk {
 	return par.Borrow(&s.desks, func() *desk { return &desk{filler: s.view.NewFiller(), block: trees.NewBlock(len(s.list))} })
 }
 
@@ -55,19 +55,19 @@ type desk struct {
 	places []int
 }
 
-func newAutoScorer(view *features.View, list []features.Feature, model *trees.Boosted) *autoScorer {
+func newScorer(view *features.View, list []features.Feature, model *trees.Boosted) *scorer {
 	var hubs graph.CodeSet
 	for v := range graph.Node(view.Population()) {
 		if view.Graph.Degree(v) > link.HubDegree {
 			hubs.Add(v)
 		}
 	}
-	return &autoScorer{hubs: hubs, view: view, list: list, model: model, workshop: &workshop{}}
+	return &scorer{hubs: hubs, view: view, list: list, model: model, workshop: &workshop{}}
 }
 
 // leads reports whether u comes first in its pair with v. A fixed order makes
 // scores exactly symmetric. A hub leads, so that its many egos are summed once.
-func (s *autoScorer) leads(u, v graph.Node) bool {
+func (s *scorer) leads(u, v graph.Node) bool {
 	if s.hubs.Has(u) || s.hubs.Has(v) {
 		if du, dv := s.view.Graph.Degree(u), s.view.Graph.Degree(v); du != dv {
 			return du > dv
@@ -76,14 +76,14 @@ func (s *autoScorer) leads(u, v graph.Node) bool {
 	return u < v
 }
 
-func (s *autoScorer) queue(d *desk, dst []float64, place int, first, second graph.Node) {
+func (s *scorer) queue(d *desk, dst []float64, place int, first, second graph.Node) {
 	d.pairs, d.places = append(d.pairs, graph.Pair{U: first, V: second}), append(d.places, place)
 	if len(d.pairs) == trees.BlockRows {
 		s.flush(d, dst)
 	}
 }
 
-func (s *autoScorer) flush(d *desk, dst []float64) {
+func (s *scorer) flush(d *desk, dst []float64) {
 	if len(d.pairs) == 0 {
 		return
 	}
@@ -108,7 +108,7 @@ func belowOne(chance float64) float64 {
 // probability is never quite 0 or 1, even as a float32.
 func probability(logit float32) float64 { return trees.Sigmoid(float64(min(max(logit, -40), 12))) }
 
-func (s *autoScorer) Pairs(dst []float64, pairs []graph.Pair) {
+func (s *scorer) Pairs(dst []float64, pairs []graph.Pair) {
 	d := s.desk()
 	defer s.desks.Put(d)
 	// Sorting by the leading node spares summing its egos again.
@@ -126,7 +126,7 @@ func (s *autoScorer) Pairs(dst []float64, pairs []graph.Pair) {
 	s.flush(d, dst)
 }
 
-func (s *autoScorer) Block(dst []float64, rows, cols []graph.Node) {
+func (s *scorer) Block(dst []float64, rows, cols []graph.Node) {
 	d := s.desk()
 	defer s.desks.Put(d)
 	left := 0
@@ -152,7 +152,7 @@ func (s *autoScorer) Block(dst []float64, rows, cols []graph.Node) {
 
 // Variant mixes the members with random weights. Each left out a quarter of the
 // labels, so their spread is a jackknife estimate of the fit's error.
-func (s *autoScorer) Variant(rng *rand.Rand) link.Scorer {
+func (s *scorer) Variant(rng *rand.Rand) link.Scorer {
 	var noise [members]float32
 	for m := range noise {
 		noise[m] = float32(rng.NormFloat64() * math.Sqrt(float64(members-1)/members))

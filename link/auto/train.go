@@ -1,4 +1,4 @@
-package method
+package auto
 
 import (
 	"context"
@@ -141,4 +141,11 @@ func level(ctx context.Context, model *trees.Boosted, gauges []*examples, views 
 		shift = min(max(shift+math.Log(want/got)*got/slope, -0.5), 0.5)
 	}
 	return float32(shift), nil
+}
+
+func indicator(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
 }

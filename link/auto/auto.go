@@ -1,4 +1,5 @@
-package method
+// Package auto is the default link predictor.
+package auto
 
 import (
 	"cmp"
@@ -14,30 +15,30 @@ import (
 	"github.com/unsample/unsample/sample"
 )
 
-// Auto is the default method: boosted trees over a linear logit, trained on the
+// Method is the default method: boosted trees over a linear logit, trained on the
 // task itself. It hides a few of the egos at a time, describes their pairs
 // from the other egos' rows, and learns from what the hidden egos reported.
 // Its scores are calibrated probabilities. Cost: about linear in the ties.
-type Auto struct {
+type Method struct {
 	// IgnoreAttributes leaves the roster's attributes out.
 	IgnoreAttributes bool
-	// Compare also scores the hidden egos by subspace estimation and resource allocation, for AutoDetails.Rivals.
-	Compare bool
+	// Rivals, if it is set, has the hidden egos scored by other methods too, for Details.Rivals.
+	Rivals RivalChooser
 }
 
 // trainingBytes covers the table of examples and the members' copies of it, whose size is capped.
 const trainingBytes = 16 << 20
 
 // Name implements link.Method.
-func (Auto) Name() string { return "auto" }
+func (Method) Name() string { return "auto" }
 
 // Plan implements link.Method.
-func (m Auto) Plan(s *sample.Sample) (link.Cost, error) {
-	return link.Cost{Bytes: m.PlanGroups([]*sample.Sample{s}) - s.Bytes(), Cheaper: "use --method ra"}, nil
+func (m Method) Plan(s *sample.Sample) (link.Cost, error) {
+	return link.Cost{Bytes: m.PlanGroups([]*sample.Sample{s}) - s.Bytes(), Cheaper: "use `method=ra`"}, nil
 }
 
 // PlanGroups implements link.Pooler.
-func (Auto) PlanGroups(samples []*sample.Sample) int64 {
+func (Method) PlanGroups(samples []*sample.Sample) int64 {
 	var held, described, examples int64
 	for _, s := range samples {
 		held, described, examples = held+2*s.Bytes(), described+features.Bytes(s), examples+18*int64(s.Graph.Ties())
@@ -47,7 +48,7 @@ func (Auto) PlanGroups(samples []*sample.Sample) int64 {
 }
 
 // Fit implements link.Method.
-func (m Auto) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
+func (m Method) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	scorers, info, err := m.FitGroups(ctx, []*sample.Sample{s}, env)
 	if err != nil {
 		return nil, info, err
@@ -61,8 +62,7 @@ type survey struct {
 	attributes [][]*features.Attribute
 	// typical is the group of median size.
 	typical *sample.Sample
-	// rivalRank is that of subspace estimation, or 0 if there are no rivals.
-	rivalRank int
+	rivals  []Contender
 }
 
 // view describes group i by the egos of s, which is that group or a fold of it.
@@ -73,15 +73,15 @@ func (v *survey) view(ctx context.Context, i int, s *sample.Sample, env run.Env)
 }
 
 // FitGroups implements link.Pooler.
-func (m Auto) FitGroups(ctx context.Context, samples []*sample.Sample, env run.Env) ([]link.Scorer, link.Info, error) {
+func (m Method) FitGroups(ctx context.Context, samples []*sample.Sample, env run.Env) ([]link.Scorer, link.Info, error) {
 	v := &survey{samples: samples, attributes: make([][]*features.Attribute, len(samples))}
 	v.typical = slices.SortedStableFunc(slices.Values(samples), func(a, b *sample.Sample) int { return cmp.Compare(a.Graph.Ties(), b.Graph.Ties()) })[len(samples)/2]
 	if !m.IgnoreAttributes {
 		v.attributes = features.Useful(samples)
 	}
-	if m.Compare {
+	if m.Rivals != nil {
 		var err error
-		if v.rivalRank, err = rivalRank(ctx, samples, env); err != nil {
+		if v.rivals, err = m.Rivals.Choose(ctx, samples, env); err != nil {
 			return nil, link.Info{}, err
 		}
 	}
@@ -108,14 +108,14 @@ func (m Auto) FitGroups(ctx context.Context, samples []*sample.Sample, env run.E
 	model, typical, offsets := trained.blend([members]float32{}), typicalFeatures(e), trained.offsets(e, len(samples))
 	scorers := make([]link.Scorer, len(samples))
 	for i, view := range views {
-		scorer := newAutoScorer(view, features.List(v.attributes[i]), model)
+		scorer := newScorer(view, features.List(v.attributes[i]), model)
 		scorer.examples, scorer.trained, scorer.typical = e, trained, typical
 		scorer.offset, scorer.completion = offsets[i], completion(samples[i])
 		scorers[i] = scorer
 	}
-	details := AutoDetails{TrainingTies: e.ties, Expected: expect(e, trained), Importance: scorers[0].(*autoScorer).importance()}
-	if m.Compare && details.Expected != nil {
-		details.Rivals = e.rankRivals(v.rivalRank)
+	details := Details{TrainingTies: e.ties, Expected: expect(e, trained), Importance: scorers[0].(*scorer).importance()}
+	if details.Expected != nil {
+		details.Rivals = e.rankRivals(v.rivals)
 	}
 	for _, a := range v.attributes[0] {
 		details.Attributes = append(details.Attributes, a.Name)

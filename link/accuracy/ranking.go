@@ -1,10 +1,12 @@
-// Package eval measures how well methods recover what a sample hid.
-package eval
+// Package accuracy measures how well scores rank hidden ties above hidden non-ties.
+package accuracy
 
 import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/unsample/unsample/internal/trees"
 )
 
 // Ranking tallies how scores rank ties against non-ties. It holds the ties'
@@ -146,4 +148,40 @@ func (r *Ranking) Curve(points int) []CurvePoint {
 		}
 	}
 	return curve
+}
+
+// Measures are those of one ranking.
+type Measures struct {
+	AUC              float64 `json:"auc"`
+	AveragePrecision float64 `json:"average_precision"`
+	PrecisionAtK     float64 `json:"precision_at_k"`
+	// BaseRate is the share of hidden pairs that are ties, which is the precision of guessing.
+	BaseRate float64 `json:"base_rate"`
+}
+
+// Measures returns the ranking's measures.
+func (r *Ranking) Measures(k int) Measures {
+	ties, nonTies := r.Totals()
+	return Measures{r.AUC(), r.AveragePrecision(), r.PrecisionAt(k), ties / (ties + nonTies)}
+}
+
+// RankRows tallies the scores of a table's rows, or returns nil if they are all of one kind.
+func RankRows(t *trees.Table, scores []float32) *Ranking {
+	var tieScores []float64
+	tieWeight := 0.0
+	for row, tied := range t.Labels {
+		if tied {
+			tieScores, tieWeight = append(tieScores, float64(scores[row])), tieWeight+float64(t.Weights[row])
+		}
+	}
+	if len(tieScores) == 0 || len(tieScores) == t.Rows() {
+		return nil
+	}
+	ranking := NewRanking(tieScores, tieWeight/float64(len(tieScores)))
+	for row, tied := range t.Labels {
+		if !tied {
+			ranking.AddNonTie(float64(scores[row]), float64(t.Weights[row]))
+		}
+	}
+	return ranking
 }
