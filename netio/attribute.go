@@ -2,9 +2,7 @@ package netio
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/unsample/unsample/graph"
@@ -79,12 +77,4 @@ func (c *attributeColumn) attribute(nodes []graph.Node, count int) graph.Attribu
 		}
 	}
 	return attribute
-}
-
-func parseNumber(text string, decimalComma bool) (float64, bool) {
-	if decimalComma {
-		text = strings.Replace(text, ",", ".", 1)
-	}
-	number, err := strconv.ParseFloat(text, 64)
-	return number, err == nil && !math.IsInf(number, 0) && !math.IsNaN(number)
 }

@@ -47,6 +47,31 @@ func ReadHistogram(ctx context.Context, src Source, maxDegree int, env run.Env) 
 	return counts, err
 }
 
+// ReadCounts reads a table of labels and numbers, such as the size of each age band. Of src it uses how to read a file.
+func ReadCounts(ctx context.Context, path string, src Source, env run.Env) (labels []string, counts []float64, err error) {
+	kind := tableKind{content: "a label and a count on each row", idColumns: 1, sheets: "margins counts"}
+	t, err := newLoader(src, env).openTable(ctx, path, kind)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer t.close()
+	columns := t.dataColumns(2)
+	if len(columns) != 2 {
+		return nil, nil, t.errorf(0, "the file has %d columns; it should hold %s", len(columns), kind.content)
+	}
+	numbers := numberStyleOf(t.cells(columns[1]), t.separator != ',')
+	err = t.each(ctx, func(line int, fields [][]byte) error {
+		cell := string(fields[columns[1]])
+		if count, ok := numbers.parse(cell); ok && count >= 0 {
+			labels, counts = append(labels, string(fields[columns[0]])), append(counts, count)
+		} else if t.header != nil || line != t.bodyLine {
+			return t.errorf(line, "the count %q is not a number from 0 up", clip(cell))
+		}
+		return nil
+	})
+	return labels, counts, err
+}
+
 // looksGrouped reports whether a cell such as 1.000 could mean a thousand.
 func looksGrouped(cell []byte) bool {
 	return len(cell) > 4 && cell[len(cell)-4] == '.' && cell[0] != '0'
@@ -64,7 +89,7 @@ func (t *table) histogramColumns(chosen []string) ([]int, error) {
 	case degree >= 0 && count >= 0:
 		return []int{degree, count}, nil
 	case len(columns) != 2 || len(t.withRole(columns, sourceRole, targetRole)) == 2 || t.header != nil && letters(t.header[columns[0]]) == "id":
-		return nil, t.errorf(0, "a histogram holds %s; name the columns degree and count, or give --columns DEGREE,COUNT", histogramTable.content)
+		return nil, t.errorf(0, "a histogram holds %s; name the columns degree and count, or give `columns=DEGREE,COUNT`", histogramTable.content)
 	case degree == columns[1] || count == columns[0]:
 		return []int{columns[1], columns[0]}, nil
 	default:

@@ -125,7 +125,7 @@ func TestListsAndRosters(t *testing.T) {
 func TestFolderKeepsAnyID(t *testing.T) {
 	var text bytes.Buffer
 	rows := [][]string{{"source", "target"}}
-	for i, id := range []string{"a,b", `say "hi"`, "# x", "007", "x;y", "é|", "=1+1", "source", "id", "a b"} {
+	for i, id := range []string{"a,b", `say "hi"`, "# x", "007", "x;y", "é|", "=1+1", "''=2", "-a(b)", "@ravi_k", "source", "id", "a b"} {
 		rows = append(rows, []string{fmt.Sprint("n", i/3), id})
 	}
 	if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
@@ -138,7 +138,7 @@ func TestFolderKeepsAnyID(t *testing.T) {
 			t.Fatal(err)
 		}
 		back := sampletest.Must(Load(t.Context(), Source{Ties: dir}, run.Env{}))(t)
-		if listTies(back) != listTies(s) || !slices.Equal(back.Sampled(), s.Sampled()) || back.Population() != 14 {
+		if listTies(back) != listTies(s) || !slices.Equal(back.Sampled(), s.Sampled()) || back.Population() != 18 {
 			t.Errorf("seed %d: got %s, want %s", seed, listTies(back), listTies(s))
 		}
 	}
@@ -177,7 +177,7 @@ func FuzzScanner(f *testing.F) {
 		reader := csv.NewReader(strings.NewReader(text))
 		reader.FieldsPerRecord = -1
 		records, err := reader.ReadAll()
-		if err != nil || strings.ContainsAny(text, "#%`\r\x00\v\f") {
+		if err != nil || strings.ContainsAny(text, "'#%`\r\x00\v\f") {
 			return
 		}
 		for _, record := range records {

@@ -102,6 +102,23 @@ func splitSheet(path string) (file, sheet string) {
 
 // open opens a path, or standard input for "-".
 func (l *loader) open(ctx context.Context, path string, kind tableKind) (*input, error) {
+	if frame := l.Frames[path]; frame != nil {
+		in, row := &input{name: path, binary: "memory", headed: true}, -2
+		in.from(&csvReader{next: func() (cells []string, err error) {
+			if row++; row == frame.Columns[0].Len() {
+				return nil, io.EOF
+			}
+			for _, c := range frame.Columns {
+				if row < 0 {
+					cells = append(cells, c.Name)
+				} else {
+					cells = append(cells, c.Text(row))
+				}
+			}
+			return cells, nil
+		}})
+		return in, nil
+	}
 	in := &input{name: "standard input"}
 	raw, size := cmp.Or[io.Reader](l.Stdin, os.Stdin), 0
 	name, sheet := splitSheet(path)

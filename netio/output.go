@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -59,9 +60,28 @@ func WriteFile(ctx context.Context, path string, write func(io.Writer) error) er
 	}))
 }
 
+// namesDescriptor reports whether a path leads to an open file by its number, as /dev/stderr does.
+func namesDescriptor(path string) bool {
+	const mostLinks = 40
+	for range mostLinks {
+		dir, _ := filepath.EvalSymlinks(filepath.Dir(path)) // "" if there is none, and then nothing matches
+		if dir, _ = filepath.Abs(dir); dir == "/dev/fd" || strings.HasPrefix(dir, "/proc/") && filepath.Base(dir) == "fd" {
+			return true
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return false
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = filepath.Join(dir, target)
+		}
+	}
+	return false
+}
+
 func replaceFile(ctx context.Context, path string, write func(io.Writer) error) error {
 	existing, statErr := os.Stat(path)
-	if statErr == nil && (!existing.Mode().IsRegular() || path == "/dev/stdout" || strings.HasPrefix(path, "/dev/fd/")) {
+	if statErr == nil && (!existing.Mode().IsRegular() || namesDescriptor(path)) {
 		// A device or pipe cannot be replaced, only written to.
 		device, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
@@ -110,9 +130,8 @@ func removeWhenDone(ctx context.Context, scratch string) func() {
 	}
 }
 
-// WriteFolder gives fill an empty folder, and then moves its files to dir. In
-// an existing dir it first removes the files that replaces accepts, which are
-// those of an earlier result; any other file stays, and is never overwritten.
+// WriteFolder gives fill an empty folder, and then moves its files to dir. The files that replaces accepts are those
+// of an earlier result, and go only once the new ones are in place. Any other file stays, and is never overwritten.
 func WriteFolder(ctx context.Context, dir string, replaces func(name string) bool, fill func(scratch string) error) error {
 	dir = filepath.Clean(dir)
 	existing, err := os.ReadDir(dir)
@@ -140,21 +159,24 @@ func WriteFolder(ctx context.Context, dir string, replaces func(name string) boo
 		return err
 	}
 	for _, file := range fresh {
-		if _, err := os.Lstat(filepath.Join(dir, file.Name())); err == nil && !replaces(file.Name()) {
+		if old, err := os.Lstat(filepath.Join(dir, file.Name())); err == nil && (old.IsDir() || !replaces(file.Name())) {
 			return fmt.Errorf("%s already holds a file %s that is not from an earlier run; choose another folder", dir, file.Name())
-		}
-	}
-	for _, file := range existing {
-		if replaces(file.Name()) {
-			if err := os.Remove(filepath.Join(dir, file.Name())); err != nil {
-				return writeError(dir, err)
-			}
 		}
 	}
 	// In reverse order design.json comes last, so a folder that has it is complete.
 	for i := len(fresh) - 1; i >= 0; i-- {
 		if err := os.Rename(filepath.Join(scratch, fresh[i].Name()), filepath.Join(dir, fresh[i].Name())); err != nil {
 			return err
+		}
+	}
+	for _, file := range existing {
+		_, isFresh := slices.BinarySearchFunc(fresh, file.Name(), func(f fs.DirEntry, name string) int {
+			return strings.Compare(f.Name(), name)
+		})
+		if !isFresh && replaces(file.Name()) {
+			if err := os.Remove(filepath.Join(dir, file.Name())); err != nil {
+				return writeError(dir, err)
+			}
 		}
 	}
 	return nil

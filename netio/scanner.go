@@ -90,6 +90,9 @@ func (s *scanner) splitRecord() (filled bool) {
 		if n := len(field); n > 0 && (quoted || field[n-1] <= ' ' || field[n-1] >= 0x80 || field[0] >= 0x80) {
 			field = bytes.TrimSpace(field)
 		}
+		if len(field) > 1 && field[0] == '\'' && isFormula(field) {
+			field = field[1:]
+		}
 		if len(field) > 0 || separator != blanks || quoted {
 			s.fields = append(s.fields, field)
 		}

@@ -77,6 +77,8 @@ type Source struct {
 	// AlterTies is a file of the ties that respondents reported among their anonymous alters.
 	AlterTies string
 
+	// Frames are tables in memory, which stand for the files at their paths.
+	Frames map[string]*Frame
 	// Stdin stands in for os.Stdin.
 	Stdin io.Reader
 

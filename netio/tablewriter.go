@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"text/tabwriter"
 	"unicode/utf8"
@@ -43,6 +44,12 @@ type TableWriter struct {
 	err          error
 }
 
+// rowSink takes the rows of a binary table. A cell is a string, an int, a float64 (which may be NaN) or nil.
+type rowSink interface {
+	write(row []any) error
+	close() error
+}
+
 const flushBytes = 1 << 16
 
 // NewTableWriter starts a table.
@@ -53,6 +60,10 @@ func NewTableWriter(out io.Writer, format Format, table Table) *TableWriter {
 	w := &TableWriter{out: out, format: format, leads: make([][]byte, len(table.Columns))}
 	defer func() { w.grouped = table.Grouped }()
 	separator := []byte{','}
+	if frames, ok := out.(FrameWriter); ok && format != JSON {
+		w.sink = newFrameSink(frames, table.Columns)
+		return w
+	}
 	switch format {
 	case JSON:
 		w.startJSON(table)
@@ -99,7 +110,7 @@ func (w *TableWriter) startJSON(table Table) {
 
 // errNotUnicode refuses to write, into a format that must be Unicode, text that is not.
 func errNotUnicode(text []byte) error {
-	return fmt.Errorf("the text %q is not UTF-8; name the input's encoding, as in --encoding windows-1252", clip(text))
+	return fmt.Errorf("the text %q is not UTF-8; name the input's encoding, as in `encoding=windows-1252`", clip(text))
 }
 
 func (w *TableWriter) appendJSON(dst, text []byte) []byte {
@@ -147,6 +158,9 @@ func (w *TableWriter) textCell() {
 		return
 	}
 	w.startCell()
+	if w.format != JSON && w.format != Aligned && isFormula(w.text) {
+		w.text = slices.Insert(w.text, 0, '\'')
+	}
 	plain := true
 	for _, c := range w.text {
 		plain = plain && !needsQuotes[c]
@@ -154,7 +168,9 @@ func (w *TableWriter) textCell() {
 	switch {
 	case w.format == JSON:
 		w.buffer = w.appendJSON(w.buffer, w.text)
-	case plain || w.format == Aligned:
+	case w.format == Aligned:
+		w.buffer = append(w.buffer, Printable(string(w.text))...)
+	case plain:
 		w.buffer = append(w.buffer, w.text...)
 	default:
 		w.buffer = append(append(append(w.buffer, '"'), bytes.ReplaceAll(w.text, []byte(`"`), []byte(`""`))...), '"')

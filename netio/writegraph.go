@@ -9,7 +9,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/sample"
@@ -52,9 +51,7 @@ func (w *graphWriter) printf(format string, args ...any) {
 }
 
 func (w *graphWriter) escape(text string) string {
-	if !utf8.ValidString(text) && w.err == nil {
-		w.err = errNotUnicode([]byte(text))
-	}
+	w.err = cmp.Or(w.err, checkXML(text))
 	var escaped strings.Builder
 	_ = xml.EscapeText(&escaped, []byte(text)) // a builder takes anything
 	return escaped.String()

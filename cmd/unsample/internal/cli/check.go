@@ -36,7 +36,7 @@ Any file may be compressed with gzip or zstd.
 			if err := cmp.Or(source.settle(command, args[0]), checkOutputs(source.Files(), a.output)); err != nil {
 				return err
 			}
-			source.Stdin = a.stdin
+			source.Stdin, source.Frames = a.stdin, a.console.host.Frames()
 			a.console.muted = a.output == "" && a.format == "" // the result then shows the warnings in the same place
 			findings, err := netio.Inspect(ctx, source.Source, a.env)
 			if err != nil {
@@ -61,6 +61,9 @@ func (a *app) writeFindings(out io.Writer, findings *netio.Findings) error {
 		lines = append(lines, "Look into this: "+warning+".")
 	}
 	if format == netio.Aligned || a.askedFormat() == "" {
+		for i, line := range lines {
+			lines[i] = netio.Printable(line)
+		}
 		_, err := fmt.Fprintln(out, strings.Join(lines, "\n"))
 		return err
 	}

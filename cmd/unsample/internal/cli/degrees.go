@@ -86,7 +86,7 @@ func (a *app) observe(ctx context.Context, f *degreesFlags) (samples []*sample.S
 		observed, err = sample.MapGroups(ctx, samples, "counting", a.env, func(g int, _ run.Env) (*degree.Observed, error) { return degree.Observe(samples[g]) })
 		return samples, observed, err
 	}
-	f.source.Stdin = a.stdin
+	f.source.Stdin, f.source.Frames = a.stdin, a.console.host.Frames()
 	counts, err := netio.ReadHistogram(ctx, f.source.Source, degree.MaxDegree, a.env)
 	if err != nil {
 		return nil, nil, err

@@ -138,7 +138,7 @@ func checkCounts(command *cobra.Command) error {
 
 // read reads a survey and says what it holds.
 func (a *app) read(ctx context.Context, f *sourceFlags) (*netio.Survey, error) {
-	f.Stdin = a.stdin
+	f.Stdin, f.Frames = a.stdin, a.console.host.Frames()
 	survey, err := netio.Read(ctx, f.Source, a.env)
 	if err != nil {
 		return nil, err

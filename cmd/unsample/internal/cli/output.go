@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,6 +73,9 @@ func writeJSONGroups(out io.Writer, samples []*sample.Sample, write func(out io.
 
 // writeResult sends the main result to -o, whole or not at all, or to standard output.
 func (a *app) writeResult(ctx context.Context, write func(io.Writer) error) error {
+	if a.output == "" && a.console.host != nil {
+		return a.sendResult(write)
+	}
 	if a.output == "" {
 		return write(a.stdout)
 	}
@@ -92,39 +94,4 @@ func (a *app) writeResultWith(ctx context.Context, write func(io.Writer) error, 
 		}
 		return a.writeResult(ctx, write)
 	})
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA != nil || errB != nil {
-		return filepath.Clean(a) == filepath.Clean(b)
-	}
-	return os.SameFile(infoA, infoB) && infoA.Mode().IsRegular()
-}
-
-// checkOutputs refuses, before any work, outputs that cannot be written or would replace an input or each other.
-func checkOutputs(inputs []string, outputs ...string) error {
-	for _, output := range outputs {
-		if output == "" {
-			continue
-		}
-		if err := checkDistinct(inputs, output); err != nil {
-			return err
-		}
-		if err := netio.CheckOutput(output); err != nil {
-			return err
-		}
-		inputs = append(inputs, output)
-	}
-	return nil
-}
-
-func checkDistinct(inputs []string, outputs ...string) error {
-	for _, output := range outputs {
-		if slices.ContainsFunc(inputs, func(input string) bool { return input != "" && sameFile(input, output) }) {
-			return usagef("writing %s would replace a file that this command also uses; choose another name", output)
-		}
-	}
-	return nil
 }

@@ -8,65 +8,7 @@ import (
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/xuri/excelize/v2"
 )
-
-// rowSink takes the rows of a binary table. A cell is a string, an int, a float64 (which may be NaN) or nil.
-type rowSink interface {
-	write(row []any) error
-	close() error
-}
-
-// sheetSink writes a workbook of one sheet. Text is stored as text, never as a number or a formula.
-// It holds the rows until the end, so that a run which fails leaves no scratch file of the library's.
-type sheetSink struct {
-	out  io.Writer
-	rows [][]any
-}
-
-func newSheetSink(out io.Writer, columns []string) *sheetSink {
-	header := make([]any, len(columns))
-	for i, name := range columns {
-		header[i] = name
-	}
-	return &sheetSink{out, [][]any{header}}
-}
-
-func (s *sheetSink) write(row []any) error {
-	if s.rows = append(s.rows, slices.Clone(row)); len(s.rows) > excelize.TotalRows {
-		return fmt.Errorf("a sheet holds %s rows, and the result has more; write CSV or Parquet", comma(excelize.TotalRows))
-	}
-	return nil
-}
-
-func (s *sheetSink) close() error {
-	const textFormat = 49
-	book := excelize.NewFile()
-	defer func() { _ = book.Close() }() // that only removes scratch files
-	style, err := book.NewStyle(&excelize.Style{NumFmt: textFormat})
-	if err != nil {
-		return err
-	}
-	stream, err := book.NewStreamWriter(book.GetSheetName(0))
-	for r := 0; r < len(s.rows) && err == nil; r++ {
-		row := s.rows[r]
-		for i, cell := range row {
-			if text, ok := cell.(string); ok {
-				row[i] = excelize.Cell{StyleID: style, Value: text}
-			} else if x, ok := cell.(float64); ok && math.IsNaN(x) {
-				row[i] = nil
-			}
-		}
-		s.rows[r], err = nil, stream.SetRow(fmt.Sprint("A", r+1), row)
-	}
-	if err == nil {
-		err = stream.Flush()
-	}
-	if err != nil {
-		return err
-	}
-	return book.Write(s.out)
-}
 
 // parquetSink holds the first rows back, since they show the columns' types.
 type parquetSink struct {
@@ -100,7 +42,8 @@ func (s *parquetSink) start() {
 		group.Group[name] = parquet.Optional(parquet.Encoded(node, &parquet.Plain))
 		s.kinds, group.fields = append(s.kinds, kind), append(group.fields, parquet.Group{name: group.Group[name]}.Fields()...)
 	}
-	s.writer = parquet.NewGenericWriter[any](s.out, parquet.NewSchema("unsample", group), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<20), parquet.DataPageVersion(1))
+	s.writer = parquet.NewGenericWriter[any](s.out, parquet.NewSchema("unsample", group),
+		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<18), parquet.DataPageVersion(1))
 }
 
 func (s *parquetSink) write(row []any) error {
