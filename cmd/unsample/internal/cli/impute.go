@@ -4,20 +4,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/unsample/unsample/estimate"
+	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
 )
-
-var drawName = regexp.MustCompile(`^draw-\d{3,}\.(csv|tsv|json|parquet|xlsx|graphml|gexf)$`)
 
 func (a *app) imputeCommand() *cobra.Command {
 	var (
@@ -29,7 +27,7 @@ func (a *app) imputeCommand() *cobra.Command {
 		Short: "Draw completed networks",
 		Long: `Draw completed networks into a folder, as draw-001.csv, draw-002.csv and so on, or in
 another --format. Each keeps every observed tie, and they differ as much as the sample
-leaves open. Draws already in the folder are replaced. Nodes without an id are called
+leaves open. Earlier draws in the folder are replaced. Nodes without an id are called
 unnamed-1 and so on.
 
 ` + sampleHelp,
@@ -45,41 +43,49 @@ unnamed-1 and so on.
 			if err = cmp.Or(err, checkPositive(command, "draws"), f.source.settle(command, args[0])); err != nil {
 				return err
 			}
-			earlier, _ := os.ReadDir(a.output) // a new folder holds nothing
-			for _, entry := range earlier {
-				if err := checkDistinct(f.source.Files(), filepath.Join(a.output, entry.Name())); err != nil && drawName.MatchString(entry.Name()) {
+			for _, name := range netio.EarlierDraws(a.output) {
+				if err := checkDistinct(f.source.Files(), filepath.Join(a.output, name)); err != nil {
 					return err
 				}
 			}
-			return job[[]*estimate.Imputer, drawnBytes]{
-				inputs: f.source.Files(),
-				prepare: func() (*[]*estimate.Imputer, error) {
-					samples, err := a.load(ctx, &f.source)
-					if err != nil {
-						return nil, err
-					}
-					imputers, err := a.imputers(ctx, chosen, samples)
-					return &imputers, err
-				},
-				work: func(imputers *[]*estimate.Imputer, share run.Share, emit func(drawnBytes) error) error {
-					lo, hi := share.Span(draws)
-					return estimate.Draws(ctx, *imputers, lo, hi, a.env, func(i int, graphs []*graph.Graph) error {
-						var networks []netio.Network
-						for g, im := range *imputers {
-							networks = append(networks, netio.Network{Sample: im.Sample(), Ties: netio.Plain(graphs[g].All()), Everyone: true})
-						}
-						return netio.WriteNetworks(ctx, drawWriter{i, emit}, format, networks)
-					})
-				},
-				finish: func(_ *[]*estimate.Imputer, parts func(func(drawnBytes) error) error) error {
-					return a.writeDraws(ctx, format, draws, parts)
-				},
-			}.do(ctx, a)
+			return a.imputeJob(ctx, &f.source, unsample.Options{Method: chosen}, format, draws).do(ctx, a)
 		}, netio.GraphML, netio.GEXF),
 	}
 	command.Flags().IntVar(&draws, "draws", 20, "number of completed networks")
 	f.addFlags(command)
 	return command
+}
+
+func (a *app) imputeJob(
+	ctx context.Context, source *sourceFlags, options unsample.Options, format netio.Format, draws int,
+) job[unsample.Analysis, drawnBytes] {
+	return job[unsample.Analysis, drawnBytes]{
+		inputs: source.Files(),
+		prepare: func() (*unsample.Analysis, error) {
+			analysis, err := a.analyze(ctx, source, options)
+			if err != nil {
+				return nil, err
+			}
+			return analysis, analysis.Draws(ctx, 0, 0, nil) // fits the models
+		},
+		work: func(analysis *unsample.Analysis, share run.Share, emit func(drawnBytes) error) error {
+			samples, err := analysis.Samples(ctx)
+			if err != nil {
+				return err
+			}
+			lo, hi := share.Span(draws)
+			return analysis.Draws(ctx, lo, hi, func(draw int, groups []graph.Network) error {
+				var networks []netio.Network
+				for g, s := range samples {
+					networks = append(networks, netio.Network{Sample: s, Ties: netio.Plain(groups[g].All()), Everyone: true})
+				}
+				return netio.WriteNetworks(ctx, drawWriter{draw, emit}, format, networks)
+			})
+		},
+		finish: func(_ *unsample.Analysis, parts func(func(drawnBytes) error) error) error {
+			return a.writeDraws(ctx, format, draws, parts)
+		},
+	}
 }
 
 // drawnBytes is the next piece of a draw's file.
@@ -96,7 +102,9 @@ type drawWriter struct {
 func (w drawWriter) Write(p []byte) (int, error) { return len(p), w.emit(drawnBytes{w.draw, p}) }
 
 func (a *app) writeDraws(ctx context.Context, format netio.Format, draws int, parts func(func(drawnBytes) error) error) error {
-	err := netio.WriteFolder(ctx, a.output, drawName.MatchString, func(scratch string) error {
+	earlier := netio.EarlierDraws(a.output)
+	isEarlier := func(name string) bool { return slices.Contains(earlier, name) }
+	err := netio.WriteFolder(ctx, a.output, isEarlier, func(scratch string) error {
 		var file *os.File
 		finish := func() error {
 			if file == nil {
@@ -111,7 +119,7 @@ func (a *app) writeDraws(ctx context.Context, format netio.Format, draws int, pa
 					return err
 				}
 				current = part.Draw
-				if file, err = os.Create(filepath.Join(scratch, fmt.Sprintf("draw-%03d.%s", current+1, format))); err != nil {
+				if file, err = os.Create(filepath.Join(scratch, netio.DrawName(current, format))); err != nil {
 					return err
 				}
 			}
@@ -120,8 +128,13 @@ func (a *app) writeDraws(ctx context.Context, format netio.Format, draws int, pa
 		})
 		return cmp.Or(err, finish())
 	})
-	if err == nil {
-		a.console.sayf("Wrote %s completed networks to %s.", count(draws), a.output)
+	if err != nil {
+		return err
 	}
-	return err
+	a.console.sayf("Wrote %s completed networks to %s.", count(draws), a.output)
+	if alike, _ := fs.Glob(os.DirFS(a.output), "draw-*"); len(alike) > draws { // the pattern is sound
+		a.env.Warnf("%s also holds %d files named like draws that are not from this command; they were left alone",
+			a.output, len(alike)-draws)
+	}
+	return nil
 }
