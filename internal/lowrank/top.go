@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/unsample/unsample/internal/mem"
 )
 
 // Top overwrites x, a guess, with the unit eigenvector of the highest eigenvalue
@@ -33,7 +35,7 @@ func Top(ctx context.Context, apply func(dst, x []float64), x []float64, toleran
 				return 0, err
 			}
 			if basis[size+1] == nil {
-				basis[size+1] = make([]float64, len(x))
+				basis[size+1] = mem.Make[float64](len(x))
 			}
 			current, next := basis[size], basis[size+1]
 			apply(next, current)
