@@ -6,7 +6,9 @@ package design
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
@@ -20,7 +22,18 @@ type Repeater interface {
 	Repeat(s *sample.Sample, whole graph.Network, rng *rand.Rand) (*sample.Sample, error)
 }
 
+// Weigher is a design that knows how many nodes each of its sampled nodes stands for.
+type Weigher interface {
+	Weights(s *sample.Sample) []float64
+}
+
+// TieCounter is a design that shows the number of ties, or of arcs.
+type TieCounter interface {
+	Ties(s *sample.Sample) interval.Measured
+}
+
 // DegreeEstimator is a design with an estimator of the degree distribution of its own.
+// If it has a likelihood too, this estimator counts for as much as the likelihood's Weight leaves.
 type DegreeEstimator interface {
 	// Degrees gives intervals at the level; 0 asks for none. The mean and the second moment may differ a little
 	// from those of the counts, which package degree then tilts to match.
@@ -35,4 +48,40 @@ type EigenvalueEstimator interface {
 // ClusteringEstimator is a design that shows the share of wedges that are closed.
 type ClusteringEstimator interface {
 	Clustering(ctx context.Context, s *sample.Sample, level float64, env run.Env) (interval.Estimate, error)
+}
+
+// Ties returns the one estimate of the number of ties, or of arcs. Its value is NaN if the design does not show it.
+func Ties(s *sample.Sample) interval.Measured {
+	type key struct{}
+	return sample.Derive(s, key{}, func(s *sample.Sample) interval.Measured {
+		counter, counts := s.Design().(TieCounter)
+		switch {
+		case s.IsExact():
+			return interval.Certain(float64(s.Ties()))
+		case !counts:
+			return interval.Measured{Value: math.NaN()}
+		case !s.PopulationKnown():
+			return counter.Ties(s)
+		}
+		return counter.Ties(s).Within(LeastTies(s), s.Dyads().Count(s.Population()))
+	})
+}
+
+// LeastTies returns the number of ties that are certain.
+func LeastTies(s *sample.Sample) (ties float64) {
+	if known := s.Known(); known != nil {
+		ties = float64(known.Ties())
+	}
+	if s.Protocol().Ties == sample.Both && s.OneWay() {
+		return ties + float64(s.Nominations().Both().Ties())
+	}
+	return ties + float64(s.Ties())
+}
+
+// Weights returns how many nodes each of the Sampled stands for. The caller must not change them.
+func Weights(s *sample.Sample) []float64 {
+	if weigher, ok := s.Design().(Weigher); ok {
+		return weigher.Weights(s)
+	}
+	return slices.Repeat([]float64{1 / s.Rate()}, len(s.Sampled()))
 }

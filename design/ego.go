@@ -36,9 +36,3 @@ func (e ego) Draw(whole graph.Network, rate float64, rng *rand.Rand) (*sample.Sa
 
 // Egos returns the random sample in which the given nodes of a network are the egos.
 func Egos(whole graph.Network, egos []graph.Node) *sample.Sample { return FromNodes(Ego, whole, egos) }
-
-// Credit returns the share of a tie that counts for its first end, given how often
-// each end was named by egos other than the two. It favours the end named less, so
-// that it matters little whether a hub was drawn. The two shares sum to 1, which
-// keeps the egos' total unbiased.
-func Credit(named, otherNamed float64) float64 { return (otherNamed + 0.5) / (named + otherNamed + 1) }

@@ -21,6 +21,24 @@ func (s *Spread) Add(influence, weight float64) {
 // AddVariance adds a variance that is known well; it may be a negative correction.
 func (s *Spread) AddVariance(variance float64) { s.extra += variance }
 
+// AddEstimate adds a variance that was estimated with the given degrees of freedom.
+func (s *Spread) AddEstimate(variance, freedom float64) {
+	s.squares += variance
+	s.fourths += variance * variance / freedom
+}
+
+// Scaled returns the spread of the estimate times a factor.
+func (s Spread) Scaled(factor float64) Spread {
+	square := factor * factor
+	return Spread{s.squares * square, s.fourths * square * square, s.extra * square}
+}
+
+// Freedom returns the degrees of freedom of the variance.
+func (s Spread) Freedom() float64 {
+	total := s.squares + max(0, s.extra)
+	return max(2.5, total*total/(s.fourths+1e-300))
+}
+
 // Variance returns the variance so far.
 func (s Spread) Variance() float64 { return max(0, s.squares+s.extra) }
 
@@ -29,8 +47,7 @@ func (s Spread) HalfWidth(level float64) float64 {
 	if s.Variance() == 0 {
 		return 0
 	}
-	total := s.squares + max(0, s.extra)
-	return Critical(level, max(2.5, total*total/s.fourths)) * math.Sqrt(s.Variance())
+	return Critical(level, s.Freedom()) * math.Sqrt(s.Variance())
 }
 
 // Jackknife returns the variance of an estimate from its values with each of two or more equal groups left out.

@@ -155,7 +155,11 @@ func (b *Builder) finish(d *draft, workers int) (_ *Sample, err error) {
 		network = b.Ties.Seen(network, spec.Relation.Arcs, d.answered)
 	}
 	for i := 0; i < len(d.Others) && traits.Egocentric; i++ {
-		spec.Others = append(spec.Others, d.relation(d.Others[i], b.orientation(), workers))
+		how := asListed // an earlier wave may have had other respondents
+		if !b.found.Nominations {
+			how = bothWays
+		}
+		spec.Others = append(spec.Others, d.relation(d.Others[i], how, workers))
 	}
 	// A rate means that ties went unreported, and then a pair of respondents had two chances to be listed.
 	if rate := b.ReportingRate; rate > 0 && rate < 1 && !b.found.Nominations && !b.Anonymous {

@@ -114,6 +114,7 @@ const (
 	// fromRespondent turns round the stray row that starts with a non-respondent.
 	fromRespondent
 	fromEachRespondent
+	bothWays
 )
 
 // eachArc passes visit the arcs that rows stand for, with the place of each one's row.
@@ -121,11 +122,11 @@ func (d *draft) eachArc(rows RelationRows, how orientation, visit func(row int, 
 	row := 0
 	for _, batch := range rows.Ties {
 		for _, tie := range batch {
-			forward := how == asListed || d.answered[tie.U]
+			forward := how == asListed || how == bothWays || d.answered[tie.U]
 			if forward {
 				visit(row, tie)
 			}
-			if d.answered[tie.V] && (!forward || how == fromEachRespondent) {
+			if how == bothWays || d.answered[tie.V] && (!forward || how == fromEachRespondent) {
 				visit(row, graph.Pair{U: tie.V, V: tie.U})
 			}
 			row++

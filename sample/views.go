@@ -59,8 +59,12 @@ func (s *Sample) Without(respondents []graph.Node) *Sample {
 		}
 	}
 	spec.Relation = all.Relation.from(answered)
+	kept := slices.Repeat([]bool{true}, len(answered))
+	for _, v := range respondents {
+		kept[v] = false
+	}
 	for i, r := range all.Others {
-		spec.Others[i] = r.from(answered)
+		spec.Others[i] = r.from(kept)
 	}
 	if s.Nominations() == nil {
 		return Assemble(s.Keep(func(u, v graph.Node) bool { return answered[u] || answered[v] }), spec)

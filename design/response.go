@@ -1,0 +1,174 @@
+package design
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/fitted"
+	"github.com/unsample/unsample/sample"
+)
+
+// Response is the fitted chance of answering. Its log odds are linear in log degree, with a term for each
+// value of the attributes that matter. The slope is that at which the respondents reproduce how often everyone was
+// named (generalised calibration: Deville 2000, Kott 2006), shrunk towards none as far as it is uncertain.
+type Response struct {
+	// Slope is in log odds for each standard deviation of log degree, over all groups. SlopeError is its uncertainty.
+	Slope, SlopeError float64
+	// Fitted is false if respondents are taken to have been drawn at random, or by their weights.
+	Fitted bool
+	// Evidence is the gap in how often respondents were named, in standard errors, before any correction for degree.
+	// Unshrunk is the slope that would close it.
+	Evidence, Unshrunk float64
+	// Attributes names those that go with answering.
+	Attributes []string
+
+	*respondents
+	// odds are those against each ego's answering, and base those before the slope.
+	odds, base []float64
+	// activity is each ego's log degree, less centre and over scale.
+	activity      []float64
+	centre, scale float64
+	// factor is what attributes multiply a node's odds by.
+	factor func(graph.Node) float64
+}
+
+// ResponseOf returns the response of an egocentric sample. It is fitted once, to all the groups of its survey.
+// Cost: O(ties + nodes × attributes).
+func ResponseOf(s *sample.Sample) *Response {
+	type key struct{}
+	all := sample.DerivePooled(s, key{}, fitResponse)
+	return all[respondentsOf(s)]
+}
+
+func newResponse(s *sample.Sample) *Response {
+	r := &Response{respondents: respondentsOf(s), factor: func(graph.Node) float64 { return 1 }}
+	r.base, r.activity = r.designOdds(), make([]float64, len(r.egos))
+	for i, ego := range r.egos {
+		r.activity[i] = math.Log1p(max(s.Reported(i), float64(s.Graph.Degree(ego))))
+	}
+	r.centre, r.scale = stat.PopMeanStdDev(r.activity, nil)
+	floats.AddConst(-r.centre, r.activity)
+	r.scale = max(r.scale, 1e-3)
+	floats.Scale(1/r.scale, r.activity)
+	r.odds = r.base
+	response := s.Protocol().Response
+	r.Fitted = response == sample.ResponseByDegree || response == sample.DefaultResponse && !s.Weighted()
+	return r
+}
+
+// oddsAt returns the egos' odds under a slope.
+func (r *Response) oddsAt(slope float64) []float64 {
+	// No one respondent is made to stand for very many on the strength of an extreme degree.
+	const mostActivity = 3
+	odds := slices.Clone(r.base)
+	for i, z := range r.activity {
+		odds[i] *= math.Exp(-slope * min(max(z, -mostActivity), mostActivity))
+	}
+	return r.normalised(odds)
+}
+
+// Chances returns each node's chance of answering, given the degrees of the whole population.
+// They sum to the number who did.
+func (r *Response) Chances(degrees []float64) []float64 {
+	odds := make([]float64, len(degrees))
+	for v, degree := range degrees {
+		odds[v] = r.factor(graph.Node(v)) * math.Exp(-r.Slope*(math.Log1p(degree)-r.centre)/r.scale)
+	}
+	return chancesSumming(odds, float64(len(r.egos)))
+}
+
+// chancesSumming turns odds against, known up to a factor, into chances with the given sum, in place.
+func chancesSumming(odds []float64, sum float64) []float64 {
+	factor := (float64(len(odds)) - sum) / sum / stat.GeometricMean(odds, nil)
+	for range 20 { // Newton's method on the log of the factor
+		var total, slope float64
+		for _, o := range odds {
+			chance := 1 / (1 + factor*o)
+			total, slope = total+chance, slope+chance*(1-chance)
+		}
+		if math.Abs(total-sum) < 1e-3*sum {
+			break
+		}
+		factor *= math.Exp(min(max((total-sum)/slope, -2), 2))
+	}
+	for v, o := range odds {
+		odds[v] = 1 / (1 + factor*o)
+	}
+	return odds
+}
+
+func fitResponse(groups []*sample.Sample) map[*respondents]*Response {
+	responses, all := make([]*Response, len(groups)), map[*respondents]*Response{}
+	for g, s := range groups {
+		responses[g] = newResponse(s)
+		all[responses[g].respondents] = responses[g]
+	}
+	if responses[0].Traits().Adaptive { // being named is what gets a node drawn
+		responses[0].Fitted = false
+		return all
+	}
+	if responses[0].Fitted {
+		rake(responses)
+	}
+	fitSlope(responses)
+	return all
+}
+
+// fitSlope sets the slope of all groups to its posterior mean, by Gauss-Newton steps.
+func fitSlope(responses []*Response) {
+	usable := slices.DeleteFunc(slices.Clone(responses), func(r *Response) bool { return !balanceOf(r.Sample).usable() })
+	gapAt := func(slope float64) (gap float64) {
+		for _, r := range usable {
+			gap += balanceOf(r.Sample).gap(r.oddsAt(slope))
+		}
+		return gap
+	}
+	var slope, slopeError, evidence, unshrunk float64
+	for step := 0; step < 4 && len(usable) > 0; step++ {
+		const nudge = 0.25
+		variance := 0.0
+		for _, r := range usable {
+			variance += balanceOf(r.Sample).variance(r.oddsAt(slope))
+		}
+		gap, fall := gapAt(slope), (gapAt(slope-nudge)-gapAt(slope+nudge))/(2*nudge)
+		if step == 0 {
+			evidence = gap / math.Sqrt(variance)
+		}
+		if !(fall > 0) { // being named does not go with degree, so it says nothing of the slope
+			break
+		}
+		before := slope
+		if unshrunk = slope + gap/fall; !responses[0].Fitted {
+			break
+		}
+		slope, slopeError = shrinkSlope(min(max(unshrunk, slope-1), slope+1), math.Sqrt(variance)/fall)
+		if math.Abs(slope-before) < 0.02 {
+			break
+		}
+	}
+	for _, r := range responses {
+		r.Slope, r.SlopeError, r.Evidence, r.Unshrunk, r.odds = slope, slopeError, evidence, unshrunk, r.oddsAt(slope)
+	}
+}
+
+// shrinkSlope returns the posterior mean and spread of a slope that is either 0 or normal. The less that a survey
+// could show of it, the more it is taken to be 0, as a national survey with no ties among respondents must be.
+func shrinkSlope(measured, noise float64) (slope, spread float64) {
+	prior, total := fitted.ResponseSpread.Value*fitted.ResponseSpread.Value, noise*noise
+	total += prior
+	priorOdds := 2 / (1 + math.Pow(noise/(2*fitted.ResponseSpread.Value), 4))
+	logFactor := math.Log(noise*noise/total)/2 + measured*measured*(1/(noise*noise)-1/total)/2
+	selective := 1 / (1 + math.Exp(-logFactor)/priorOdds)
+	mean, variance := measured*prior/total, noise*noise*prior/total
+	return selective * mean, math.Sqrt(selective*variance + selective*(1-selective)*mean*mean)
+}
+
+func (ego) Weights(s *sample.Sample) []float64 {
+	weights := slices.Clone(ResponseOf(s).odds)
+	floats.AddConst(1, weights)
+	return weights
+}
