@@ -3,6 +3,7 @@ package statistic
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -52,14 +53,13 @@ func perronRoot(ctx context.Context, s *Subject) (root float64, err error) {
 func strongComponents(d *graph.Digraph) []graph.Node {
 	finished := finishingOrder(d)
 	component, labelled := make([]graph.Node, d.Nodes()), make([]bool, d.Nodes())
-	var stack []graph.Node
-	for i := range finished {
-		root := finished[len(finished)-1-i]
-		for stack = append(stack, root); len(stack) > 0; {
-			v := stack[len(stack)-1]
-			if stack = stack[:len(stack)-1]; !labelled[v] {
-				component[v], labelled[v] = root, true
-				stack = append(stack, d.In(v)...)
+	_, in := d.Rows()
+	var members []graph.Node
+	for _, root := range slices.Backward(finished) {
+		if !labelled[root] {
+			members = spread(in, members[:0], root, labelled)
+			for _, v := range members {
+				component[v] = root
 			}
 		}
 	}

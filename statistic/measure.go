@@ -36,10 +36,10 @@ func (t *NodeTerm) OfNodes(ctx context.Context, s *Subject) ([]float64, error) {
 }
 
 func (t *NodeTerm) with(arguments []string, _ Options) (*NodeTerm, error) {
-	if t.bind == nil {
+	if len(arguments) == 0 {
 		return t, nil
 	}
 	return t.bind(arguments)
 }
 
-func (t *NodeTerm) amongAll(o Options) bool { return t.arguments == "" && t.whyUnfit(o.Dyads) == "" }
+func (t *NodeTerm) amongAll(o Options) bool { return t.takes(0) && t.whyUnfit(o.Dyads) == "" }

@@ -51,6 +51,26 @@ func ParseMeasures(list string, o Options) ([]Measure, error) {
 	return measures, nil
 }
 
+// ParseMeasure returns a term of a node, or else the Column that the text names.
+func ParseMeasure(text string) (Measure, error) {
+	if !IsNodeTerm(text) && (!strings.Contains(text, "(") || strings.Contains(text, `"`)) {
+		return ParseColumn(text)
+	}
+	return parseTerm(text, Options{}, nodeTerms)
+}
+
+// IsNodeTerm reports whether the text starts with the name of a term of a node.
+func IsNodeTerm(text string) bool { return named(text, nodeTerms) }
+
+// IsTerm reports whether the text starts with the name of a term of the network.
+func IsTerm(text string) bool { return named(text, terms) }
+
+func named[T row[T]](text string, table []T) bool {
+	name, _, _ := strings.Cut(text, "(")
+	_, found := lookUp(table, strings.TrimSpace(name))
+	return found
+}
+
 // NodeTerms returns how each term of a node is written.
 func NodeTerms() []string { return usages(nodeTerms) }
 
@@ -61,11 +81,24 @@ func Terms() []string { return usages(terms) }
 type row[T any] interface {
 	Name() string
 	usage() string
+	takes(arguments int) bool
 	with(arguments []string, o Options) (T, error)
 	amongAll(Options) bool
 }
 
 func (a about) usage() string { return a.name + a.arguments }
+
+// takes reports whether the term can have so many arguments.
+func (a about) takes(arguments int) bool {
+	count := func(text string) int { return strings.Count(text, "(") + strings.Count(text, ",") }
+	needed, _, _ := strings.Cut(a.arguments, "[")
+	return count(needed) <= arguments && arguments <= count(a.arguments)
+}
+
+// written returns the name of a term with its arguments.
+func written(name string, arguments []string) string {
+	return name + "(" + strings.Join(arguments, ",") + ")"
+}
 
 func (t *Term) with(arguments []string, o Options) (*Term, error) {
 	if t.bind == nil {
@@ -74,26 +107,26 @@ func (t *Term) with(arguments []string, o Options) (*Term, error) {
 	return t.bind(arguments, o)
 }
 
-func (t *Term) amongAll(o Options) bool { return t.arguments == "" && (t.inAll == nil || t.inAll(o)) }
+func (t *Term) amongAll(o Options) bool { return t.takes(0) && (t.inAll == nil || t.inAll(o)) }
 
-func usages[T row[T]](table []T) (written []string) {
+func usages[T row[T]](table []T) (texts []string) {
 	for _, r := range table {
-		written = append(written, r.usage())
+		texts = append(texts, r.usage())
 	}
-	return written
+	return texts
 }
 
 func parseList[T row[T]](list string, o Options, table []T) (parsed []T, err error) {
-	written, err := Split(list, ',')
+	texts, err := Split(list, ',')
 	if err != nil {
 		return nil, err
 	}
-	for i := 0; i < len(written); i++ {
-		if strings.EqualFold(written[i], "all") {
-			written = slices.Insert(written, i+1, allOf(table, o)...)
+	for i := 0; i < len(texts); i++ {
+		if strings.EqualFold(texts[i], "all") {
+			texts = slices.Insert(texts, i+1, allOf(table, o)...)
 			continue
 		}
-		term, err := parseTerm(written[i], o, table)
+		term, err := parseTerm(texts[i], o, table)
 		if err != nil {
 			return nil, err
 		}
@@ -122,7 +155,7 @@ func parseTerm[T row[T]](text string, o Options, table []T) (none T, err error) 
 	if !found {
 		return none, fmt.Errorf("there is no term %q; the terms are %s", name, strings.Join(usages(table), ", "))
 	}
-	if takesSome := r.usage() != r.Name(); takesSome != (len(arguments) > 0) {
+	if !r.takes(len(arguments)) {
 		return none, fmt.Errorf("the term %q is written %s", text, r.usage())
 	}
 	return r.with(arguments, o)

@@ -17,8 +17,13 @@ type Subject struct {
 	// it iterates less, and searches from fewer sources. Its error then varies with Env's seed.
 	Rough bool
 
-	kept map[any]any
+	kept    map[any]any
+	sampled bool
 }
+
+// Sampled reports whether a value so far rests on random sources or trials, and so varies with Env's seed.
+// Its error, even on a network that is fully known, shows in its spread over several seeds.
+func (s *Subject) Sampled() bool { return s.sampled }
 
 // NewSubject returns the Subject of a network.
 func NewSubject(n graph.Network, env run.Env) *Subject { return &Subject{Network: n, Env: env} }

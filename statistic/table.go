@@ -3,12 +3,14 @@ package statistic
 // terms is the table of the network's terms, in the order of "all".
 var terms = []*Term{
 	Ties, Density, Triangles, Clustering, Eigencentralization, Assortativity,
-	Nodes, MeanDegree, LargestEigenvalue, Reciprocity,
+	Nodes, MeanDegree, LargestEigenvalue, LocalClustering, PathLength, GiantComponent, Isolates, Modularity, Support,
+	Reciprocity, Transitivity, FourCycleClosure, outbreakSize, mean,
 }
 
 // nodeTerms is the table of the terms of a node.
 var nodeTerms = []*NodeTerm{
-	Degree, InDegree, OutDegree, Centrality, NodeClustering,
+	Degree, InDegree, OutDegree, Centrality, NodeClustering, Betweenness, Closeness, PageRank, Diffusion,
+	peerMean, peerSum,
 }
 
 // Default returns the statistics that are given when none is asked for.

@@ -12,12 +12,13 @@ import (
 // about is what a table says of a term, of the network or of a node.
 type about struct {
 	name string
-	// arguments shows how they are written, as "(COLUMN)"; it is "" for a term that takes none.
+	// arguments shows how they are written, as "(X[,FLAG])" with what may be left out in square brackets.
+	// It is "" for a term that takes none.
 	arguments string
 	scale     Scale
 	trend     Trend
-	// most bounds the value more tightly than its scale does; it may be nil.
-	most func(graph.Network) float64
+	// least and most bound the value more tightly than its scale does; either may be nil.
+	least, most func(graph.Network) float64
 	// undefined says when the value is NaN.
 	undefined string
 	// unfit says why the term has no meaning on such dyads and names one that has, or returns "". It may be nil.
@@ -40,6 +41,9 @@ func (a about) Traits(n graph.Network) []Traits {
 	if t.Least, t.Most = a.scale.bounds(); a.most != nil {
 		t.Most = a.most(n)
 	}
+	if a.least != nil {
+		t.Least = a.least(n)
+	}
 	return []Traits{t}
 }
 
@@ -56,7 +60,7 @@ type Term struct {
 	value func(context.Context, *Subject) (float64, error)
 	// bind returns the term for the arguments and options given. It is nil for a term that takes neither.
 	bind func(arguments []string, o Options) (*Term, error)
-	// inAll says whether "all" includes the term. If nil, it does unless the term takes arguments.
+	// inAll says whether "all" includes the term. If nil, it does unless the term needs an argument.
 	inAll func(Options) bool
 }
 

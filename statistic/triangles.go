@@ -2,6 +2,7 @@ package statistic
 
 import (
 	"context"
+	"math"
 
 	"github.com/unsample/unsample/graph"
 )
@@ -21,6 +22,21 @@ var Clustering = &Term{
 	value: func(ctx context.Context, s *Subject) (float64, error) {
 		triangles, err := countTriangles(ctx, s)
 		return 3 * triangles / s.Graph.Wedges(), err
+	},
+}
+
+// LocalClustering is the mean of NodeClustering over all nodes, with 0 for those of fewer than two ties.
+var LocalClustering = &Term{
+	about: about{name: "local_clustering", scale: Share, undefined: "there are no nodes", unfit: needsOneMode},
+	value: func(ctx context.Context, s *Subject) (float64, error) {
+		shares, err := clusteringAtNodes(ctx, s)
+		sum := 0.0
+		for _, share := range shares {
+			if !math.IsNaN(share) {
+				sum += share
+			}
+		}
+		return sum / s.size(), err
 	},
 }
 
