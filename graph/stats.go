@@ -40,7 +40,7 @@ func (g *Graph) Leading(ctx context.Context, workers int) (value float64, vector
 // LeadingWithin is Leading that stops at the given relative residual.
 func (g *Graph) LeadingWithin(ctx context.Context, workers int, tolerance float64) (value float64, vector []float64, err error) {
 	vector = g.Degrees()
-	value, err = lowrank.Top(ctx, func(dst, x []float64) { g.Multiply(workers, dst, x) }, vector, tolerance)
+	value, err = lowrank.Top(ctx, g.Operator(workers), vector, tolerance)
 	for v, x := range vector {
 		vector[v] = max(x, 0)
 	}

@@ -36,9 +36,10 @@ func perronRoot(ctx context.Context, s *Subject) (root float64, err error) {
 	if floats.Sum(x) == 0 {
 		return 0, nil
 	}
+	multiply := cycles.Operator(s.Env.Cores())
 	for step := 0; step < mostSteps && ctx.Err() == nil; step++ {
 		floats.Scale(1/math.Sqrt(floats.Dot(x, x)), x)
-		cycles.Multiply(s.Env.Cores(), next, x)
+		multiply(next, x)
 		root = floats.Dot(next, x)
 		floats.AddScaled(next, -root, x)
 		if math.Sqrt(floats.Dot(next, next)) <= s.tolerance()*root {

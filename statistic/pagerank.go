@@ -14,7 +14,7 @@ var PageRank = &NodeTerm{about: about{name: "pagerank", scale: Share}, values: p
 func pageRank(ctx context.Context, s *Subject) ([]float64, error) {
 	const damping = 0.85
 	out, in := s.rows()
-	degrees := out.Degrees()
+	degrees, gather := out.Degrees(), in.Operator(s.Env.Cores())
 	ranks := slices.Repeat([]float64{1 / s.size()}, len(degrees))
 	sent, received := make([]float64, len(degrees)), make([]float64, len(degrees))
 	for change := 1.0; change > s.tolerance() && ctx.Err() == nil; {
@@ -24,7 +24,7 @@ func pageRank(ctx context.Context, s *Subject) ([]float64, error) {
 				sent[v], jumping = damping*ranks[v]/degree, jumping-damping*ranks[v]
 			}
 		}
-		in.Multiply(s.Env.Cores(), received, sent)
+		gather(received, sent)
 		change = 0
 		for v, old := range ranks {
 			ranks[v] = min(1, received[v]+jumping/s.size())
