@@ -1,10 +1,6 @@
 package statistic
 
-import (
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/unsample/unsample/graph"
-)
+import "github.com/unsample/unsample/graph"
 
 // Degree is a node's number of ties. With direction it is the sum of its in-degree and its out-degree.
 var Degree = &NodeTerm{
@@ -15,13 +11,20 @@ var Degree = &NodeTerm{
 		return others(n)
 	}},
 	values: quick(func(s *Subject) []float64 {
-		out, in := s.rows()
-		degrees := out.Degrees()
-		if s.Arcs != nil {
-			floats.Add(degrees, in.Degrees())
+		degrees := make([]float64, s.Graph.Nodes())
+		for v := range degrees {
+			degrees[v] = float64(DegreeOf(s.Network, graph.Node(v)))
 		}
 		return degrees
 	}),
+}
+
+// DegreeOf returns the Degree of one node.
+func DegreeOf(n graph.Network, v graph.Node) int {
+	if n.Arcs != nil {
+		return len(n.Arcs.In(v)) + len(n.Arcs.Out(v))
+	}
+	return n.Graph.Degree(v)
 }
 
 // InDegree is the number of nodes that point to a node.

@@ -4,85 +4,106 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/interval"
-	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/netio"
-	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/statistic"
 )
 
+type nodesFlags struct {
+	analysisFlags
+	measures []string
+	draws    int
+}
+
 func (a *app) nodesCommand() *cobra.Command {
-	var (
-		f     modelFlags
-		draws int
-		level float64
-	)
+	var f nodesFlags
 	command := &cobra.Command{
 		Use:   "nodes SAMPLE",
-		Short: "Estimate each node's degree, centrality and clustering",
+		Short: "Estimate each node's degree, centrality, clustering and more",
 		Long: `Estimate each node's degree, eigenvector centrality (its entry in the unit leading
 eigenvector) and clustering, as means over completed networks, with intervals for
 the true values. Clustering is blank for a node that never has two ties.
 
-` + sampleHelp,
-		Example: `  unsample nodes sample-dir -o nodes.csv`,
-		Args:    needsOne("the sample"),
+` + termsHelp("--measures takes all, or a list of:", statistic.NodeTerms()) + "\n\n" + sampleHelp,
+		Example: `  unsample nodes sample-dir -o nodes.csv
+  unsample nodes sample-dir --measures 'betweenness,peer_mean(treated)'`,
+		Args: needsOne("the sample"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
-			if command.Flags().Changed("draws") && draws < 3 {
-				return usagef("--draws is %d; intervals need 3 or more", draws)
-			}
-			chosen, err := f.chosen(command)
-			if err = cmp.Or(err, asUsage(interval.CheckLevel(level)), f.source.settle(command, args[0]), checkOutputs(f.source.Files(), a.output)); err != nil {
-				return err
-			}
-			samples, err := a.load(ctx, &f.source)
-			if err != nil {
-				return err
-			}
-			measures, err := a.measureNodes(ctx, samples, chosen, draws, level)
-			if err != nil {
-				return err
-			}
-			return a.writeResult(ctx, func(out io.Writer) error { return writeNodeMeasures(out, a.resultFormat(), samples, measures) })
+			return a.nodes(ctx, command, args[0], &f)
 		}),
 	}
-	command.Flags().IntVar(&draws, "draws", 0, "completed networks to average over (default 100, and fewer for a large network)")
-	addLevelFlag(command, &level)
+	flags := command.Flags()
+	flags.StringArrayVar(&f.measures, "measures", nil, "the `terms` to estimate, split by commas, or all")
+	flags.IntVar(&f.draws, "draws", 0, "completed networks to average over (default 100, and fewer for a large network)")
 	f.addFlags(command)
 	return command
 }
 
-func (a *app) measureNodes(ctx context.Context, samples []*sample.Sample, chosen link.Method, draws int, level float64) (_ []*estimate.NodeMeasures, err error) {
-	var models []*link.Model
-	if !allComplete(samples) {
-		if models, err = a.fit(ctx, chosen, samples); err != nil {
-			return nil, err
-		}
+func (f *nodesFlags) terms(o statistic.Options) ([]statistic.Measure, error) {
+	return statistic.ParseMeasures(strings.Join(f.measures, ","), o)
+}
+
+func (a *app) nodes(ctx context.Context, command *cobra.Command, path string, f *nodesFlags) error {
+	if command.Flags().Changed("draws") && f.draws < 3 {
+		return usagef("--draws is %d; intervals need 3 or more", f.draws)
 	}
-	return sample.MapGroups(ctx, samples, "measuring", a.env, func(g int, env run.Env) (*estimate.NodeMeasures, error) {
-		if s := samples[g]; estimate.IsComplete(s) {
-			return estimate.CensusNodes(ctx, s, draws, level, env)
-		}
-		im, err := estimate.NewImputer(ctx, models[g], env)
+	_, termsErr := f.terms(statistic.Options{})
+	chosen, err := f.chosen(command)
+	if err = cmp.Or(termsErr, err, a.settleInputs(command, &f.analysisFlags, path)); err != nil {
+		return err
+	}
+	return shared(ctx, a, f.source.Files(), func() (*nodesResult, error) {
+		analysis, err := a.analyze(ctx, &f.source, unsample.Options{Level: f.level, Method: chosen})
 		if err != nil {
 			return nil, err
 		}
-		return im.Nodes(ctx, draws, level)
+		return a.measureNodes(ctx, analysis, f)
+	}, func(r *nodesResult) error {
+		return a.writeResult(ctx, func(out io.Writer) error { return r.write(out, a.resultFormat()) })
 	})
 }
 
-func writeNodeMeasures(out io.Writer, format netio.Format, samples []*sample.Sample, measures []*estimate.NodeMeasures) error {
-	table := netio.Table{Columns: []string{"id", "sampled", "observed_degree"}, Name: "nodes", Grouped: grouped(samples)}
-	for _, name := range []string{estimate.Degree: "degree", estimate.Centrality: "centrality", estimate.Clustering: "clustering"} {
-		table.Columns = append(table.Columns, name, name+"_low", name+"_high")
+type nodesResult struct {
+	samples  []*sample.Sample
+	measures []*estimate.Nodes
+	warnings []string
+}
+
+func (a *app) measureNodes(ctx context.Context, analysis *unsample.Analysis, f *nodesFlags) (*nodesResult, error) {
+	samples, err := analysis.Samples(ctx)
+	if err != nil {
+		return nil, err
+	}
+	terms, err := f.terms(statistic.Options{Dyads: samples[0].Dyads()})
+	if err != nil {
+		return nil, err
+	}
+	for _, term := range terms {
+		if traits := statistic.DescribeMeasure(samples[0].Network, term); traits.Meaningless && len(f.measures) > 0 {
+			return nil, usagef("%s has no meaning here: %s", term.Name(), traits.Undefined)
+		}
+	}
+	measures, err := analysis.NodesOver(ctx, f.draws, terms...)
+	return &nodesResult{samples, measures, a.warningsOf(analysis)}, err
+}
+
+func (r *nodesResult) write(out io.Writer, format netio.Format) error {
+	table := netio.Table{
+		Columns: []string{"id", "sampled", "observed_degree"}, Grouped: grouped(r.samples),
+		Name: "nodes", About: object{{"warnings", r.warnings}},
+	}
+	for _, name := range r.measures[0].Names {
+		table.Columns = append(table.Columns, intervalColumns(name)...)
 	}
 	w := netio.NewTableWriter(out, format, table)
-	for g, s := range samples {
+	for g, s := range r.samples {
 		w.Group = s.Group()
 		for v := range graph.Node(s.IDs.Len()) {
 			w.ID(s.IDs, v)
@@ -91,9 +112,9 @@ func writeNodeMeasures(out io.Writer, format netio.Format, samples []*sample.Sam
 				sampled = 1
 			}
 			w.Int(sampled)
-			w.Int(s.Graph.Degree(v))
-			for measure := range estimate.Clustering + 1 {
-				e := measures[g].Of(v, measure)
+			w.Int(statistic.DegreeOf(s.Network, v))
+			for measure := range r.measures[g].Names {
+				e := r.measures[g].Of(v, measure)
 				w.Float32(e.Value)
 				w.Float32(e.Low)
 				w.Float32(e.High)

@@ -3,26 +3,25 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/interval"
-	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
-	"github.com/unsample/unsample/netio"
-	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/statistic"
 )
 
 type statsFlags struct {
-	modelFlags
-	level  float64
-	plugIn bool
-	mixing string
+	analysisFlags
+	statistics       []string
+	transmissibility float64
+	wide, plugIn     bool
+	mixing           string
 }
 
 const empirical = "empirical"
@@ -36,113 +35,124 @@ func (a *app) statsCommand() *cobra.Command {
 degree assortativity of the whole network, with intervals. An ego sample supports
 them all; other designs give what they can, and a whole network the exact values.
 
+` + termsHelp("--statistics takes all, or a list of:", statistic.Terms()) + `
+In mean, X is a roster column or a term of unsample nodes.
+
 --method NAME gives Li et al.'s plug-in estimates under any link method that has
 probabilities, and --method empirical their empirical ones. Neither has intervals.
 
 ` + sampleHelp + "\n\n" + designsHelp,
 		Example: `  unsample stats sample-dir
   unsample stats ties.csv --sampled respondents.csv --nodes roster.csv --mixing gender --format json
-  unsample stats network.csv --design whole`,
+  unsample stats villages-dir --statistics 'path_length,mean(centrality,leader)' --wide
+  unsample stats network.csv --design whole --statistics all --transmissibility 0.2`,
 		Args: needsOne("the sample"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
 			return a.stats(ctx, command, args[0], &f)
 		}),
 	}
-	command.Flags().StringVar(&f.mixing, "mixing", "", "also estimate the ties between the values of this roster `attribute`")
-	addLevelFlag(command, &f.level)
-	command.Flags().BoolVar(&f.plugIn, "plug-in", false, "give plug-in estimates for the default method too")
+	flags := command.Flags()
+	flags.StringArrayVar(&f.statistics, "statistics", nil, "the `terms` to estimate, split by commas, or all")
+	flags.BoolVar(&f.wide, "wide", false, "give one row for each group, with three columns for each term")
+	addTransmissibilityFlag(command, &f.transmissibility, "for outbreak_size")
+	flags.StringVar(&f.mixing, "mixing", "", "also estimate the ties between the values of this roster `attribute`")
+	flags.BoolVar(&f.plugIn, "plug-in", false, "give plug-in estimates for the default method too")
 	f.addFlags(command)
 	return command
 }
 
-func (a *app) estimateStats(ctx context.Context, samples []*sample.Sample, chosen link.Method, f *statsFlags) (_ []*estimate.Stats, err error) {
-	if allComplete(samples) || chosen != nil && chosen.Name() == method.Default && !f.plugIn {
-		return estimate.GroupStatistics(ctx, samples, chosen, f.level, a.env)
+func (f *statsFlags) terms(o statistic.Options) ([]statistic.Statistic, error) {
+	o.Transmissibility = f.transmissibility
+	return statistic.Parse(strings.Join(f.statistics, ","), o)
+}
+
+// baseline reports whether one of Li et al.'s estimators was asked for in place of the default.
+func (f *statsFlags) baseline() bool { return f.method != method.Default || f.plugIn }
+
+// checkTerms finds the faults that show without the sample.
+func (f *statsFlags) checkTerms() error {
+	terms, err := f.terms(statistic.Options{})
+	if err = cmp.Or(statistic.CheckTransmissibility(f.transmissibility), err); err != nil {
+		return err
 	}
-	var models []*link.Model
-	if chosen != nil {
-		if models, err = a.fit(ctx, chosen, samples); err != nil {
-			return nil, err
+	names, usual := statistic.Names(terms...), statistic.Names(statistic.Default(statistic.Options{})...)
+	if f.transmissibility != 0 && !slices.Contains(names, "outbreak_size") {
+		return usagef("--transmissibility is for --statistics outbreak_size; add that, or leave it out")
+	}
+	for _, name := range names {
+		if f.baseline() && !slices.Contains(usual, name) {
+			return usagef("--method and --plug-in give only %s; leave them out for %s", strings.Join(usual, ", "), name)
 		}
 	}
-	return sample.MapGroups(ctx, samples, "estimating", a.env, func(g int, env run.Env) (*estimate.Stats, error) {
-		if chosen == nil || estimate.IsComplete(samples[g]) {
-			return estimate.Empirical(ctx, samples[g], env)
-		}
-		return estimate.PlugIn(ctx, models[g], env)
-	})
+	return nil
 }
 
 func (a *app) stats(ctx context.Context, command *cobra.Command, path string, f *statsFlags) (err error) {
-	var chosen link.Method
+	options := unsample.Options{Level: f.level}
 	if f.method = strings.ToLower(f.method); f.method != empirical {
-		if chosen, err = f.chosen(command); err != nil {
+		if options.Method, err = f.chosen(command); err != nil {
 			return err
 		}
 	}
-	if err := cmp.Or(asUsage(interval.CheckLevel(f.level)), f.source.settle(command, path), checkOutputs(f.source.Files(), a.output)); err != nil {
+	if err := cmp.Or(f.checkTerms(), a.settleInputs(command, &f.analysisFlags, path)); err != nil {
 		return err
 	}
-	samples, err := a.load(ctx, &f.source)
-	if err != nil {
-		return err
-	}
-	results := make([]statsResult, len(samples))
-	for g, s := range samples {
-		if results[g] = (statsResult{Group: s.Group(), Method: f.method, Design: s.Design().Name(), Population: s.Population(), Level: f.level}); f.mixing != "" {
-			if results[g].Mixing, err = estimate.MixingMatrix(s, f.mixing, f.level); err != nil {
-				return err
-			}
+	return shared(ctx, a, f.source.Files(), func() (*statsResult, error) {
+		analysis, err := a.analyze(ctx, &f.source, options)
+		if err != nil {
+			return nil, err
 		}
-	}
-	stats, err := a.estimateStats(ctx, samples, chosen, f)
-	if err != nil {
-		return err
-	}
-	for g := range results {
-		results[g].Stats = stats[g]
-	}
-	return a.writeResult(ctx, func(out io.Writer) error {
-		if a.resultFormat() == netio.JSON {
-			return writeJSONGroups(out, samples, func(out io.Writer, g int) error { return netio.WriteJSON(out, results[g]) })
-		}
-		w := netio.NewTableWriter(out, a.resultFormat(), netio.Table{Columns: []string{"statistic", "estimate", "low", "high", "note"}, Grouped: grouped(samples)})
-		for _, r := range results {
-			w.Group = r.Group
-			if err := netio.WriteRows(w, r.rows()); err != nil {
-				return err
-			}
-		}
-		return w.Close()
+		return a.estimateStats(ctx, analysis, f)
+	}, func(r *statsResult) error {
+		return a.writeResult(ctx, func(out io.Writer) error { return r.write(out, a.resultFormat()) })
 	})
 }
 
-type statsResult struct {
-	Group      string  `json:"group,omitempty"`
-	Method     string  `json:"method"`
-	Design     string  `json:"design"`
-	Population int     `json:"population"`
-	Level      float64 `json:"level"`
-	*estimate.Stats
-	Mixing *estimate.Mixing `json:"mixing,omitempty"`
+func (a *app) estimateStats(ctx context.Context, analysis *unsample.Analysis, f *statsFlags) (*statsResult, error) {
+	samples, err := analysis.Samples(ctx)
+	if err != nil {
+		return nil, err
+	}
+	terms, err := f.terms(statistic.Options{Dyads: samples[0].Dyads()})
+	if err != nil {
+		return nil, err
+	}
+	r := &statsResult{samples: samples, method: f.method, level: analysis.Options().Level, wide: f.wide}
+	if f.mixing != "" {
+		for _, s := range samples {
+			mixing, err := estimate.MixingMatrix(s, f.mixing, r.level)
+			if err != nil {
+				return nil, err
+			}
+			r.mixing = append(r.mixing, mixing)
+		}
+	}
+	switch {
+	case f.method == empirical:
+		r.table, err = analysis.Empirical(ctx)
+	case f.baseline():
+		r.table, err = analysis.PlugIn(ctx)
+	default:
+		r.table, err = analysis.Estimate(ctx, terms...)
+	}
+	if len(f.statistics) > 0 {
+		r.table = pickColumns(r.table, statistic.Names(terms...))
+	}
+	for _, row := range r.table.Groups {
+		for i := range row {
+			row[i].Note = a.console.spell.of(row[i].Note)
+		}
+	}
+	r.warnings = a.warningsOf(analysis)
+	return r, err
 }
 
-func (r statsResult) rows() (rows [][]any) {
-	add := func(name string, e interval.Estimate) {
-		if !e.Defined() {
-			e.Note = "undefined: " + e.Note
-		}
-		rows = append(rows, []any{name, e.Value, e.Low, e.High, e.Note})
-	}
-	for _, named := range r.List() {
-		add(named.Name, *named.Estimate)
-	}
-	if m := r.Mixing; m != nil {
-		for i, from := range m.Levels {
-			for j := i; j < len(m.Levels); j++ {
-				add(fmt.Sprintf("ties by %s: %s and %s", m.Attribute, from, m.Levels[j]), m.Ties[i][j])
-			}
+func pickColumns(t unsample.Table, names []string) unsample.Table {
+	picked := unsample.Table{Names: names, Groups: make([][]interval.Estimate, len(t.Groups))}
+	for g := range t.Groups {
+		for _, name := range names {
+			picked.Groups[g] = append(picked.Groups[g], t.Get(g, name))
 		}
 	}
-	return rows
+	return picked
 }
