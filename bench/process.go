@@ -12,8 +12,9 @@ import (
 
 // outcome is what one process did.
 type outcome struct {
-	seconds, megabytes float64
-	stdout, stderr     []byte
+	// cpu is the seconds that all cores spent on it.
+	seconds, cpu, megabytes float64
+	stdout, stderr          []byte
 }
 
 // execute runs a command under GNU time. A child of this process would inherit its peak memory.
@@ -27,16 +28,22 @@ func (l *lab) execute(args ...string) outcome {
 	}
 	seconds, text := time.Since(start).Seconds(), bytes.TrimSpace(stderr.Bytes())
 	last := bytes.LastIndexByte(text, '\n') + 1
-	return outcome{seconds, must(strconv.ParseFloat(string(text[last:]), 64)) * 1024 / 1e6, stdout.Bytes(), text[:last]}
+	cpu := (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
+	megabytes := must(strconv.ParseFloat(string(text[last:]), 64)) * 1024 / 1e6
+	return outcome{seconds, cpu, megabytes, stdout.Bytes(), text[:last]}
 }
 
-// unsample runs the command, built from this checkout.
-func (l *lab) unsample(args ...string) outcome {
+// built returns the path of the command, built from this checkout.
+func (l *lab) built() string {
 	if l.binary == "" {
 		l.binary = filepath.Join(l.work, "unsample")
 		l.execute("go", "build", "-o", l.binary, "github.com/unsample/unsample/cmd/unsample")
 	}
-	return l.execute(append([]string{l.binary}, args...)...)
+	return l.binary
+}
+
+func (l *lab) unsample(args ...string) outcome {
+	return l.execute(append([]string{l.built()}, args...)...)
 }
 
 // python runs a script with the baselines' libraries.
@@ -46,14 +53,18 @@ func (l *lab) python(args ...string) outcome {
 
 // sideBySide alternates two processes, and returns the median time and memory of each.
 func sideBySide(repeats int, ours, peer func() outcome) (a, b outcome) {
-	var seconds, megabytes [2][]float64
+	var seconds, cpu, megabytes [2][]float64
 	for range repeats {
 		for side, process := range []func() outcome{ours, peer} {
 			o := process()
 			seconds[side], megabytes[side] = append(seconds[side], o.seconds), append(megabytes[side], o.megabytes)
+			cpu[side] = append(cpu[side], o.cpu)
 		}
 	}
-	return outcome{seconds: median(seconds[0]), megabytes: median(megabytes[0])}, outcome{seconds: median(seconds[1]), megabytes: median(megabytes[1])}
+	medians := func(side int) outcome {
+		return outcome{seconds: median(seconds[side]), cpu: median(cpu[side]), megabytes: median(megabytes[side])}
+	}
+	return medians(0), medians(1)
 }
 
 // timed returns the seconds that work takes in this process.

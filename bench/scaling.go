@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +11,6 @@ import (
 	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/graph"
@@ -20,10 +20,13 @@ import (
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/sample/sampletest"
+	"github.com/unsample/unsample/statistic"
 )
 
 func init() {
-	studies["scaling"] = study{"every command and method at each size and ten times that, as a command and in the library; -only matches SHAPE SIZE JOB", scalingStudy}
+	studies["scaling"] = study{
+		"every command and method at several sizes, also in the library; -only matches SHAPE SIZE JOB", scalingStudy,
+	}
 	studies["shards"] = study{"what a cluster's shard costs beyond its work", shardStudy}
 }
 
@@ -58,7 +61,7 @@ func (l *lab) scalingFolder(s shape, nodes int) string {
 	})
 }
 
-// scalingJob is a command, the same work in the library, and the most nodes at which to try it.
+// scalingJob is a command, the same work in the library if there is any, and the most nodes at which to try it.
 type scalingJob struct {
 	line    string
 	most    int
@@ -66,70 +69,54 @@ type scalingJob struct {
 }
 
 func (l *lab) scalingJobs() []scalingJob {
-	env := run.Env{}
-	fit := func(m link.Method, s *netio.Survey) []*link.Model {
-		return must(link.FitGroups(l.ctx, m, s.Samples, env))
-	}
-	each := func(s *netio.Survey, do func(g int, env run.Env)) {
-		check(sample.EachGroup(l.ctx, s.Samples, "", env, func(g int, env run.Env) error {
-			do(g, env)
-			return nil
-		}))
-	}
-	list := func(m link.Method, q link.Query) func(*netio.Survey) {
+	// ask makes a job's work of one question to an analysis.
+	ask := func(m link.Method, question func(a *unsample.Analysis)) func(*netio.Survey) {
 		return func(s *netio.Survey) {
-			models := fit(m, s)
-			each(s, func(g int, _ run.Env) { check(models[g].Run(l.ctx, q, func([]link.Link) error { return nil })) })
+			question(unsample.Analyze(sample.NewSurvey(s.Samples...), unsample.Options{Method: m}, run.Env{}))
 		}
 	}
-	imputers := func(s *netio.Survey) []*estimate.Imputer {
-		return must(estimate.NewImputers(l.ctx, fit(method.Auto{}, s), env))
+	list := func(m link.Method, q link.Query) func(*netio.Survey) {
+		return ask(m, func(a *unsample.Analysis) {
+			check(must(a.Predict(l.ctx, q)).Run(l.ctx, run.Env{}, func(int, []link.Link) error { return nil }))
+		})
 	}
+	statistics, measures := statistic.Default(statistic.Options{}), statistic.DefaultMeasures(statistic.Options{})
 	const million = 1_000_000
 	jobs := []scalingJob{
 		{"check", 10 * million, func(*netio.Survey) {}},
-		{"degrees", 10 * million, func(s *netio.Survey) {
-			each(s, func(g int, env run.Env) {
-				must(degree.Estimate(l.ctx, must(degree.Observe(s.Samples[g])), degree.Options{}, env))
-			})
-		}},
-		{"predict", 10 * million, list(method.Auto{}, link.Query{Top: 1000})},
-		{"predict --per-node 5", million, list(method.Auto{}, link.Query{PerNode: 5})},
-		{"stats", million, func(s *netio.Survey) { must(estimate.GroupStatistics(l.ctx, s.Samples, method.Auto{}, 0, env)) }},
-		{"nodes", 300_000, func(s *netio.Survey) {
-			all := imputers(s)
-			each(s, func(g int, _ run.Env) { must(all[g].Nodes(l.ctx, 0, 0)) })
-		}},
-		{"impute --draws 2", million, func(s *netio.Survey) {
-			check(estimate.Draws(l.ctx, imputers(s), 0, 2, env, func(int, []*graph.Graph) error { return nil }))
-		}},
+		{"degrees", 10 * million, ask(nil, func(a *unsample.Analysis) { must(a.Degrees(l.ctx, nil)) })},
+		{"predict", 10 * million, list(nil, link.Query{Top: 1000})},
+		{"predict --per-node 5", million, list(nil, link.Query{PerNode: 5})},
+		{"stats", million, ask(nil, func(a *unsample.Analysis) { must(a.Estimate(l.ctx, statistics...)) })},
+		{"nodes", 300_000, ask(nil, func(a *unsample.Analysis) { must(a.Nodes(l.ctx, measures...)) })},
+		{"impute --draws 2", million, ask(nil, func(a *unsample.Analysis) {
+			check(a.Draws(l.ctx, 0, 2, func(int, []graph.Network) error { return nil }))
+		})},
 		{"report", million, nil},
 		{"evaluate --method auto --repeats 1", 300_000, func(s *netio.Survey) {
-			must(eval.LinkStudy{Methods: []link.Method{method.Auto{}}, Repeats: 1}.Run(l.ctx, s.Samples, env))
+			must(eval.LinkStudy{Methods: []link.Method{method.Auto{}}, Repeats: 1}.Run(l.ctx, s.Samples, run.Env{}))
 		}},
-		{"plan --repeats 1 --respondents 20", 3000, func(s *netio.Survey) {
-			each(s, func(g int, env run.Env) {
-				must(unsample.Analyze(sample.NewSurvey(s.Samples[g]), unsample.Options{}, env).Plan(l.ctx, unsample.Plan{Repeats: 1, Respondents: []int{20}}))
-			})
-		}},
-		{"degrees --method wls", million, func(s *netio.Survey) {
-			each(s, func(g int, env run.Env) {
-				must(degree.Estimate(l.ctx, must(degree.Observe(s.Samples[g])), degree.Options{Method: degree.WLS{}}, env))
-			})
-		}},
+		{"plan --repeats 1 --respondents 20", 3000, ask(nil, func(a *unsample.Analysis) {
+			must(a.Plan(l.ctx, unsample.Plan{Repeats: 1, Respondents: []int{20}}))
+		})},
+		{"degrees --method wls", million, ask(nil, func(a *unsample.Analysis) { must(a.Degrees(l.ctx, degree.WLS{})) })},
+	}
+	most := map[string]int{
+		"se": million, "ra": million,
+		"usvt": 300_000, "sbm": 300_000, "cn": 300_000, "aa": 300_000, "jaccard": 300_000, "dp": 300_000,
+		"mc": 300, "rdpg": 300, // these take minutes; paper-times has them at 5,000 nodes
 	}
 	for _, entry := range method.Table()[1:] {
-		most := map[string]int{"se": million, "ra": million, "usvt": 300_000, "sbm": 300_000, "cn": 300_000, "aa": 300_000, "jaccard": 300_000, "dp": 300_000}[entry.Name]
-		if most == 0 && entry.Name != "mc" && entry.Name != "rdpg" { // those two take minutes; paper-times has them at 5,000 nodes
-			most = 3000
-		}
-		jobs = append(jobs, scalingJob{"predict --method " + entry.Name, max(most, 300), list(entry.New(method.Options{}), link.Query{Top: 1000})})
+		top := list(entry.New(method.Options{}), link.Query{Top: 1000})
+		jobs = append(jobs, scalingJob{"predict --method " + entry.Name, cmp.Or(most[entry.Name], quadraticNodes), top})
 	}
 	return jobs
 }
 
+// quadraticNodes is the most nodes at which the methods that hold N × N matrices are tried, on one shape.
+const quadraticNodes = 3000
+
 func scalingStudy(l *lab) {
-	const mostInLibrary = 30_000 // above that, starting a process and writing its result are lost in the noise
 	for _, s := range shapes {
 		columns := []any{s.name + ": s (in the library), MB"}
 		for _, nodes := range s.sizes {
@@ -137,22 +124,17 @@ func scalingStudy(l *lab) {
 		}
 		heading(columns...)
 		for _, job := range l.scalingJobs() {
+			if job.most <= quadraticNodes && strings.Contains(job.line, "--method") && s.name != "sparse" {
+				continue
+			}
 			cells := []any{"`" + job.line + "`"}
 			for _, nodes := range s.sizes {
-				// The methods that hold N × N matrices are tried on one shape.
-				quadratic := job.most <= 3000 && strings.Contains(job.line, "--method")
-				if cells = append(cells, ""); nodes > job.most || quadratic && s.name != "sparse" || !l.wants(fmt.Sprint(s.name, " ", nodes, " ", job.line)) {
-					continue
+				cell := ""
+				if nodes <= job.most && l.wants(fmt.Sprint(s.name, " ", nodes, " ", job.line)) {
+					name := fmt.Sprint("scaling-", s.name, "-", nodes, "-", job.line)
+					cell = remember(l, name, func() string { return l.timeScaling(job, s, nodes) })
 				}
-				dir, out := l.scalingFolder(s, nodes), filepath.Join(l.work, "scaling-result")
-				cells[len(cells)-1] = remember(l, fmt.Sprint("scaling-", s.name, "-", nodes, "-", job.line), func() string {
-					o := l.unsample(append(strings.Fields(job.line), dir, "-o", out)...)
-					if check(os.RemoveAll(out)); nodes > mostInLibrary {
-						return fmt.Sprintf("%.3g, %.0f", o.seconds, o.megabytes)
-					}
-					library := timed(func() { job.library(must(netio.Read(l.ctx, netio.Source{Ties: dir}, run.Env{}))) })
-					return fmt.Sprintf("%.2g (%.2g), %.0f", o.seconds, library, o.megabytes)
-				})
+				cells = append(cells, cell)
 			}
 			if slices.ContainsFunc(cells[1:], func(cell any) bool { return cell != "" }) {
 				row(cells...)
@@ -161,8 +143,21 @@ func scalingStudy(l *lab) {
 	}
 }
 
+func (l *lab) timeScaling(job scalingJob, s shape, nodes int) string {
+	const mostInLibrary = 30_000 // above that, starting a process and writing its result are lost in the noise
+	dir, out := l.scalingFolder(s, nodes), filepath.Join(l.work, "scaling-result")
+	o := l.unsample(append(strings.Fields(job.line), dir, "-o", out)...)
+	check(os.RemoveAll(out))
+	if nodes > mostInLibrary || job.library == nil {
+		return fmt.Sprintf("%.3g, %.0f", o.seconds, o.megabytes)
+	}
+	library := timed(func() { job.library(must(netio.Read(l.ctx, netio.Source{Ties: dir}, run.Env{}))) })
+	return fmt.Sprintf("%.2g (%.2g), %.0f", o.seconds, library, o.megabytes)
+}
+
 func shardStudy(l *lab) {
-	heading("Nodes", "`split`, s", "Folder, MB", "A shard with no work, s", "Its memory, MB", "A quarter of `--top 1000`, s", "`merge`, s")
+	heading("Nodes", "`split`, s", "Folder, MB", "A shard with no work, s", "Its memory, MB",
+		"A quarter of `--top 1000`, s", "`merge`, s")
 	for _, nodes := range []int{100_000, 1_000_000} {
 		dir, job := l.scalingFolder(shapes[len(shapes)-1], nodes), filepath.Join(l.work, "job")
 		check(os.RemoveAll(job))
