@@ -11,6 +11,10 @@ import (
 // ErrElsewhere ends a task that another process will finish. It is no failure, so Try goes on with the other tasks.
 var ErrElsewhere = errors.New("the rest of the work is done elsewhere")
 
+// BeforeTask, if a test sets it, is called as a worker starts a task that runs beside others.
+// The test can then upset the order of the tasks, and see that work was shared.
+var BeforeTask func(worker, task int)
+
 // Try runs do(worker, task) for every task below n on up to workers
 // goroutines, starting tasks in order. It stops at cancellation or at an
 // error, and returns the error of the lowest task that failed.
@@ -27,6 +31,9 @@ func Try(ctx context.Context, workers, n int, do func(worker, task int) error) e
 			task := int(next.Add(1)) - 1
 			if task >= n {
 				return
+			}
+			if BeforeTask != nil && min(workers, n) > 1 {
+				BeforeTask(worker, task)
 			}
 			if err := do(worker, task); errors.Is(err, ErrElsewhere) {
 				partial.Store(true)
@@ -90,6 +97,7 @@ func Pipeline[In, Out any](ctx context.Context, workers int,
 	var (
 		taking  sync.Mutex
 		drained bool
+		taken   int
 		failure atomic.Pointer[error]
 	)
 	// Each item waits for the one before it, so the first error in item order wins.
@@ -103,7 +111,8 @@ func Pipeline[In, Out any](ctx context.Context, workers int,
 		}
 		item, more, err := next(worker)
 		more = more && err == nil
-		drained = !more
+		place := taken
+		drained, taken = !more, taken+1
 		before, done := last, make(chan struct{})
 		last = done
 		taking.Unlock()
@@ -111,6 +120,9 @@ func Pipeline[In, Out any](ctx context.Context, workers int,
 
 		var result Out
 		if more {
+			if BeforeTask != nil && workers > 1 {
+				BeforeTask(worker, place)
+			}
 			result = work(worker, item)
 		}
 		<-before

@@ -16,13 +16,18 @@ import (
 	"github.com/unsample/unsample/netio"
 )
 
+// shareable lists the commands that run as a job, or through shared.
+var shareable = []string{"predict", "stats", "nodes", "impute", "evaluate"}
+
 func (a *app) clusterCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "cluster",
-		Short: "Share out predict, impute or evaluate over a Slurm cluster",
-		Long: `Share out predict, impute or evaluate over many machines. "split" reads the sample and
-fits the model once, into a job folder on a shared file system. "run" does one shard,
-and "merge" gives what the command would have given. "submit" has Slurm do both.
+		Short: "Share out a command over a Slurm cluster",
+		Long: `Share out a command over many machines. "split" fits the model once, into a job folder
+on a shared file system. "run" does one shard, and "merge" gives what the command would
+have given. "submit" has Slurm do both.
+
+The commands are ` + strings.Join(shareable, ", ") + `.
 
 The folder is scratch for this build of the program. It holds your data, so delete it afterwards.`,
 		Example: `  unsample cluster split job --shards 200 -- predict sample-dir --exact -o likely.csv
@@ -81,12 +86,12 @@ func (a *app) splitCommand() *cobra.Command {
 	var shards int
 	command := &cobra.Command{
 		Use:   "split DIR --shards K -- COMMAND…",
-		Short: "Read and fit once, and write a job folder",
+		Short: "Fit once, and write a job folder",
 		Example: `  unsample cluster split job --shards 50 -- impute sample-dir --draws 100 -o draws
   unsample cluster split study --shards 20 -- evaluate network.csv --design whole --repeats 100`,
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
 			if command.ArgsLenAtDash() != 1 || len(args) < 2 {
-				return usagef("give the job folder, then --, then the command, as in: split job --shards 10 -- predict sample-dir")
+				return usagef("give the job folder, then --, then the command, as in: split job --shards 10 -- predict s")
 			}
 			if shards < 1 || shards > cluster.MostShards {
 				return usagef("--shards is %d; give a number from 1 to %d", shards, cluster.MostShards)
@@ -95,15 +100,16 @@ func (a *app) splitCommand() *cobra.Command {
 			if line[0] == "unsample" {
 				line = line[1:]
 			}
-			if inner, _, err := command.Root().Find(line); err != nil || !slices.Contains([]string{"predict", "impute", "evaluate"}, inner.Name()) {
-				return usagef("only predict, impute and evaluate can be split, and the command is %q", strings.Join(line, " "))
+			if inner, _, err := command.Root().Find(line); err != nil || !slices.Contains(shareable, inner.Name()) {
+				return usagef("%q cannot be split; the commands that can are %s", strings.Join(line, " "), strings.Join(shareable, ", "))
 			}
 			folder, err := cluster.New(args[0], shards, withFlags(line, given(command, "seed", "format", "output")))
 			if err == nil {
 				err = a.doStep(ctx, command, step{name: "split", folder: folder})
 			}
 			if err == nil {
-				a.console.sayf("Split the job into %s shards in %s; \"unsample cluster submit\" sends them to Slurm.", count(shards), args[0])
+				a.console.sayf("Split the job into %s shards in %s; \"unsample cluster submit\" sends them to Slurm.",
+					count(shards), args[0])
 			}
 			return err
 		}, netio.GraphML, netio.GEXF, netio.HTML),
@@ -197,7 +203,8 @@ func (a *app) submitCommand() *cobra.Command {
 			if err := checkPositive(command, "cpus", "max-running"); err != nil {
 				return err
 			}
-			inner, args, _ := (&app{console: newConsole(io.Discard)}).rootCommand().Find(folder.Args) // split has checked the command
+			root := (&app{console: newConsole(io.Discard)}).rootCommand()
+			inner, args, _ := root.Find(folder.Args) // split has checked the command
 			if err := inner.ParseFlags(args); err != nil {
 				return err
 			}
@@ -226,7 +233,8 @@ func (a *app) submitCommand() *cobra.Command {
 	flags.StringVar(&slurm.Memory, "memory", "", "the same as --mem")
 	flags.IntVar(&slurm.CPUs, "cpus", 0, "cores of each task")
 	flags.IntVar(&slurm.MostRunning, "max-running", 0, "the most tasks of an array to run at once")
-	flags.StringArrayVar(&slurm.Extra, "sbatch", nil, "another `option` for sbatch, such as --sbatch=--qos=long; may be repeated")
+	flags.StringArrayVar(&slurm.Extra, "sbatch", nil,
+		"another `option` for sbatch, such as --sbatch=--qos=long; may be repeated")
 	flags.BoolVar(&slurm.DryRun, "dry-run", false, "write the scripts and print the calls of sbatch, but submit nothing")
 	return command
 }
