@@ -2,7 +2,10 @@ package kernel
 
 import "encoding/binary"
 
-var portable = instructionSet{"portable", gatherGo, tileGo, combineGo, scatterGo, addRampGo, addTreesGo, fourDotsGo, addRowsGo, largestGapGo, signedDotGo}
+var portable = instructionSet{
+	"portable", gatherGo, tileGo, combineGo, scatterGo, addRampGo, addTreesGo,
+	fourDotsGo, addRowsGo, largestGapGo, signedDotGo,
+}
 
 // gatherGo sets each line of dst to the sum of the lines of src that its row
 // of the index names. The vector versions prefetch the entry ahead places on,
@@ -134,7 +137,8 @@ func addRowsGo(dst, weights, rows []float64, stride int) {
 		s0, s1, s2, s3, s4, s5, s6, s7 := d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7]
 		for j, w := range weights {
 			x := (*[8]float64)(rows[j*stride+at:])
-			s0, s1, s2, s3, s4, s5, s6, s7 = s0+w*x[0], s1+w*x[1], s2+w*x[2], s3+w*x[3], s4+w*x[4], s5+w*x[5], s6+w*x[6], s7+w*x[7]
+			s0, s1, s2, s3 = s0+w*x[0], s1+w*x[1], s2+w*x[2], s3+w*x[3]
+			s4, s5, s6, s7 = s4+w*x[4], s5+w*x[5], s6+w*x[6], s7+w*x[7]
 		}
 		*d = [8]float64{s0, s1, s2, s3, s4, s5, s6, s7}
 	}

@@ -35,7 +35,8 @@ func (CUR) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer,
 	// The pseudo-inverse is applied to the non-egos' columns or to the identity, whichever is narrower.
 	columns := named
 	if len(d.Nodes) > len(s.Sampled()) {
-		columns = kernel.NewPattern(1, len(s.Sampled()), len(s.Sampled()), func(int) int { return 1 }, func(dst []int32, a int) { dst[0] = int32(a) })
+		n := len(s.Sampled())
+		columns = kernel.NewPattern(1, n, n, func(int) int { return 1 }, func(dst []int32, a int) { dst[0] = int32(a) })
 	}
 	solved, err := pseudoSolve(ctx, workers, among, columns)
 	if err != nil {

@@ -79,6 +79,9 @@ func (m ERGM) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 			break
 		}
 	}
-	return ergmScorer{d, fit}, link.Info{Scale: link.Uncalibrated, Stop: fit.Stop, Details: ERGMDetails{fit.Theta[0], fit.Theta[1], fit.Iterations},
-		Summary: []string{fmt.Sprintf("The coefficients are %.3f for edges and %.3f for GWESP, after %d iterations.", fit.Theta[0], fit.Theta[1], fit.Iterations)}}, err
+	details := ERGMDetails{fit.Theta[0], fit.Theta[1], fit.Iterations}
+	summary := fmt.Sprintf("The coefficients are %.3f for edges and %.3f for GWESP, after %d iterations.",
+		details.Edges, details.GWESP, details.Iterations)
+	info := link.Info{Scale: link.Uncalibrated, Stop: fit.Stop, Details: details, Summary: []string{summary}}
+	return ergmScorer{d, fit}, info, err
 }

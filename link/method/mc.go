@@ -39,7 +39,9 @@ func (MC) Plan(s *sample.Sample) (link.Cost, error) { return quadratic(s, mcByte
 func entriesOf(m kernel.Matrix) link.Scorer { return &dense{Places: kernel.Count(m.Rows), Scores: m} }
 
 // followPath takes the steps, or as many as start before the deadline, and says how many.
-func followPath(ctx context.Context, s *sample.Sample, steps int, deadline time.Time, env run.Env, visit func(*nuclear.Path) error) (path *nuclear.Path, taken int, err error) {
+func followPath(ctx context.Context, s *sample.Sample, steps int, deadline time.Time, env run.Env,
+	visit func(*nuclear.Path) error,
+) (path *nuclear.Path, taken int, err error) {
 	progress := env.Start("completing the matrix", steps)
 	defer progress.Done()
 	eigenvalue, _, err := s.Graph.LeadingWithin(ctx, env.Cores(), 1e-3)
@@ -62,7 +64,8 @@ func (m MC) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer
 	tuningEnds, deadline := deadlines(m.TimeLimit)
 	steps, stop := m.Steps, link.Converged
 	if steps == 0 {
-		best, err := crossValidate(ctx, s, 5, mcBytesAnEntry*int64(s.Population())*int64(s.Population()), env, func(h *sample.Holdout, env run.Env) (aucs []float64, err error) {
+		bytes := mcBytesAnEntry * int64(s.Population()) * int64(s.Population())
+		best, err := crossValidate(ctx, s, 5, bytes, env, func(h *sample.Holdout, env run.Env) (aucs []float64, err error) {
 			_, _, err = followPath(ctx, h.Train, FullPath, tuningEnds, env, func(path *nuclear.Path) error {
 				auc, err := heldOutAUC(ctx, entriesOf(path.Estimate), h, env)
 				aucs = append(aucs, auc)
@@ -84,6 +87,9 @@ func (m MC) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer
 	if taken < steps {
 		stop = link.OutOfTime
 	}
-	return entriesOf(path.Estimate), link.Info{Scale: link.Uncalibrated, Stop: stop, Details: mcDetails{path.Residual, taken},
-		Summary: []string{fmt.Sprintf("Matrix completion took %d of %d steps, to a relative error of %.2g on the observed pairs.", taken, FullPath, path.Residual)}}, err
+	summary := fmt.Sprintf("Matrix completion took %d of %d steps, to a relative error of %.2g on the observed pairs.",
+		taken, FullPath, path.Residual)
+	return entriesOf(path.Estimate), link.Info{
+		Scale: link.Uncalibrated, Stop: stop, Details: mcDetails{path.Residual, taken}, Summary: []string{summary},
+	}, err
 }

@@ -27,7 +27,8 @@ func (NS) Name() string { return "ns" }
 // Plan implements link.Method.
 func (NS) Plan(s *sample.Sample) (link.Cost, error) {
 	if len(s.Sampled()) > math.MaxInt16 {
-		return link.Cost{}, fmt.Errorf("%w: ns takes up to %d egos; use `method=auto` or `method=se`", link.ErrUnsuited, math.MaxInt16)
+		return link.Cost{}, fmt.Errorf("%w: ns takes up to %d egos; use `method=auto` or `method=se`",
+			link.ErrUnsuited, math.MaxInt16)
 	}
 	return quadratic(s, 4)
 }

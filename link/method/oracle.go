@@ -19,7 +19,8 @@ func (Oracle) Name() string { return "oracle" }
 // Plan implements link.Method.
 func (Oracle) Plan(s *sample.Sample) (link.Cost, error) {
 	if s.Origin == "" {
-		return link.Cost{}, fmt.Errorf("%w: the oracle needs a generated network, kept in a folder (\"unsample generate MODEL -o DIR\")", link.ErrUnsuited)
+		return link.Cost{}, fmt.Errorf("%w: the oracle needs a generated network, "+
+			"in the folder that `unsample generate` writes", link.ErrUnsuited)
 	}
 	return link.Cost{Bytes: 100 * int64(s.Population())}, nil
 }
@@ -30,8 +31,11 @@ func (Oracle) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	if last := s.Population() - 1; network.Probability == nil || network.Graph.Nodes() != s.Population() || s.IDs.Len() != s.Population() || s.IDs.Name(int32(last)) != fmt.Sprint(last) {
-		return nil, link.Info{}, fmt.Errorf("%w: the oracle needs a model with independent ties (not ba), and its nodes as they were generated", link.ErrUnsuited)
+	n := s.Population()
+	asGenerated := network.Graph.Nodes() == n && s.IDs.Len() == n && s.IDs.Name(int32(n-1)) == fmt.Sprint(n-1)
+	if network.Probability == nil || !asGenerated {
+		return nil, link.Info{}, fmt.Errorf("%w: the oracle needs a model with independent ties (not ba), "+
+			"and its nodes as they were generated", link.ErrUnsuited)
 	}
 	return byPair(network.Probability), link.Info{Scale: link.Calibrated}, nil
 }

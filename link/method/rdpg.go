@@ -79,7 +79,9 @@ func (p *chain) mean(i, j int) (sum float32) {
 
 // samplePosterior starts at the subspace estimate, and runs rounds of sweeps until
 // the two halves of a round agree (a split R-hat below 1.1). It keeps the last round.
-func samplePosterior(ctx context.Context, s *sample.Sample, rank, sweeps, rounds int, deadline time.Time, env run.Env) (*chain, error) {
+func samplePosterior(ctx context.Context, s *sample.Sample, rank, sweeps, rounds int,
+	deadline time.Time, env run.Env,
+) (*chain, error) {
 	scorer, _, err := SE{Rank: min(rank, len(s.Sampled()))}.Fit(ctx, s, env.Quiet())
 	if err != nil {
 		return nil, err
@@ -125,14 +127,16 @@ func (m RDPG) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 	rank, hurried := m.Rank, false
 	if rank == 0 {
 		ranks := []int{1, 2, 4, 8}
-		best, err := crossValidate(ctx, s, 3, 4*int64(s.Population())*int64(s.Population()), env, func(h *sample.Holdout, env run.Env) (aucs []float64, err error) {
+		bytes := 4 * int64(s.Population()) * int64(s.Population())
+		best, err := crossValidate(ctx, s, 3, bytes, env, func(h *sample.Holdout, env run.Env) (aucs []float64, err error) {
 			places := placesOf(h.Train.Unsampled(s.Population()), s.Population())
 			for _, rank := range ranks {
 				p, err := samplePosterior(ctx, h.Train, rank, 150, 1, tuningEnds, env)
 				if err != nil {
 					return nil, err
 				}
-				auc, err := heldOutAUC(ctx, byPair(func(u, v graph.Node) float64 { return float64(p.mean(int(places[u]), int(places[v]))) }), h, env)
+				score := func(u, v graph.Node) float64 { return float64(p.mean(int(places[u]), int(places[v]))) }
+				auc, err := heldOutAUC(ctx, byPair(score), h, env)
 				if aucs = append(aucs, auc); err != nil || p.stop == link.OutOfTime {
 					return aucs, err
 				}
@@ -158,6 +162,8 @@ func (m RDPG) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 			row[j] = p.mean(i, j)
 		}
 	})
-	return posterior{means, p.states}, link.Info{Scale: link.Uncalibrated, Stop: p.stop, Details: map[string]int{"rank": rank, "sweeps": p.sweeps},
-		Summary: []string{fmt.Sprintf("A latent space of rank %d, after %d sweeps.", rank, p.sweeps)}}, err
+	return posterior{means, p.states}, link.Info{
+		Scale: link.Uncalibrated, Stop: p.stop, Details: map[string]int{"rank": rank, "sweeps": p.sweeps},
+		Summary: []string{fmt.Sprintf("A latent space of rank %d, after %d sweeps.", rank, p.sweeps)},
+	}, err
 }

@@ -34,13 +34,16 @@ func (SBM) Name() string { return "sbm" }
 // Plan implements link.Method.
 func (m SBM) Plan(s *sample.Sample) (link.Cost, error) {
 	blocks := max(m.Blocks, mostTunedBlocks)
-	return link.Cost{Bytes: s.Bytes() + seBytes(s, blocks) + 2*kernel.MatrixBytes(s.Population(), blocks), Cheaper: "use `method=ra`"}, checkRank(m.Blocks, s)
+	bytes := s.Bytes() + seBytes(s, blocks) + 2*kernel.MatrixBytes(s.Population(), blocks)
+	return link.Cost{Bytes: bytes, Cheaper: "use `method=ra`"}, checkRank(m.Blocks, s)
 }
 
 // rightVectors returns up to rank of the leading right singular vectors of A_in.
 func rightVectors(ctx context.Context, s *sample.Sample, rank int, env run.Env) (kernel.Matrix, error) {
 	rows := egos.NewRows(env.Cores(), s)
-	eigen, err := lowrank.Leading(ctx, lowrank.NewGram(env.Cores(), rows.Namers), lowrank.Options{Rank: rank, Tolerance: roughTolerance, Rand: env.Rand("decompose", 0), Workers: env.Cores()})
+	eigen, err := lowrank.Leading(ctx, lowrank.NewGram(env.Cores(), rows.Namers), lowrank.Options{
+		Rank: rank, Tolerance: roughTolerance, Rand: env.Rand("decompose", 0), Workers: env.Cores(),
+	})
 	if err != nil {
 		return kernel.Matrix{}, err
 	}
@@ -77,12 +80,16 @@ func countBlocks(labels []int32, k int, ties iter.Seq[graph.Pair], some, exclude
 	return c
 }
 
-func fitBlocks(ctx context.Context, s *sample.Sample, v kernel.Matrix, k, restarts int, env run.Env) (labels []int32, chances *mat.Dense, err error) {
+func fitBlocks(
+	ctx context.Context, s *sample.Sample, v kernel.Matrix, k, restarts int, env run.Env,
+) (labels []int32, chances *mat.Dense, err error) {
 	if labels, err = kmeans.Cluster(ctx, v.Columns(0, min(k, v.Cols)), k, restarts, env.Rand("k-means", k)); err != nil {
 		return nil, nil, err
 	}
 	seen, chances := countBlocks(labels, k, s.Graph.All(), s.Sampled(), nil), mat.NewDense(k, k, nil)
-	chances.Apply(func(a, b int, _ float64) float64 { return (seen.ties.At(a, b) + 1) / (seen.pairs.At(a, b) + 1) }, chances)
+	chances.Apply(func(a, b int, _ float64) float64 {
+		return (seen.ties.At(a, b) + 1) / (seen.pairs.At(a, b) + 1)
+	}, chances)
 	return labels, chances, nil
 }
 
@@ -114,7 +121,8 @@ func (m SBM) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Score
 func (m SBM) fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scorer, link.Info, error) {
 	k := m.Blocks
 	if k == 0 {
-		best, err := crossValidate(ctx, s, 20, 2*seBytes(s, mostTunedBlocks), env, func(h *sample.Holdout, env run.Env) ([]float64, error) { return blockMerits(ctx, h, env) })
+		merits := func(h *sample.Holdout, env run.Env) ([]float64, error) { return blockMerits(ctx, h, env) }
+		best, err := crossValidate(ctx, s, 20, 2*seBytes(s, mostTunedBlocks), env, merits)
 		if err != nil {
 			return nil, link.Info{}, err
 		}

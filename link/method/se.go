@@ -67,7 +67,8 @@ func (m SE) Plan(s *sample.Sample) (link.Cost, error) {
 
 func checkRank(rank int, s *sample.Sample) error {
 	if n := len(s.Sampled()); rank < 0 || rank > n {
-		return fmt.Errorf("the rank is %d, but %d egos support only 1 to %d; lower `rank`, or leave it out to have it chosen", rank, n, n)
+		return fmt.Errorf("the rank is %d, but %d egos support only 1 to %d; lower `rank`, or leave it out to have it chosen",
+			rank, n, n)
 	}
 	return nil
 }
@@ -115,7 +116,8 @@ func (d SEDetails) describe(asked int, s *sample.Sample, env run.Env) []string {
 	}
 	ratio := d.StableRank / math.Sqrt(float64(s.Population()))
 	if ratio >= 2 {
-		env.Warnf("the network is far from low rank (stable rank %.0f), so subspace estimation may predict poorly", d.StableRank)
+		env.Warnf("the network is far from low rank (stable rank %.0f), so subspace estimation may predict poorly",
+			d.StableRank)
 	}
 	origin := ""
 	if d.Tuning != nil {
@@ -128,7 +130,9 @@ func (d SEDetails) describe(asked int, s *sample.Sample, env run.Env) []string {
 }
 
 // subspaceEstimate returns the embedding of V Z Vᵀ, and the decomposition behind it.
-func subspaceEstimate(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, options lowrank.Options) (*embedding, lowrank.Eigen, error) {
+func subspaceEstimate(
+	ctx context.Context, rows egos.Rows, gram *lowrank.Gram, options lowrank.Options,
+) (*embedding, lowrank.Eigen, error) {
 	options.Tolerance = fineTolerance
 	if rows.Graph.Ties() > roughAboveTies {
 		options.Tolerance = roughTolerance
@@ -139,11 +143,13 @@ func subspaceEstimate(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, o
 			return nil, eigen, err
 		}
 		if !eigen.Converged && eigen.Residual > roughTolerance {
-			return nil, eigen, fmt.Errorf("the singular vectors of rank %d did not converge (relative residual %.2g); try another `rank`", options.Rank, eigen.Residual)
+			return nil, eigen, fmt.Errorf("the singular vectors of rank %d did not converge (relative residual %.2g); "+
+				"try another `rank`", options.Rank, eigen.Residual)
 		}
 		u := eigen.Vectors()
 		v1 := rows.RightVectors(options.Workers, rows.Sampled(), u, eigen.Values)
-		z, leastSeen, err := subspaceCore(kernel.Cross(options.Workers, u, v1), kernel.Cross(options.Workers, v1, v1), eigen.Values)
+		uv, vv := kernel.Cross(options.Workers, u, v1), kernel.Cross(options.Workers, v1, v1)
+		z, leastSeen, err := subspaceCore(uv, vv, eigen.Values)
 		if err != nil {
 			return nil, eigen, err
 		}
@@ -156,7 +162,9 @@ func subspaceEstimate(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, o
 }
 
 // embedCore returns the embedding of V Z Vᵀ. It overwrites weights, which is shaped like U.
-func embedCore(workers int, rows egos.Rows, eigen lowrank.Eigen, z mat.Matrix, weights kernel.Matrix) (*embedding, error) {
+func embedCore(
+	workers int, rows egos.Rows, eigen lowrank.Eigen, z mat.Matrix, weights kernel.Matrix,
+) (*embedding, error) {
 	u, squares := eigen.Vectors(), eigen.Values
 	root, positive, err := lowrank.SignedRoot(z)
 	if err != nil {

@@ -77,7 +77,8 @@ func tuneRank(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, env run.E
 	progress.Add(1)
 
 	picks := make([]int, tuningRepeats)
-	atOnce, each := env.Split(tuningRepeats, rows.Bytes()+seBytes(rows.Sample, tuning.Highest), tuningBytes(rows.Sample, tuning.Highest))
+	held := rows.Bytes() + seBytes(rows.Sample, tuning.Highest)
+	atOnce, each := env.Split(tuningRepeats, held, tuningBytes(rows.Sample, tuning.Highest))
 	err = par.Try(ctx, atOnce, tuningRepeats, func(_, repeat int) (err error) {
 		defer progress.Add(1)
 		options := options
@@ -123,7 +124,8 @@ func bestRank(ctx context.Context, rows egos.Rows, gram *lowrank.Gram, options l
 	u := kernel.NewMatrix(n, len(eigen.Values))
 	u.Place(eigen.Vectors(), places)
 	v1 := rows.RightVectors(options.Workers, kept, u, eigen.Values)
-	steps := rankSteps(kernel.Cross(options.Workers, eigen.Vectors(), v1), kernel.Cross(options.Workers, v1, v1), eigen.Values)
+	uv, vv := kernel.Cross(options.Workers, eigen.Vectors(), v1), kernel.Cross(options.Workers, v1, v1)
+	steps := rankSteps(uv, vv, eigen.Values)
 
 	v := rows.RightVectors(options.Workers, renumber(pairs, rows.Population()), u, eigen.Values)
 	scores := scoresByRank(options.Workers, pairs, v, steps)

@@ -57,8 +57,8 @@ type topoScorer struct {
 	forest *trees.Forest
 }
 
-func (m Topo) describe(ctx context.Context, s *sample.Sample, rank int, env run.Env) (scorer *topoScorer, _ int, err error) {
-	scorer = &topoScorer{}
+func (m Topo) describe(ctx context.Context, s *sample.Sample, rank int, env run.Env) (*topoScorer, int, error) {
+	scorer := &topoScorer{}
 	if m.WithSE {
 		se, info, err := SE{Rank: rank}.Fit(ctx, s, env.Quiet())
 		if err != nil {
@@ -66,6 +66,7 @@ func (m Topo) describe(ctx context.Context, s *sample.Sample, rank int, env run.
 		}
 		scorer.se, rank = se.(*embedding), info.Details.(SEDetails).Rank
 	}
+	var err error
 	scorer.features, err = topology.New(ctx, s.Graph, env)
 	return scorer, rank, err
 }
@@ -107,7 +108,8 @@ func (s *topoScorer) Block(dst []float64, rows, cols []graph.Node) {
 	s.Pairs(dst, pairs)
 }
 
-// tabulate sets the cuts at quantiles of the pairs' features, and returns their table. The first ties of the pairs are ties.
+// tabulate sets the cuts at quantiles of the pairs' features, and returns their table.
+// The first ties of the pairs are ties.
 func (s *topoScorer) tabulate(pairs []graph.Pair, ties int) *trees.Table {
 	const mostCuts = 127
 	rows := make([][]float64, len(pairs))
@@ -135,7 +137,8 @@ func (s *topoScorer) tabulate(pairs []graph.Pair, ties int) *trees.Table {
 	return table
 }
 
-// hideTies returns the sample without a fifth of its ties, and up to 5,000 of those followed by as many observed non-ties.
+// hideTies returns the sample without a fifth of its ties,
+// and up to 5,000 of those followed by as many observed non-ties.
 func hideTies(s *sample.Sample, rng *rand.Rand) (rest *sample.Sample, pairs []graph.Pair, ties int) {
 	all := slices.Collect(s.Graph.All())
 	rng.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
@@ -144,7 +147,8 @@ func hideTies(s *sample.Sample, rng *rand.Rand) (rest *sample.Sample, pairs []gr
 	network.Graph, ties = graph.New(s.Population(), all[hidden:]), min(max(hidden, 1), 5000)
 	pairs = all[:ties]
 	for tries := 0; len(pairs) < 2*ties && tries < 100*ties; tries++ {
-		if u, v := s.Sampled()[rng.IntN(len(s.Sampled()))], rng.Int32N(int32(s.Population())); u != v && !s.Graph.Has(u, v) && (u < v || !s.IsSampled(v)) {
+		u, v := s.Sampled()[rng.IntN(len(s.Sampled()))], rng.Int32N(int32(s.Population()))
+		if u != v && !s.Graph.Has(u, v) && (u < v || !s.IsSampled(v)) {
 			pairs = append(pairs, graph.Pair{U: u, V: v})
 		}
 	}
@@ -159,7 +163,8 @@ func tuneForest(ctx context.Context, table *trees.Table, env run.Env) (best Topo
 		aucs := map[int]float64{}
 		for fold := range folds {
 			test := table.Select(func(row int) bool { return row%folds == fold })
-			forest, err := trees.GrowForest(ctx, table.Select(func(row int) bool { return row%folds != fold }), 100, depth, env.Cores(),
+			rest := table.Select(func(row int) bool { return row%folds != fold })
+			forest, err := trees.GrowForest(ctx, rest, 100, depth, env.Cores(),
 				func(tree int) *rand.Rand { return env.Rand("tuning", 100*fold+tree) })
 			if err != nil {
 				return best, err
@@ -197,7 +202,8 @@ func (m Topo) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 	})
 	if err == nil {
 		scorer.cuts = training.cuts
-		scorer.forest, err = trees.GrowForest(ctx, table, details.Trees, details.Depth, env.Cores(), func(tree int) *rand.Rand { return env.Rand("forest", tree) })
+		scorer.forest, err = trees.GrowForest(ctx, table, details.Trees, details.Depth, env.Cores(),
+			func(tree int) *rand.Rand { return env.Rand("forest", tree) })
 	}
 	if err != nil {
 		return nil, link.Info{}, err
@@ -207,6 +213,8 @@ func (m Topo) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Scor
 		details.Importance = append(details.Importance, link.Importance{Feature: names[f], Share: share})
 	}
 	slices.SortStableFunc(details.Importance, func(a, b link.Importance) int { return cmp.Compare(b.Share, a.Share) })
-	return scorer, link.Info{Scale: link.Ranking, Details: details,
-		Summary: []string{fmt.Sprintf("A forest of %d trees of depth %d.", details.Trees, details.Depth), link.DescribeImportance(details.Importance[:5])}}, nil
+	return scorer, link.Info{Scale: link.Ranking, Details: details, Summary: []string{
+		fmt.Sprintf("A forest of %d trees of depth %d.", details.Trees, details.Depth),
+		link.DescribeImportance(details.Importance[:5]),
+	}}, nil
 }

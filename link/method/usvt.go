@@ -28,7 +28,9 @@ func observedShare(s *sample.Sample) float64 {
 // Plan implements link.Method. The squared singular values sum to twice the ties, which bounds how many can pass.
 func (USVT) Plan(s *sample.Sample) (link.Cost, error) {
 	most := int(float64(s.Graph.Ties())/(2*float64(s.Population())*observedShare(s))) + 1
-	return link.Cost{Bytes: 2*lowrank.Bytes(s.Population(), min(2*most, 256)) + lowrank.GramBytes(s.Population(), s.Population(), 2*s.Graph.Ties()), Cheaper: "use `method=ra`"}, nil
+	n := s.Population()
+	bytes := 2*lowrank.Bytes(n, min(2*most, 256)) + lowrank.GramBytes(n, n, 2*s.Graph.Ties())
+	return link.Cost{Bytes: bytes, Cheaper: "use `method=ra`"}, nil
 }
 
 // Fit implements link.Method.

@@ -27,7 +27,9 @@ func deadlines(limit time.Duration) (tuning, fit time.Time) {
 // crossValidate hides a tenth of the egos repeatedly (the node split of Chen and
 // Lei 2018). trial returns the merit of each candidate, or nil if it cannot tell.
 // The result is the candidate that was best most often, or -1 if no repeat could tell.
-func crossValidate(ctx context.Context, s *sample.Sample, repeats int, bytesEach int64, env run.Env, trial func(*sample.Holdout, run.Env) ([]float64, error)) (int, error) {
+func crossValidate(ctx context.Context, s *sample.Sample, repeats int, bytesEach int64, env run.Env,
+	trial func(*sample.Holdout, run.Env) ([]float64, error),
+) (int, error) {
 	if len(s.Sampled()) < 2 {
 		return -1, nil
 	}

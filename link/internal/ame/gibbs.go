@@ -50,8 +50,11 @@ type Sampler struct {
 // New starts from coordinates whose dot products estimate the probabilities of ties.
 func New(s *sample.Sample, coordinates kernel.Matrix, env run.Env) *Sampler {
 	n, size := len(s.Sampled()), coordinates.Cols+1
-	g := &Sampler{State: State{kernel.NewMatrix(s.Population(), size)}, env: env, egos: n, ties: make([][]int32, n),
-		latent: kernel.NewMatrix(n, s.Population()), partners: kernel.NewMatrix(size+1, s.Population()), means: make([]float64, size), variances: make([]float64, size)}
+	g := &Sampler{
+		State: State{kernel.NewMatrix(s.Population(), size)}, env: env, egos: n, ties: make([][]int32, n),
+		latent: kernel.NewMatrix(n, s.Population()), partners: kernel.NewMatrix(size+1, s.Population()),
+		means: make([]float64, size), variances: make([]float64, size),
+	}
 	order, rows, ends := slices.Concat(s.Sampled(), s.Unsampled(s.Population())), make([]int32, s.Population()), 0.5
 	for row, v := range order {
 		rows[v] = int32(row)
@@ -156,7 +159,8 @@ func (g *Sampler) gram(sums *mat.Dense, lo, hi int, sign float64) {
 	}
 }
 
-// regression draws a node's effects, given the gram matrix of its partners and the sums of their columns times its latent values.
+// regression draws a node's effects, given the gram matrix of its partners
+// and the sums of their columns times its latent values.
 type regression struct {
 	factor blas64.Triangular
 	offset []float64
@@ -164,7 +168,8 @@ type regression struct {
 
 func (g *Sampler) regression(gram *mat.Dense) regression {
 	size := len(g.means)
-	precision, offset := blas64.Symmetric{Uplo: blas.Upper, N: size, Stride: size, Data: make([]float64, size*size)}, make([]float64, size)
+	precision := blas64.Symmetric{Uplo: blas.Upper, N: size, Stride: size, Data: make([]float64, size*size)}
+	offset := make([]float64, size)
 	for k := range size {
 		copy(precision.Data[k*size:][:size], gram.RawRowView(k))
 		precision.Data[k*size+k] += 1 / g.variances[k]
@@ -213,7 +218,7 @@ func (g *Sampler) Sweep(ctx context.Context) error {
 	own := make([]float64, size)
 	for a := range g.egos {
 		for k := range own {
-			own[k] = float64(blas32.Dot(blas32.Vector{N: n, Inc: 1, Data: g.latent.Row(a)}, blas32.Vector{N: n, Inc: 1, Data: g.partners.Row(k)}))
+			own[k] = float64(blas32.Implementation().Sdot(n, g.latent.Row(a), 1, g.partners.Row(k), 1))
 		}
 		g.gram(gram, a, a+1, -1)
 		g.drawNode(a, g.regression(gram), own, rng)

@@ -67,7 +67,8 @@ func (c *Chain) toggle(u, v graph.Node) {
 	c.row(v)[u>>6] ^= 1 << (u & 63)
 }
 
-// Change returns how much higher GWESP is with the tie than without it. Cost: O(nodes/64) for each shared partner, and once more.
+// Change returns how much higher GWESP is with the tie than without it.
+// Cost: O(nodes/64) for each shared partner, and once more.
 func (c *Chain) Change(u, v graph.Node) (change float64) {
 	const negligible = 16 // partners beyond this add under 10⁻⁶
 	a, b, partners, own := c.row(u), c.row(v), 0, 0

@@ -41,14 +41,16 @@ func pseudoLikelihood(s *sample.Sample, c *Chain, density float64, rng *rand.Ran
 	var changes, weights []float32
 	var labels []bool
 	add := func(u, v graph.Node, tied bool, weight float64) {
-		changes, labels, weights = append(changes, float32(c.Change(u, v))), append(labels, tied), append(weights, float32(weight))
+		changes = append(changes, float32(c.Change(u, v)))
+		labels, weights = append(labels, tied), append(weights, float32(weight))
 	}
 	for tie := range s.Graph.All() {
 		add(tie.U, tie.V, true, 1)
 	}
 	draws := 4*s.Graph.Ties() + 1000
 	for range draws {
-		if u, v := s.Sampled()[rng.IntN(len(s.Sampled()))], rng.Int32N(int32(s.Population())); u != v && !s.Graph.Has(u, v) && (u < v || !s.IsSampled(v)) {
+		u, v := s.Sampled()[rng.IntN(len(s.Sampled()))], rng.Int32N(int32(s.Population()))
+		if u != v && !s.Graph.Has(u, v) && (u < v || !s.IsSampled(v)) {
 			add(u, v, false, float64(len(s.Sampled()))*float64(s.Population())/float64(draws))
 		}
 	}
@@ -108,18 +110,21 @@ func Estimate(ctx context.Context, s *sample.Sample, deadline time.Time, env run
 	allPairs, hiddenPairs := n*(n-1)/2, others*(others-1)/2
 	density := (float64(s.Graph.Ties()) + 0.5) / (allPairs - hiddenPairs + 1)
 	sweeps := [2]int{int(density*allPairs) + 50, int(density*hiddenPairs) + 50}
-	f := &Fit{Held: NewChain(s.Graph, s.Unsampled(s.Population())), Sweep: sweeps[1], MostTies: 3 * sweeps[1], Stop: link.NotConverged}
+	held := NewChain(s.Graph, s.Unsampled(s.Population()))
+	f := &Fit{Held: held, Sweep: sweeps[1], MostTies: 3 * sweeps[1], Stop: link.NotConverged}
 	theta := pseudoLikelihood(s, f.Held, density, env.Rand("start", 0))
 	// Independent ties are a sound state to retreat to, and to start the chains from.
 	f.Theta = Vector{math.Log(density / (1 - density)), 0}
 	f.Advance(ctx, f.Held, 8, env.Rand("start", 1))
 	free := NewChain(graph.New(s.Population(), slices.Collect(s.Graph.All()), f.Held.Ties), kernel.Count(s.Population()))
 
-	// Without convergence, the iterate to keep is that whose chains came nearest to each other and to the observed density.
+	// Without convergence, the iterate to keep is that whose chains came nearest to each other
+	// and to the observed density.
 	soundest, leastMiss := *f, math.Inf(1)
 	progress := env.Start("fitting", mostIterations)
 	defer progress.Done()
-	for retreats, stalls, lastGap, draws := 0, 0, math.Inf(1), fewestDraws; f.Stop == link.NotConverged && f.Iterations < mostIterations; f.Iterations++ {
+	retreats, stalls, lastGap, draws := 0, 0, math.Inf(1), fewestDraws
+	for ; f.Stop == link.NotConverged && f.Iterations < mostIterations; f.Iterations++ {
 		chains := [2]*Chain{free.Clone(), f.Held.Clone()}
 		// Small graphs can afford more draws, and so are held to a smaller gap.
 		count := max(draws, 100_000/sweeps[0])
@@ -140,7 +145,8 @@ func Estimate(ctx context.Context, s *sample.Sample, deadline time.Time, env run
 			step, gap := newtonStep(seen[0], seen[1])
 			free, f.Held, f.Theta, theta = chains[0], chains[1], theta, Vector{theta[0] + step[0], theta[1] + step[1]}
 			apart := func(a, b float64) float64 { return math.Abs(math.Log((a + 1) / (b + 1))) }
-			if miss := apart(seen[0].mean.AtVec(1), seen[1].mean.AtVec(1)) + apart(seen[1].mean.AtVec(0), density*allPairs); miss < leastMiss {
+			miss := apart(seen[0].mean.AtVec(1), seen[1].mean.AtVec(1)) + apart(seen[1].mean.AtVec(0), density*allPairs)
+			if miss < leastMiss {
 				soundest, leastMiss = *f, miss
 			}
 			// A gap that stays huge means that the observed statistics lie outside anything the model gives.

@@ -37,7 +37,9 @@ type Path struct {
 // NewPath starts on an ego sample whose graph has the given largest eigenvalue.
 func NewPath(s *sample.Sample, eigenvalue float64, workers int) *Path {
 	p := &Path{s: s, workers: workers, threshold: eigenvalue}
-	for _, m := range []*kernel.Matrix{&p.Estimate, &p.multiplier, &p.input, &p.scratch[0], &p.scratch[1], &p.scratch[2], &p.scratch[3]} {
+	for _, m := range []*kernel.Matrix{
+		&p.Estimate, &p.multiplier, &p.input, &p.scratch[0], &p.scratch[1], &p.scratch[2], &p.scratch[3],
+	} {
 		*m = kernel.NewMatrix(s.Population(), s.Population())
 	}
 	return p
@@ -100,7 +102,9 @@ func (p *Path) shrink(ctx context.Context) error {
 
 // spectralBound returns a little more than the size of the input's largest eigenvalue.
 func (p *Path) spectralBound(ctx context.Context) (float64, error) {
-	eigen, err := lowrank.Leading(ctx, squared{p.input}, lowrank.Options{Rank: 1, Tolerance: 1e-2, Rand: run.Env{}.Rand("bound", 0), Workers: p.workers})
+	eigen, err := lowrank.Leading(ctx, squared{p.input}, lowrank.Options{
+		Rank: 1, Tolerance: 1e-2, Rand: run.Env{}.Rand("bound", 0), Workers: p.workers,
+	})
 	if err != nil || len(eigen.Values) == 0 {
 		return p.threshold, err
 	}
@@ -129,7 +133,10 @@ func (p *Path) sign(ctx context.Context, dst kernel.Matrix, shift float32, bound
 	}
 	for least := p.threshold / 2 / bound; 1-least > 0.06*p.threshold/bound; {
 		scale := min(math.Sqrt(3/(1+least+least*least)), 1.6)
-		if err := cmp.Or(kernel.MulSymmetric(ctx, p.workers, square, dst, dst), kernel.MulSymmetric(ctx, p.workers, cube, dst, square)); err != nil {
+		if err := cmp.Or(
+			kernel.MulSymmetric(ctx, p.workers, square, dst, dst),
+			kernel.MulSymmetric(ctx, p.workers, cube, dst, square),
+		); err != nil {
 			return err
 		}
 		kernel.Combine(p.workers, float32(1.5*scale), dst, float32(-0.5*scale*scale*scale), cube, 0, cube)

@@ -24,7 +24,10 @@ type paths struct {
 func shortestPaths(ctx context.Context, g *graph.Graph, workers int) (*paths, error) {
 	const span = 32
 	n := g.Nodes()
-	p := &paths{distances: make([][]uint8, n), closeness: make([]float64, n), betweenness: make([]float64, n), load: make([]float64, n)}
+	p := &paths{
+		distances: make([][]uint8, n),
+		closeness: make([]float64, n), betweenness: make([]float64, n), load: make([]float64, n),
+	}
 	scale := 1 / max(1, float64(n-1)*float64(n-2))
 	return p, par.Ordered(ctx, workers, par.Count(n, span), func(_, task int) *paths {
 		part := &paths{betweenness: make([]float64, n), load: make([]float64, n)}

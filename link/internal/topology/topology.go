@@ -20,12 +20,14 @@ import (
 
 // Names lists the 41 features in order.
 func Names() []string {
-	names := []string{"nodes", "edges", "mean degree", "spread of degree", "mean local clustering", "assortativity", "transitivity", "diameter"}
+	names := []string{"nodes", "edges", "mean degree", "spread of degree", "mean local clustering",
+		"assortativity", "transitivity", "diameter"}
 	for _, name := range []string{"triangles", "local clustering", "mean neighbour degree", "PageRank", "degree centrality",
 		"eigenvector centrality", "Katz centrality", "closeness", "betweenness", "load"} {
 		names = append(names, name+" of source", name+" of target")
 	}
-	names = append(names, "common neighbours", "Jaccard", "resource allocation", "degree product", "common neighbours over degree product", "shortest path", "personalised PageRank")
+	names = append(names, "common neighbours", "Jaccard", "resource allocation", "degree product",
+		"common neighbours over degree product", "shortest path", "personalised PageRank")
 	for _, m := range []string{"fine", "coarse"} {
 		names = append(names, m+" reconstruction", m+" reconstruction squared", m+" reconstruction at neighbours")
 	}
@@ -74,7 +76,8 @@ func New(ctx context.Context, g *graph.Graph, env run.Env) (*Features, error) {
 	}
 	g.Multiply(workers, f.nodes[2], degrees)
 	for v, d := range degrees {
-		f.nodes[0][v], f.nodes[1][v], f.nodes[4][v] = float64(triangles[v]), float64(triangles[v])/max(1, d*(d-1)/2), d/float64(n-1)
+		f.nodes[0][v], f.nodes[1][v] = float64(triangles[v]), float64(triangles[v])/max(1, d*(d-1)/2)
+		f.nodes[4][v] = d / float64(n-1)
 		f.nodes[2][v] /= max(1, d)
 		// PageRank is the mean of the personalised ones, once isolated nodes' mass is shared out.
 		for _, rank := range f.pageRanks.Row(v) {
@@ -82,10 +85,14 @@ func New(ctx context.Context, g *graph.Graph, env run.Env) (*Features, error) {
 		}
 	}
 	floats.Scale(1/floats.Sum(f.nodes[3]), f.nodes[3])
-	f.nodes[5], f.nodes[6], f.nodes[7], f.nodes[8], f.nodes[9] = eigenvector, katz(g, eigenvalue), f.closeness, f.betweenness, f.load
+	f.nodes[5], f.nodes[6] = eigenvector, katz(g, eigenvalue)
+	f.nodes[7], f.nodes[8], f.nodes[9] = f.closeness, f.betweenness, f.load
 
 	mean, spread := stat.PopMeanStdDev(degrees, nil)
-	f.global = []float64{float64(n), float64(g.Ties()), mean, spread, stat.Mean(f.nodes[1], nil), g.Assortativity(), floats.Sum(f.nodes[0]) / max(1, g.Wedges()), float64(f.diameter)}
+	f.global = []float64{
+		float64(n), float64(g.Ties()), mean, spread, stat.Mean(f.nodes[1], nil),
+		g.Assortativity(), floats.Sum(f.nodes[0]) / max(1, g.Wedges()), float64(f.diameter),
+	}
 	if math.IsNaN(f.global[5]) {
 		f.global[5] = 0
 	}
@@ -129,7 +136,9 @@ func (f *Features) rankPages(ctx context.Context, a kernel.Pattern, workers int)
 
 func (f *Features) decompose(ctx context.Context, a kernel.Pattern, env run.Env) error {
 	workers, n := env.Cores(), a.Rows()
-	eigen, err := lowrank.Leading(ctx, lowrank.NewGram(workers, a), lowrank.Options{Rank: reconstructionRanks[0], Tolerance: 1e-4, Rand: env.Rand("decompose", 0), Workers: workers})
+	eigen, err := lowrank.Leading(ctx, lowrank.NewGram(workers, a), lowrank.Options{
+		Rank: reconstructionRanks[0], Tolerance: 1e-4, Rand: env.Rand("decompose", 0), Workers: workers,
+	})
 	if err != nil || len(eigen.Values) == 0 {
 		return err
 	}
@@ -164,7 +173,8 @@ func (f *Features) Append(dst []float64, u, v graph.Node) []float64 {
 		allocation += 1 / float64(f.g.Degree(w))
 	}
 	common, du, dv := float64(len(shared)), float64(f.g.Degree(u)), float64(f.g.Degree(v))
-	dst = append(dst, common, common/max(1, du+dv-common), allocation, du*dv, common/max(1, du*dv), float64(f.distances[u][v]), float64(f.pageRanks.Row(int(v))[u]))
+	dst = append(dst, common, common/max(1, du+dv-common), allocation, du*dv, common/max(1, du*dv),
+		float64(f.distances[u][v]), float64(f.pageRanks.Row(int(v))[u]))
 	for _, rank := range reconstructionRanks {
 		var entry, squared, near float64
 		for k, value := range f.values[:min(rank, len(f.values))] {

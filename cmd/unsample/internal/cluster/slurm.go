@@ -57,7 +57,8 @@ func arraySize(ctx context.Context) (int, error) {
 	if limits == nil {
 		return slurmDefault, nil
 	} else if slices.Min(limits) == 0 {
-		return 0, errors.New("this cluster allows no job arrays (MaxArraySize is 0); start \"unsample cluster run\" for each shard from a script of your own")
+		return 0, errors.New("this cluster allows no job arrays (MaxArraySize is 0); " +
+			"start \"unsample cluster run\" for each shard from a script of your own")
 	}
 	return slices.Min(limits), nil
 }
@@ -97,7 +98,8 @@ func (s Slurm) Submit(ctx context.Context, f *Folder) error {
 	if jobs != nil { // if a shard fails, the merge is cancelled and does not wait for ever
 		waits = []string{"--dependency=afterok:" + strings.Join(jobs, ":"), "--kill-on-invalid-dep=yes"}
 	}
-	job, err := s.sbatch(ctx, f, "merge", "%j", Quote(append([]string{program, "cluster", "merge", f.Dir}, s.MergeArgs...)...), waits...)
+	merge := Quote(append([]string{program, "cluster", "merge", f.Dir}, s.MergeArgs...)...)
+	job, err := s.sbatch(ctx, f, "merge", "%j", merge, waits...)
 	if err == nil {
 		s.logf("Submitted the merge as job %s.", job)
 	}
@@ -125,7 +127,8 @@ func logPattern(dir, name, numbers string) string {
 	return filepath.Join(strings.ReplaceAll(dir, "%", "%%"), name+"-"+numbers+".log")
 }
 
-// sbatch writes a script of one command, submits it, and returns the job's id. Options are arguments, so no shell reads them.
+// sbatch writes a script of one command, submits it, and returns the job's id.
+// Options are arguments, so no shell reads them.
 func (s Slurm) sbatch(ctx context.Context, f *Folder, name, numbers, line string, options ...string) (string, error) {
 	script := filepath.Join(f.Dir, name+".sh")
 	if err := netio.WriteFile(ctx, script, func(w io.Writer) error {
@@ -134,8 +137,13 @@ func (s Slurm) sbatch(ctx context.Context, f *Folder, name, numbers, line string
 	}); err != nil {
 		return "", err
 	}
-	args := append([]string{"--parsable", "--job-name=unsample-" + name, "--nodes=1", "--ntasks=1", "--open-mode=append", "--output=" + logPattern(filepath.Join(f.Dir, logsDir), name, numbers)}, options...)
-	for _, option := range [][2]string{{"partition", s.Partition}, {"account", s.Account}, {"time", s.Time}, {"mem", s.Memory}} {
+	args := append([]string{
+		"--parsable", "--job-name=unsample-" + name, "--nodes=1", "--ntasks=1", "--open-mode=append",
+		"--output=" + logPattern(filepath.Join(f.Dir, logsDir), name, numbers),
+	}, options...)
+	for _, option := range [][2]string{
+		{"partition", s.Partition}, {"account", s.Account}, {"time", s.Time}, {"mem", s.Memory},
+	} {
 		if option[1] != "" {
 			args = append(args, "--"+option[0]+"="+option[1])
 		}
@@ -152,7 +160,8 @@ func (s Slurm) sbatch(ctx context.Context, f *Folder, name, numbers, line string
 	command.Stderr = &complaint
 	answer, err := command.Output()
 	if errors.Is(err, exec.ErrNotFound) {
-		return "", errors.New("sbatch was not found; submit from a login node of a Slurm cluster, or do the shards with \"unsample cluster run\"")
+		return "", errors.New("sbatch was not found; submit from a login node of a Slurm cluster, " +
+			"or do the shards with \"unsample cluster run\"")
 	} else if err != nil {
 		return "", fmt.Errorf("sbatch failed (%w): %s", err, bytes.TrimSpace(complaint.Bytes()))
 	}
