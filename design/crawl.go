@@ -1,9 +1,11 @@
 package design
 
 import (
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -60,4 +62,26 @@ func Crawled(whole graph.Network, order []graph.Node) *sample.Sample {
 func crawled(d sample.Design, whole graph.Network, order []graph.Node, walkStarts []int) *sample.Sample {
 	spec := sample.Spec{Design: d, Population: whole.Graph.Nodes(), Sampled: order, WalkStarts: walkStarts}
 	return sample.Assemble(whole.Keep(sample.Assemble(whole, spec).Observed), spec)
+}
+
+// Check refuses what a crawl's estimates cannot allow for.
+func (*crawl) Check(s *sample.Sample) error {
+	switch {
+	case s.Anonymous():
+		return run.OptionErrorf("anonymous", "a crawl finds nodes by their ids, so they cannot be `anonymous`; "+
+			"for referrals give `design=rds`")
+	case s.Weighted() || s.Stratified() || s.Clustered():
+		return run.OptionErrorf("design", "`weights`, `strata` and `clusters` describe a survey, not a crawl; "+
+			"leave them out, or give `design=ego`")
+	case s.Protocol().ReportingRate != 0 && s.Protocol().ReportingRate != 1:
+		return run.OptionErrorf("reporting-rate", "a crawl takes each list as whole; leave `reporting-rate` out, "+
+			"and give the true lengths of lists that were cut short with `total`")
+	}
+	for i, v := range s.Sampled() {
+		if s.AtCap(i) {
+			return fmt.Errorf("the list of %q stops at the limit of %d, and a crawl cannot tell how long it was; "+
+				"give the true lengths with `total`", s.IDs.Name(v), s.Protocol().MaxNominations)
+		}
+	}
+	return nil
 }
