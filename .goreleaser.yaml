@@ -1,5 +1,8 @@
 version: 2
 project_name: unsample
+before:
+  hooks:
+    - ".ci/release {{ if not .IsSnapshot }}{{ .Version }}{{ end }}"
 builds:
   - main: ./cmd/unsample
     env: [CGO_ENABLED=0]
@@ -16,5 +19,8 @@ archives:
     files: [README.md, CHANGELOG.md, CITATION.cff, LICENSE, NOTICES.txt, docs]
 checksum:
   name_template: checksums.txt
+  extra_files: [{glob: build/packages/*}]
+release:
+  extra_files: [{glob: build/packages/*}]
 changelog:
   disable: true

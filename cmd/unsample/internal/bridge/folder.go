@@ -11,6 +11,9 @@ import (
 
 // A package keeps a sample as the zipped bytes of its folder, so that all that the folder records comes back.
 
+// sampleFolder is where, in the private folder, a sample that was given is unpacked.
+const sampleFolder = "sample"
+
 // scratchPath returns a path in a private folder, which is removed when the call or ctx ends.
 func (h *Host) scratchPath(ctx context.Context, name string) (path string, err error) {
 	if h.scratch == "" {
@@ -34,7 +37,7 @@ func (h *Host) unpackFolder(ctx context.Context, m message) error {
 	if err != nil {
 		return err
 	}
-	if h.paths[m.Input], err = h.scratchPath(ctx, "sample"); err != nil {
+	if h.paths[m.Input], err = h.scratchPath(ctx, sampleFolder); err != nil {
 		return err
 	}
 	return os.CopyFS(h.paths[m.Input], archive)

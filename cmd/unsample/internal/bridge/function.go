@@ -13,8 +13,8 @@ import (
 type answer struct {
 	// Handler names a function of each package's own. Type is what Python's returns.
 	Handler, Type string
-	// Value describes the result, for the help.
-	Value string
+	// Value describes the result. Opening replaces the first paragraph of the help, where that speaks of files.
+	Value, Opening string
 	// Details says that the result is small, and comes with its JSON form.
 	Details bool
 	// Before and After are arguments that the package itself takes.
@@ -23,7 +23,13 @@ type answer struct {
 
 const tableValue = "A data frame with the command's columns."
 
-var graphArgument = argument{Name: "graph", Kind: "graph", Help: "the kind of object that a network comes as"}
+// graphArguments choose the kind of object that a network comes as.
+var graphArguments = []argument{
+	{Name: "graph", Kind: "graph", Only: python.name, Help: `"networkx", "igraph", "scipy" or "pandas"` + graphDefault},
+	{Name: "graph", Kind: "graph", Only: r.name, Help: `"igraph", "network", "matrix" or "data.frame"` + graphDefault},
+}
+
+const graphDefault = ": what a network comes as (default: the kind of graph that was given, or the first that is installed)"
 
 // answers holds the commands whose result is more than a plain table.
 var answers = map[string]answer{
@@ -33,19 +39,28 @@ var answers = map[string]answer{
 	"degrees":  {Handler: "degrees", Type: "Degrees", Value: "The distribution, as a data frame that plots.", Details: true},
 	"evaluate": {Handler: "evaluate", Type: "Evaluation", Value: "A data frame of the runs, which plots.", Details: true},
 	"regress":  {Handler: "regress", Type: "Fit", Value: "A fitted model, for coef and confint.", Details: true},
-	"report":   {Handler: "report", Type: "Report", Value: "The page, which shows in a notebook."},
-	"sample":   {Handler: "sample", Type: "Sample", Value: "A sample that the other functions take."},
 	"demo":     {Handler: "demo", Type: "Path", Value: "The path of the folder."},
+	"report": {
+		Handler: "report", Type: "Report", Value: "The page, which shows in a notebook.",
+		Opening: "Run the whole analysis, and give it as one web page that works offline and makes no request of any kind.",
+	},
+	"sample": {
+		Handler: "sample", Type: "Sample", Value: "A sample that the other functions take.",
+		Opening: "Draw a sample from a whole network. With --output, it is written as a folder that the command reads too.",
+	},
 	"impute": {
+		Opening: "Draw completed networks, one at a time. Each keeps every observed tie, and they differ as much as the " +
+			"sample leaves open. Nodes without an id are called unnamed-1 and so on. With --output, the draws are " +
+			"written into that folder instead.",
 		Handler: "impute", Type: "Iterator[Any]", Value: "The draws. With groups, each holds a graph for every group.",
-		After: []argument{graphArgument, {Name: "each", Kind: "function", Only: "r",
-			Help: "a function to apply to each draw as it comes; only its results are kept"}},
+		After: slices.Concat(graphArguments, []argument{{Name: "each", Kind: "function", Only: r.name,
+			Help: "a function to apply to each draw as it comes; only its results are kept"}}),
 	},
 	"estimate": {
 		Handler: "estimate",
 		Before: []argument{{Name: "fn", Kind: "function", Positional: true,
 			Help: "a function of a whole network that returns a number, or several with names"}},
-		After: []argument{graphArgument},
+		After: graphArguments,
 	},
 }
 
@@ -85,6 +100,12 @@ func functions(parent *cobra.Command) (list []function) {
 	return list
 }
 
+// Description returns the help that stands before the arguments.
+func (f function) Description() string {
+	opening, rest, _ := strings.Cut(cmp.Or(f.Long, f.Short+"."), "\n\n")
+	return cmp.Or(f.Opening, opening) + "\n\n" + rest
+}
+
 // positionalKinds holds the positional arguments that are not data.
 var positionalKinds = map[string]argument{
 	"model":   {Kind: "string", Help: "one of the models"},
@@ -122,7 +143,7 @@ func (f function) flags() (list []argument) {
 		case flag.Name == "output" || strings.HasPrefix(help, "also write"):
 			a.Kind = "path"
 		case placeholder == "file":
-			a.Kind = "data"
+			a.Kind, a.Help = "data", strings.Replace(a.Help, "file", "table", 1)
 		}
 		a.Help = cmp.Or(sharedHelp[flag.Name], a.Help)
 		list = append(list, a)

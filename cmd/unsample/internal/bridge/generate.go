@@ -39,9 +39,31 @@ func Generate(root *cobra.Command, reword *strings.Replacer, dir string) error {
 		}
 	}
 	return cmp.Or(
+		linkSource(dir, filepath.Join(dir, "r", "tools", "go")),
 		forR.write("commands.R", all, filepath.Join(dir, "r", "R", "commands.R")),
 		forPython.write("commands.py", all, filepath.Join(dir, "python", "src", "unsample", "_commands.py")),
 	)
+}
+
+// linkSource fills a folder with links to the command's source. "R CMD build" follows them, so the
+// R package's archive holds all that Go needs, whichever tool builds it.
+func linkSource(module, folder string) error {
+	entries, err := os.ReadDir(module)
+	if err = cmp.Or(err, os.RemoveAll(folder), os.MkdirAll(folder, 0o777)); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		sources, _ := filepath.Glob(filepath.Join(module, name, "*.go")) // the pattern is sound
+		isPackage := len(sources) > 0 && name != "bench"
+		isSource := strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go")
+		if isPackage || isSource || slices.Contains([]string{"cmd", "internal", "go.mod", "go.sum", "NOTICES.txt"}, name) {
+			if err := os.Symlink(filepath.Join("..", "..", "..", name), filepath.Join(folder, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // generator fills the templates of one language.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -44,19 +45,19 @@ func NewHost(in io.Reader, out io.Writer) *Host {
 
 // Serve reads one call, has execute run its command line under root, and tells the package how that ended.
 // execute's context ends when the package closes its pipe.
-func (h *Host) Serve(ctx context.Context, root *cobra.Command, execute func(context.Context, []string) error) error {
+func (h *Host) Serve(ctx context.Context, root *cobra.Command, execute func(context.Context, []string) error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer h.removeScratch()
 	line, err := h.accept(ctx, root)
 	if err == nil {
 		go h.listen(ctx, cancel)
 		err = execute(ctx, line)
 	}
 	if h.removeScratch(); err != nil {
-		return h.send(message{Event: "error", Text: h.spelling.of(err.Error()), Usage: errors.As(err, new(*run.OptionError))})
+		h.tell(message{Event: "error", Text: h.reword(err.Error()), Usage: errors.As(err, new(*run.OptionError))})
+	} else {
+		h.tell(message{Event: "done"})
 	}
-	return h.send(message{Event: "done"})
 }
 
 // accept reads the inputs and the call, and returns the command line.
@@ -131,14 +132,26 @@ func (h *Host) send(m message) error {
 	return m.write(h.out)
 }
 
-// tell sends text. A package that is gone has closed its pipe too, and that ends the work.
-func (h *Host) tell(event, text string) { _ = h.send(message{Event: event, Text: text}) }
+// tell is send without the error: a package that is gone has closed its pipe too, and that ends the work.
+func (h *Host) tell(m message) { _ = h.send(m) }
 
-// Say sends a line of the summary.
-func (h *Host) Say(line string) { h.tell("say", h.spelling.of(line)) }
+// Say sends a line of the summary, unless it tells of a folder that the caller never sees.
+func (h *Host) Say(line string) {
+	if h.scratch == "" || !strings.Contains(line, h.scratch) {
+		h.tell(message{Event: "say", Text: h.reword(line)})
+	}
+}
 
 // Warn sends a warning.
-func (h *Host) Warn(warning string) { h.tell("warning", h.spelling.of(warning)) }
+func (h *Host) Warn(warning string) { h.tell(message{Event: "warning", Text: h.reword(warning)}) }
+
+// reword names things as the caller knows them.
+func (h *Host) reword(text string) string {
+	if h.scratch != "" {
+		text = strings.ReplaceAll(text, filepath.Join(h.scratch, sampleFolder), "<sample>")
+	}
+	return h.spelling.of(text)
+}
 
 // Frames returns the tables that the package sent, by their paths. A nil Host has none.
 func (h *Host) Frames() map[string]*netio.Frame {

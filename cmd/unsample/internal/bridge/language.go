@@ -88,7 +88,7 @@ func newSpelling(l language, root *cobra.Command) spelling {
 }
 
 var (
-	typedFlag    = regexp.MustCompile(`(^|[\s("])(?:--([a-z][a-z-]*)|-o\b)(?:([ =])([^\s,;:)"]*[^\s,;:)".]))?`)
+	typedFlag    = regexp.MustCompile(`(^|[\s("])(?:--([a-z][a-z-]*)|-o\b)(?:([ =])(-?\w(?:[^\s,;:)"]*[^\s,;:)".])?))?`)
 	typedCommand = regexp.MustCompile(`"(unsample[a-z ]*[a-z])( --help)?"`)
 )
 
@@ -128,6 +128,6 @@ func (s spelling) markFlags(text string) string {
 		case gap == "=" || number.MatchString(next) || placeholder.MatchString(next) || s.choices[name+" "+next]:
 			return before + "`" + name + "=" + next + "`"
 		}
-		return before + "`" + name + "`" + s.markFlags(gap+next)
+		return before + "`" + name + "`" + gap + next
 	})
 }

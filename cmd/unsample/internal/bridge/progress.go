@@ -14,6 +14,7 @@ const (
 
 // ShowProgress has the package show a stage until finished is closed. total is 0 where it is not known.
 func (h *Host) ShowProgress(stage string, steps func() int64, total int64, finished <-chan struct{}) {
+	show := func(text string) { h.tell(message{Event: "progress", Text: text}) }
 	began, wait, width := time.Now(), redrawEvery, 0
 	if !h.call.Redraws {
 		wait = logEvery
@@ -25,16 +26,16 @@ func (h *Host) ShowProgress(stage string, steps func() int64, total int64, finis
 		}
 		if h.call.Redraws {
 			width = max(width, len(line))
-			h.tell("progress", fmt.Sprintf("\r%-*s", width, line))
+			show(fmt.Sprintf("\r%-*s", width, line))
 		} else {
-			h.tell("progress", line+"\n")
+			show(line + "\n")
 			wait += wait / 2 // a long stage must not flood a log
 		}
 		select {
 		case <-time.After(wait):
 		case <-finished:
 			if h.call.Redraws {
-				h.tell("progress", "\r"+strings.Repeat(" ", width)+"\r")
+				show("\r" + strings.Repeat(" ", width) + "\r")
 			}
 			return
 		}

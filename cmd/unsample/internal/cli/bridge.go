@@ -30,9 +30,8 @@ func (a *app) bridgeCommands() []*cobra.Command {
 		Example: "  unsample bridge",
 		Hidden:  true,
 		Args:    cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			a.started = true
-			return serve(command.Context(), bridge.NewHost(a.stdin, a.stdout))
+		Run: func(command *cobra.Command, _ []string) {
+			serve(command.Context(), bridge.NewHost(a.stdin, a.stdout))
 		},
 	}
 	command.AddCommand(&cobra.Command{
@@ -57,12 +56,12 @@ func (a *app) packageCommands() *cobra.Command {
 }
 
 // serve runs the command line that a package's call stands for.
-func serve(ctx context.Context, host *bridge.Host) error {
+func serve(ctx context.Context, host *bridge.Host) {
 	result := host.NewResult()
 	a := &app{stdin: strings.NewReader(""), stdout: result, console: newConsole(result)}
 	a.console.host = host
 	root := a.packageCommands()
-	return host.Serve(ctx, root, func(ctx context.Context, line []string) error {
+	host.Serve(ctx, root, func(ctx context.Context, line []string) error {
 		if line[0] == "impute" && !host.Wrote() {
 			root.ResetCommands()
 			root.AddCommand(a.sendDrawsCommand())

@@ -1,0 +1,4 @@
+library(testthat)
+library(unsample)
+
+test_check("unsample")
