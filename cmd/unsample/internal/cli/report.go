@@ -32,8 +32,11 @@ func (a *app) reportCommand() *cobra.Command {
 		Long: `Run the whole analysis, and write it as one HTML file (report.html unless -o says
 otherwise) that works offline and makes no request of any kind.
 
+Its address holds the view, as in report.html#group=45&node=P072.
+
 The page holds ids and attributes. --anonymize leaves those out, and the names of groups
-and files. It still draws the network, whose shape may mean something to those who know it.
+and files. It still shows the ties and the size of each group, which may mean something to
+those who know them.
 
 ` + sampleHelp + "\n\n" + designsHelp,
 		Example: `  unsample report survey.csv --nodes roster.csv -o report.html
@@ -63,7 +66,7 @@ and files. It still draws the network, whose shape may mean something to those w
 	}
 	flags := command.Flags()
 	flags.BoolVar(&options.Anonymize, "anonymize", false, "leave out ids, the attributes of single nodes, and the names of groups and files")
-	flags.StringVar(&options.Title, "title", "What the sample shows of the network", "title of the page")
+	flags.StringVar(&options.Title, "title", "", "title of the page")
 	flags.IntVar(&options.Top, "top", defaultReportTies, "list the `K` likeliest ties of each group, up to 8,000 in all")
 	flags.BoolVar(&options.IgnoreAttributes, "no-attributes", false, "do not use the roster's attributes to predict ties")
 	addLevelFlag(command, &options.Level)
@@ -72,17 +75,28 @@ and files. It still draws the network, whose shape may mean something to those w
 }
 
 func (a *app) writeReport(ctx context.Context, out io.Writer, survey *netio.Survey, options report.Options) error {
+	options.Spell = a.console.spell.of
 	page, err := report.Analyse(ctx, survey, options, a.env)
 	if err != nil {
 		return err
 	}
-	for _, line := range page.Lead {
-		a.console.sayf("%s", strings.Replace(line, "cautions below", "cautions in the report", 1))
+	summary := page.Views[0].Summary
+	for _, line := range slices.Concat(summary.Basis, summary.Findings) {
+		a.console.sayf("%s", line)
+	}
+	if len(summary.Cautions) > 0 {
+		a.console.sayf("Read the cautions in the report before you rely on these figures.")
 	}
 	return page.Write(out)
 }
 
-// provenance gives the command line, without the flags that change no result, and without paths and ids if it is to be anonymous.
+// publicFlags take text, but no id, path or value of an attribute. An anonymous page hides the text of all others.
+var publicFlags = []string{
+	"design", "ties", "response", "reporting-rate", "walk", "layout", "encoding", "outside", "title",
+	"group", "mode", "attributes", "total", "weights", "strata", "clusters",
+}
+
+// provenance gives the command line, without the flags that change no result.
 func (a *app) provenance(command *cobra.Command, args []string, anonymous bool) report.Provenance {
 	words := append([]string{"unsample", command.Name()}, args...)
 	if anonymous {
@@ -93,7 +107,7 @@ func (a *app) provenance(command *cobra.Command, args []string, anonymous bool) 
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
 			value = strings.Join(list.GetSlice(), ",")
 		}
-		if anonymous && slices.Contains([]string{"nodes", "sampled", "alter-ties", "real-ids", "missing"}, flag.Name) {
+		if anonymous && strings.HasPrefix(flag.Value.Type(), "string") && !slices.Contains(publicFlags, flag.Name) {
 			value = strings.ToUpper(flag.Name)
 		}
 		switch {

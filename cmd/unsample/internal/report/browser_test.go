@@ -1,184 +1,281 @@
 package report_test
 
 import (
-	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/xuri/excelize/v2"
 
 	"github.com/unsample/unsample/sample/sampletest"
 )
 
-// tab is a page in a real browser. It fails its test at any console message or request.
-type tab struct {
-	*testing.T
-	ctx context.Context
-}
+const (
+	searchBox = "#search input"
+	shownID   = "(one('#person:not([hidden]) h2')?.textContent ?? 'nobody')"
+)
 
-func startBrowser(t *testing.T) context.Context {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
-	found := false
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil && !found {
-			options, found = append(options, chromedp.ExecPath(path)), true
-		}
-	}
-	if !found && os.Getenv("UNSAMPLE_CI") == "" {
-		t.Skip("no Chromium on the PATH")
-	}
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatal(err)
-	}
-	return ctx
-}
-
-func open(t *testing.T, browser context.Context, path string) tab {
-	ctx, cancel := chromedp.NewContext(browser)
-	var mu sync.Mutex
-	var faults []string
-	requests := 0
-	page := tab{t, ctx}
-	page.do()
-	if err := chromedp.Listen(ctx, func(event any) {
-		mu.Lock()
-		defer mu.Unlock()
-		switch e := event.(type) {
-		case *network.EventRequestWillBeSent:
-			if !strings.HasPrefix(e.Request.URL, "data:") {
-				requests++
-			}
-		case *runtime.EventExceptionThrown:
-			faults = append(faults, e.ExceptionDetails.Text+" "+e.ExceptionDetails.Exception.Description)
-		case *runtime.EventConsoleAPICalled:
-			faults = append(faults, string(e.Args[0].Value))
-		case *log.EventEntryAdded:
-			faults = append(faults, e.Entry.Text)
-		}
-	}); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		cancel()
-		mu.Lock()
-		defer mu.Unlock()
-		if faults != nil || requests != 1 {
-			t.Errorf("%s: %d requests, with that for the page itself; the console has %q", filepath.Base(path), requests, faults)
-		}
-	})
-	page.do(chromedp.EmulateViewport(1100, 900), chromedp.Navigate("file://"+filepath.ToSlash(path)))
-	return page
-}
-
-func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	p.Helper()
-	if err := chromedp.Do(p.ctx, steps...); err != nil {
-		p.Fatal(err)
-	}
-}
-
-func (p tab) eval(format string, args ...any) string {
-	p.Helper()
-	script := "(async () => { const all = (s) => [...document.querySelectorAll(s)], one = (s) => all(s)[0]; " + fmt.Sprintf(format, args...) + " })().then(String)"
-	return sampletest.Must(chromedp.Run(p.ctx, chromedp.Evaluate[string](script, chromedp.EvalAwaitPromise)))(p)
-}
-
-func (p tab) expect(expression, want string) {
-	p.Helper()
-	if got := p.eval("return %s", expression); got != want {
-		p.Errorf("%s is %q, want %q", expression, got, want)
-	}
-}
-
-func (p tab) set(selector, value string) {
-	p.Helper()
-	p.eval("const c = one(%q); c.value = %q; for (const e of ['input', 'change']) c.dispatchEvent(new Event(e, {bubbles: true}))", selector, value)
-}
-
-// download returns what a button would save.
-func (p tab) download(selector string) string {
-	p.Helper()
-	return p.eval("let blob; URL.createObjectURL = (b) => (blob = b, '#'); HTMLAnchorElement.prototype.click = () => {}; one(%q).click(); return blob.text()", selector)
-}
-
-// checkCharts checks that so many charts are shown, each with data drawn, and that the page fits a phone.
-func (p tab) checkCharts(count int) {
-	p.Helper()
-	const drawn = `all('.panel:not([hidden]) .chart').filter((c) => [...c.querySelectorAll('[aria-label=line] path, [aria-label=bar] rect')].some((m) => m.getBBox().width > 0) && !/NaN/.test(c.querySelector('svg').outerHTML)).length`
-	p.expect(drawn+` + '/' + all('.panel:not([hidden]) .chart').length`, fmt.Sprint(count, "/", count))
-	p.do(chromedp.EmulateViewport(375, 800))
-	p.expect("(dispatchEvent(new Event('resize')), document.documentElement.scrollWidth <= 375)", "true")
-	p.do(chromedp.EmulateViewport(1100, 900))
-}
-
-func TestInBrowser(t *testing.T) {
+func TestInChromium(t *testing.T) {
 	browser, dir := startBrowser(t), example(t)
-	t.Run("controls", func(t *testing.T) {
-		p := open(t, browser, filepath.Join(dir, "report.html"))
-		p.checkCharts(7)
-		p.expect("all('.network .nodes path').length", "320")
-		const shown = "all('.predicted line:not([display])').length"
-		p.set(".threshold", "0")
-		p.expect(shown, "1000")
-		p.set(".threshold", "1")
-		p.expect(shown, "1")
-		p.set(".colour", "0")
-		p.expect("new Set(all('.nodes path').map((n) => n.getAttribute('fill'))).size", "6")
-		p.do(chromedp.SendKeys(chromedp.CSS(".network .search"), "p017"), chromedp.Click(chromedp.CSS(".zoom-in")))
-		p.expect("all('.labels text').map((l) => l.textContent)", "P017")
-		p.expect("/scale\\(1.5/.test(one('.network svg > g').getAttribute('transform'))", "true")
-
-		const chances = "all('.ties tbody td:nth-child(3)').map((c) => +c.textContent)"
-		p.do(chromedp.Click(chromedp.CSS("[data-key=probability]")), chromedp.Click(chromedp.CSS(".more")))
-		p.expect(chances+".every((x, i, xs) => xs.length == 60 && x < 0.3 && (i == 0 || x >= xs[i - 1]))", "true")
-		p.set(".ties .search", "HAMLET (C)")
-		p.expect("new Set(all('.ties tbody tr').map((r) => r.textContent.includes('hamlet (C)'))).values().toArray()", "true")
-		if csv := p.download(".ties .save"); !strings.HasPrefix(csv, "source,target,probability,reason\nP") || strings.Contains(csv, "hamlet (A)") {
-			t.Errorf("the download starts %.80q", csv)
-		}
-		for _, figure := range []string{".network", "[data-name=roc]"} {
-			p.expect(fmt.Sprintf("new DOMParser().parseFromString(%q, 'image/svg+xml').querySelectorAll('svg > .legend text').length > 2", p.download(figure+" .save")), "true")
-		}
-	})
-	t.Run("text stays text", func(t *testing.T) {
-		const id = "=</script><b>P"
-		rewrite(t, dir, strings.NewReplacer("P", id, "hamlet", "<b>hamlet", "female", "<img src=x>"))
-		p := open(t, browser, unsample(t, dir, "report new-survey.csv --nodes new-roster.csv --title <b>"))
-		p.checkCharts(7)
-		p.set(".colour", "1")
-		p.expect("all('b, img').length + one('.ties td').textContent.slice(0, -3) + document.title", "0"+id+"<b>")
-		if csv := p.download(".ties .save"); !strings.Contains(csv, "\n'"+id) {
-			t.Errorf("the download starts %.80q", csv)
-		}
-	})
-	t.Run("groups", func(t *testing.T) {
-		p := open(t, browser, unsample(t, dir, "report villages.csv --group village --rate 0.3"))
-		p.set("select.group", "2")
-		p.checkCharts(7)
-		p.expect("[...new Set(all('.panel[data-group]:not([hidden])').map((p) => p.dataset.group + one('#degrees select').value))]", "22")
-	})
-	for line, charts := range map[string]int{
-		"report ties.csv --design whole": 3, "report ties.csv --design incident --rate 0.5 --population 320": 3, "report counts.csv --population 900": 3,
-		"evaluate . --repeats 2": 2, "evaluate ties.csv --task degrees --repeats 2": 5, "plan . --repeats 1 --respondents 40,80": 2,
+	demo := filepath.Join(dir, "report.html")
+	for name, test := range map[string]func(tab){"controls": testControls, "keyboard": testKeyboard, "pointer": testPointer} {
+		t.Run(name, func(t *testing.T) { test(open(t, browser, demo)) })
+	}
+	for name, test := range map[string]func(*testing.T, string, func(line, address string) tab){
+		"anyone": testAnyoneCanBeLookedUp, "search": testSearch, "groups": testGroups, "print": testPrint,
+		"ids": testDownloadsKeepIDs, "text": testTextStaysText, "studies": testStudies, "designs": testDesigns,
 	} {
-		t.Run(line, func(t *testing.T) { open(t, browser, unsample(t, dir, line)).checkCharts(charts) })
+		t.Run(name, func(t *testing.T) {
+			test(t, dir, func(line, address string) tab { return open(t, browser, unsample(t, dir, line)+address) })
+		})
+	}
+}
+
+func testControls(p tab) {
+	p.checkPage(7)
+	p.expect("all('.network .nodes path').length", "320")
+	const predicted = "all('.network .predicted').length"
+	p.set(".threshold", "0")
+	p.expect(predicted, "1000")
+	p.set(".threshold", "1")
+	p.expect(predicted, "1")
+	p.set(".colour", "hamlet")
+	p.do(chromedp.Reload())
+	p.expect("one('.colour').value + new Set(all('.nodes path').map((n) => n.getAttribute('fill'))).size", "hamlet6")
+
+	p.click(".ties th:nth-child(3) button")
+	p.click(".more")
+	p.expect("texts('.ties td:nth-child(3)').every((x, i, xs) => xs.length == 60 && x < 0.3 && (i == 0 || +x >= xs[i - 1]))", "true")
+	p.set(".filter", "HAMLET (C)")
+	p.expect("[...new Set(texts('.ties tbody tr').map((row) => row.includes('hamlet (C)')))]", "true")
+	if _, csv := p.download(".ties .save-csv"); !strings.HasPrefix(csv, "source,target,probability,reason\nP") || strings.Contains(csv, "hamlet (A)") {
+		p.Errorf("the download starts %.80q", csv)
+	}
+	for _, figure := range []string{".network", "[data-name=roc]"} {
+		_, svg := p.download(figure + " .save-svg")
+		p.expect(fmt.Sprintf("new DOMParser().parseFromString(%q, 'image/svg+xml').querySelectorAll('svg > .legend text').length > 2", svg), "true")
+	}
+}
+
+func testKeyboard(p tab) {
+	p.press(searchBox, "p01"+kb.ArrowDown+kb.ArrowDown+kb.Enter)
+	p.expect(shownID+" + location.hash + document.activeElement.id", "P011#node=P011person")
+	p.press(".network svg", "++++++")
+	p.expect(`(([label, frame]) => label.x > frame.x && label.right < frame.right && label.y > frame.y && label.bottom < frame.bottom)(
+		[one('.label'), one('.network svg')].map((e) => e.getBoundingClientRect())) + one('.label').textContent`, "trueP011")
+	p.press(".network svg", "0"+kb.ArrowLeft+kb.ArrowDown)
+	p.expect("one('.network svg > g').getAttribute('transform')", "translate(60,-60) scale(1)")
+	for _, rows := range []int{15, 60, 240, 960} { // the button is gone after the last
+		p.press(".more", kb.Enter)
+		p.expect("document.activeElement.closest('tr')?.sectionRowIndex", fmt.Sprint(rows))
+	}
+	p.press("#person .close", kb.Enter)
+	p.expect(shownID+" + document.activeElement.type", "nobodysearch")
+}
+
+func testPointer(p tab) {
+	const dot = ".network .nodes path:nth-child(17)"
+	p.click(dot)
+	p.expect(shownID, "P017")
+	contact := p.eval("return texts('.contacts a')[0]")
+	p.click("#person .nodes path:nth-child(2)")
+	p.expect(shownID+" != 'P017'", "true")
+	p.eval("history.back()")
+	p.expect(shownID, "P017")
+	p.click(".contacts a")
+	p.expect(shownID, contact)
+	p.click("nav a[href='#degrees']")
+	p.expect("location.hash + document.activeElement.id", "#node="+contact+"degrees")
+
+	p.do(chromedp.EmulateViewport(390, 800, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	p.eval("dispatchEvent(new Event('resize')); one(%q).scrollIntoView({block: 'center'})", dot)
+	x, y := p.centre(dot)
+	for _, touch := range []input.DispatchTouchEventParams{
+		{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: x, Y: y}}}, {Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
+	} {
+		sampletest.Must(chromedp.Call(p.ctx, input.DispatchTouchEvent, touch))(p)
+	}
+	p.expect(shownID, "P017")
+}
+
+// A network too large to draw still has everyone's observed ties, and their own likeliest ones.
+func testAnyoneCanBeLookedUp(t *testing.T, dir string, open func(line, address string) tab) {
+	t.Chdir(dir)
+	mustRun(t, "generate", "dcsbm", "--nodes", "2500", "--degree", "12", "-o", "large")
+	mustRun(t, "sample", "large", "--rate", "0.2", "-o", "large-sample")
+	observed, likely := rowsOf(t, read(t, dir, "large-sample", "ties.csv"))[1:], table(t, dir, "predict large-sample --per-node 10")
+	others := func(ties [][]string, id string) (ids []string) {
+		for _, tie := range ties {
+			if end := slices.Index(tie[:2], id); end >= 0 {
+				ids = append(ids, tie[1-end])
+			}
+		}
+		return ids
+	}
+	p := open("report large-sample", "")
+	p.expect("one('#views').type + all('.network .nodes path').length", "application/gzip400")
+	for v := 7; v < 2500; v += 311 {
+		id := fmt.Sprint(v)
+		p.press(searchBox, id)
+		p.expect("one('.results output').value", "1 match.")
+		p.do(chromedp.KeyEvent(kb.Enter))
+		contacts, best := slices.Sorted(slices.Values(others(observed, id))), others(likely, id)
+		best = best[:min(len(best), 10)]
+		p.expect("texts('.contacts a').sort()", strings.Join(contacts, ","))
+		p.expect("texts('#person .pairs td:nth-child(2)')", strings.Join(best, ","))
+		p.expect("all('#person .nodes path').length + ' ' + all('.measures tbody tr').length", fmt.Sprint(1+len(contacts)+len(best), " 3"))
+		if name, csv := p.download("#person .save-csv"); name != "person-"+id+".csv" || len(rowsOf(t, csv)) != 1+len(contacts)+len(best) {
+			t.Errorf("%s has %q", name, csv)
+		}
+	}
+}
+
+func testSearch(t *testing.T, dir string, open func(line, address string) tab) {
+	roster := "id,first_name,Last name\nP001,José,P002\nP002,Ana,Joseph\n"
+	for v := 3; v <= 320; v++ {
+		roster += fmt.Sprintf("P%03d,Given%[1]d,Family%[1]d\n", v)
+	}
+	write(t, dir, "named.csv", roster)
+	p := open("report survey.csv --nodes named.csv", "#node=P999")
+	p.expect("texts('#person p')", "Nobody matches “P999”.")
+	for query, want := range map[string]string{"P002": "P002,P001", "jose": "P001,P002", "family77 given": "P077", "32": "P032,P132,P232,P320", "zz": ""} {
+		p.set(searchBox, query)
+		p.expect("texts('.results a').map((text) => text.slice(0, 4))", want)
+	}
+}
+
+func testGroups(t *testing.T, _ string, open func(line, address string) tab) {
+	p := open("report villages.csv --group village --rate 0.3", "")
+	p.expect("one('.summary h2').textContent + all('#groups tbody a').length", "All 2 groups2")
+	p.set(searchBox, "P215")
+	p.expect("all('.results a').length", "2")
+	p.set("#group", "South olt")
+	p.press(searchBox, "P215"+kb.Enter)
+	check := func() {
+		t.Helper()
+		p.expect("[location.hash, one('#group').value, one('#search input').value, "+shownID+", one('.lead li').textContent.slice(0, 3)].join('|')",
+			"#group=South%20olt&node=P215|South olt|P215|P215, in group South olt|86 ")
+		name, csv := p.download(".ties .save-csv")
+		if name != "likely-ties-South_olt.csv" || !strings.HasPrefix(csv, "group,source,target,probability,reason\nSouth olt,P") {
+			t.Errorf("%s starts %.80q", name, csv)
+		}
+	}
+	check()
+	p.checkPage(7)
+	if name, _ := p.download("[data-name=degrees] .save-svg"); name != "degrees-South_olt.svg" {
+		t.Errorf("a chart is saved as %s", name)
+	}
+	p.do(chromedp.Reload())
+	check()
+	here := p.eval("return location.href")
+	p.do(chromedp.Navigate("about:blank"))
+	p.eval("setTimeout(() => history.back())")
+	p.awaitAddress(here)
+	check()
+	p.set("#group", "Northolt")
+	p.expect(shownID+" + one('.lead li').textContent.slice(0, 3)", "nobody96 ")
+	p.eval("history.back()")
+	check()
+	p.eval("location.hash = 'node=P215'")
+	p.expect("one('#group').value + all('#person a').length", "2")
+	p.eval("location.hash = 'group=Westolt'")
+	p.expect("one('#notice').textContent", "This page has no group “Westolt”.")
+}
+
+func testPrint(t *testing.T, dir string, open func(line, address string) tab) {
+	long := strings.Repeat("Venkatanarasimha_", 3)
+	rewrite(t, dir, strings.NewReplacer("P", long))
+	p := open("report new-survey.csv --nodes new-roster.csv", "#node="+long+"072")
+	p.checkPage(7)
+	if pdf := sampletest.Must(chromedp.Run(p.ctx, chromedp.PrintToPDF()))(t); !strings.HasPrefix(string(pdf), "%PDF") {
+		t.Errorf("printing gave %.20q", pdf)
+	}
+	p.do(chromedp.EmulateViewport(680, 900))
+	sampletest.Must(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"}))(t)
+	p.expect("all('.ties th').map((th) => th.innerText)", "Person,Person,Probability,Why")
+	p.expect("all('td, th, .canvas svg').filter((e) => e.getBoundingClientRect().right > 680).length", "0")
+	p.expect("one('.ties td:last-child').clientWidth > 250 && !one('.toolbar').checkVisibility()", "true")
+}
+
+func testDownloadsKeepIDs(t *testing.T, dir string, open func(line, address string) tab) {
+	const odd = "=a_x0041_<&>"
+	rewrite(t, dir, strings.NewReplacer("P031", odd, "P101", "+4470123", "P106", "12345678901234567890", "P", ""))
+	p := open("report new-survey.csv --nodes new-roster.csv", "#node=072")
+	_, workbook := p.download("#person .save-xlsx")
+	book := sampletest.Must(excelize.OpenReader(strings.NewReader(workbook)))(t)
+	ties := fmt.Sprintln(sampletest.Must(book.GetRows("ties"))(t))
+	for _, id := range []string{odd, "+4470123", "12345678901234567890"} {
+		if !strings.Contains(ties, "[072 "+id+" 1 observed]") {
+			t.Errorf("the workbook lacks %s: %s", id, ties)
+		}
+	}
+	if measures := sampletest.Must(book.GetRows("measures"))(t); len(measures) != 4 || measures[1][1] != "degree" {
+		t.Errorf("the measures are %q", measures)
+	}
+	if _, csv := p.download("#person .save-csv"); !strings.Contains(csv, "072,'"+odd+",") || !strings.Contains(csv, "072,+4470123,") {
+		t.Errorf("the CSV is %q", csv)
+	}
+	p.eval("location.hash = 'node=+4470123'")
+	p.expect(shownID, "+4470123")
+
+	if spreadsheet, err := exec.LookPath("ssconvert"); err == nil {
+		write(t, dir, "person.xlsx", workbook)
+		out, err := exec.Command(spreadsheet, "-T", "Gnumeric_stf:stf_csv", filepath.Join(dir, "person.xlsx"), "fd://1").Output()
+		if err != nil || !regexp.MustCompile(`(?m)^072,12345678901234567890,`).Match(out) {
+			t.Errorf("Gnumeric reads %q: %v", out, err)
+		}
+	}
+}
+
+func testTextStaysText(t *testing.T, dir string, open func(line, address string) tab) {
+	const id = "=</script><b>P"
+	replacer := strings.NewReplacer("P", id, "hamlet", "<b>hamlet", "female", "<img src=x>", "South olt", "<b>&#")
+	rewrite(t, dir, replacer)
+	p := open("report new-survey.csv --nodes new-roster.csv --title <b>", "")
+	p.set(".colour", "gender")
+	p.press(searchBox, "<b>P072"+kb.Enter)
+	p.checkPage(7)
+	p.expect("all('b, img').length + "+shownID+" + document.title", "0"+id+"072<b>")
+	if _, csv := p.download(".ties .save-csv"); !strings.Contains(csv, "\n'"+id) {
+		t.Errorf("the download starts %.80q", csv)
+	}
+	write(t, dir, "new-villages.csv", replacer.Replace(read(t, dir, "villages.csv")))
+	p = open("report new-villages.csv --group village --rate 0.3", "")
+	p.click("#groups a")
+	p.click("#central a")
+	p.expect("all('b, img').length + one('#group').value + "+shownID+".startsWith('=<')", "0<b>&#true")
+}
+
+func testStudies(_ *testing.T, _ string, open func(line, address string) tab) {
+	p := open("evaluate ties.csv --design whole --rate 0.35 --repeats 1 --method se,ra,cn,aa,jaccard,dp,cur,ns,usvt,sbm", "")
+	p.checkPage(2)
+	p.expect("new Set(all('[data-name=roc] .legend path').map((key) => key.getAttribute('stroke'))).size", "10")
+	p.expect("texts('td:first-child')[1]", "Resource allocation (ra)")
+	open("evaluate . --repeats 2", "").checkPage(2)
+
+	p = open("evaluate ties.csv --task degrees --repeats 2 --design induced", "")
+	p.checkPage(1)
+	p.expect("/second_moment/.test(document.body.innerText) + ' ' + texts('th').includes('Mean squared degree')", "false true")
+
+	p = open("plan . --repeats 1 --respondents 300,40,260", "")
+	p.checkPage(2)
+	p.expect("texts('td:first-child') + /is (260|40) respondents/.test(one('.lead').textContent)", "40,260,300true")
+}
+
+func testDesigns(_ *testing.T, _ string, open func(line, address string) tab) {
+	for line, charts := range map[string]int{
+		"report ties.csv --design whole":                                3,
+		"report ties.csv --design incident --rate 0.5 --population 320": 3,
+		"report counts.csv --population 9000000":                        3,
+	} {
+		open(line, "#node=P072").checkPage(charts)
 	}
 }

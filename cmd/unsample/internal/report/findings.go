@@ -2,52 +2,38 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
-	"github.com/dustin/go-humanize"
-	"gonum.org/v1/gonum/stat"
-
-	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/estimate"
-	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
-	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/statistic"
 )
 
-func comma(n int) string { return humanize.Comma(int64(n)) }
-
-// plain writes a number to three digits, or in full with commas.
-func plain(x float64) string {
-	if math.IsNaN(x) {
-		return ""
-	} else if math.Abs(x) >= 999.5 {
-		return humanize.Commaf(math.Round(x))
+// summary returns the first screen for one group, or for all.
+func (r *results) summary(trust []Item, groups ...*group) Summary {
+	s := Summary{Heading: groupHeading(groups[0].name), Basis: r.basis(groups), Findings: r.findings(groups)}
+	if len(groups) > 1 {
+		s.Heading = "All " + comma(len(groups)) + " groups"
 	}
-	return interval.Format(x)
+	for _, item := range trust {
+		if item.Mark == Caution {
+			s.Cautions = append(s.Cautions, item.Text)
+		}
+	}
+	return s
 }
 
-func percent(share float64) string {
-	if share >= 0.095 || share == 0 {
-		return fmt.Sprintf("%.0f%%", 100*share)
-	}
-	return fmt.Sprintf("%.2g%%", 100*share)
+func (r *results) basis(groups []*group) sentences {
+	lines := r.assumptions()
+	lines.addIf(slices.ContainsFunc(groups, func(g *group) bool { return !g.IsExact() }),
+		"Brackets hold %s intervals.", exactPercent(r.Level))
+	return lines
 }
 
-// about writes an estimate for a sentence.
-func about(e interval.Estimate, format func(float64) string, unit string) string {
-	if e.Low == e.High {
-		return format(e.Value) + unit
-	} else if math.IsNaN(e.Low) {
-		return "about " + format(e.Value) + unit
-	}
-	return fmt.Sprintf("about %s%s (%s to %s)", format(e.Value), unit, format(e.Low), format(e.High))
-}
-
-// across describes an estimate: its interval in a single network, or its range over groups. It is "" if there is none.
-func (a *analysis) across(of func(group int) interval.Estimate, format func(float64) string, unit string) string {
+// across describes an estimate: with its interval in one group, or by its range over several. It is "" if there is none.
+func across(groups []*group, of func(*group) interval.Estimate, f format, unit string) string {
 	var values []float64
-	for g := range a.Samples {
+	for _, g := range groups {
 		if e := of(g); e.Defined() {
 			values = append(values, e.Value)
 		}
@@ -55,138 +41,82 @@ func (a *analysis) across(of func(group int) interval.Estimate, format func(floa
 	switch slices.Sort(values); {
 	case len(values) == 0:
 		return ""
-	case len(a.Samples) == 1:
-		return about(of(0), format, unit)
+	case len(groups) == 1:
+		return f.about(of(groups[0]), unit)
 	}
-	return fmt.Sprintf("about %s%s in a typical group (%s to %s across groups)", format(values[len(values)/2]), unit, format(values[0]), format(values[len(values)-1]))
+	return fmt.Sprintf("about %s%s in a typical group, and from %s to %s across groups",
+		f(values[len(values)/2]), unit, f(values[0]), f(values[len(values)-1]))
 }
 
-// lead gives the findings in plain sentences, and points to any caution in support.
-func (a *analysis) lead(support []Item) (lines []string) {
-	say := func(format, figure string) {
-		if figure != "" {
-			lines = append(lines, fmt.Sprintf(format, figure))
-		}
+func termOf(term *statistic.Term) func(*group) interval.Estimate {
+	return func(g *group) interval.Estimate { return g.statistic(term) }
+}
+
+// findings gives the main results in plain sentences.
+func (r *results) findings(groups []*group) sentences {
+	lines := sentences{r.whatWasSeen(groups)}
+	say := func(text string, of func(*group) interval.Estimate, f format, unit string) {
+		figure := across(groups, of, f, unit)
+		lines.addIf(figure != "", text, figure)
 	}
-	f := &a.Findings
-	if a.traits().Egocentric {
-		lines = append(lines, fmt.Sprintf("%s of %s people were asked (%s), and they reported %s ties.", comma(f.Sampled), comma(f.Nodes), percent(float64(f.Sampled)/float64(f.Nodes)), comma(f.Ties)))
-	} else {
-		say("The data hold %s.", f.Summary())
+	if nodes := groups[0].statistic(statistic.Nodes); nodes.Low != nodes.High {
+		say("The population is estimated at %s.", termOf(statistic.Nodes), whole, " people")
 	}
-	if !a.traits().Census {
-		say("Seen and unseen, there are %s.", a.across(func(g int) interval.Estimate { return a.stats[g].Ties }, plain, " ties"))
+	if !r.first().Traits().Census {
+		say("Seen and unseen, the number of ties is %s.", termOf(statistic.Ties), whole, "")
 	}
-	say("On average a person has %s.", a.across(func(g int) interval.Estimate { return a.stats[g].Ties.Scaled(2 / float64(a.Samples[g].Population())) }, plain, " ties"))
-	say("Of the pairs who share a contact, %s are tied themselves.", a.across(func(g int) interval.Estimate { return a.stats[g].Clustering }, percent, ""))
+	say("The average number of ties per person is %s.", func(g *group) interval.Estimate { return g.degrees.Mean }, plain, "")
+	say("Of all ties, %s are returned.", termOf(statistic.Reciprocity), percent, "")
+	say("Of the pairs who share a contact, %s are tied themselves.", termOf(statistic.Clustering), percent, "")
 	say("An infection can persist if its rate of passing along one tie, over the rate of recovery, exceeds %s.",
-		a.across(func(g int) interval.Estimate { return a.degrees[g].EpidemicThreshold }, plain, ""))
-	if a.fit != nil {
-		lines = append(lines, a.leadOnLinks())
-	}
-	if len(f.Warnings) > 0 || slices.ContainsFunc(support, func(i Item) bool { return i.Mark == "caution" }) {
-		lines = append(lines, "Read the cautions below before you rely on these figures.")
+		func(g *group) interval.Estimate { return g.degrees.EpidemicThreshold }, plain, "")
+	if r.fit != nil && len(groups) == 1 {
+		lines = append(lines, r.forecast(groups[0]))
 	}
 	return lines
 }
 
-func (a *analysis) leadOnLinks() string {
+func (r *results) countsOf(groups []*group) netio.Counts {
+	if len(groups) == 1 {
+		return groups[0].counts
+	}
+	return r.found.Counts
+}
+
+func (r *results) whatWasSeen(groups []*group) string {
+	c, s := r.countsOf(groups), r.first()
+	ties := count(c.Ties, "tie", "")
+	if s.Dyads().Directed {
+		ties = count(c.Ties, "directed tie", "")
+	}
+	switch traits := s.Traits(); {
+	case traits.Census:
+		return fmt.Sprintf("The network has %s and %s.", countPeople(c.Nodes), ties)
+	case traits.Egocentric && !traits.Adaptive && r.found.PopulationKnown:
+		return fmt.Sprintf("%s of %s answered (%s), and reported %s.",
+			comma(c.Sampled), countPeople(c.Nodes), percent(float64(c.Sampled)/float64(c.Nodes)), ties)
+	case len(groups) < len(r.groups):
+		return "The data hold " + netio.Summarize(groups[0].Sample) + "."
+	}
+	return "The data hold " + r.found.Summary() + "."
+}
+
+// forecast says how many of a group's likeliest ties should be real.
+func (r *results) forecast(g *group) string {
 	const leading = 100
-	var chances []float64
-	for _, links := range a.links {
-		for _, l := range links {
-			chances = append(chances, l.Score)
-		}
+	links, expected := firstOf(g.top, leading), 0.0
+	for _, l := range links {
+		expected += l.Score
 	}
-	slices.Sort(chances)
-	chances = chances[max(0, len(chances)-leading):]
-	if len(chances) == 0 {
-		return "No unobserved pair has two ids, so no likely ties can be listed."
+	random := ""
+	if density := g.statistic(statistic.Density); density.Defined() {
+		random = "; of pairs picked at random, " + percent(density.Value) + " are"
 	}
-	line := fmt.Sprintf("Of the %d likeliest ties between people who were not asked, expect about %.0f to be real", len(chances), stat.Mean(chances, nil)*float64(len(chances)))
-	var ties, pairs float64
-	for _, s := range a.stats {
-		if s.Ties.Value > 0 {
-			ties, pairs = ties+s.Ties.Value, pairs+s.Ties.Value/s.Density.Value
-		}
+	switch len(links) {
+	case 0:
+		return "There is no likely tie to list."
+	case 1:
+		return fmt.Sprintf("The likeliest unseen tie has a chance of %s of being real%s.", percent(links[0].Score), random)
 	}
-	return line + "; of pairs picked at random, " + percent(ties/max(pairs, 1)) + " are."
-}
-
-// support judges whether the sample can bear the conclusions.
-func (a *analysis) support() (items []Item) {
-	judge := func(sound bool, good, bad string, args ...any) {
-		if sound {
-			items = append(items, Item{fmt.Sprintf(good, args...), "ok"})
-		} else {
-			items = append(items, Item{fmt.Sprintf(bad, args...), "caution"})
-		}
-	}
-	f := &a.Findings
-	if a.traits().Census {
-		return []Item{{"The network is taken to be complete, so every figure is exact.", "ok"}}
-	}
-	if a.traits().ListsNodes {
-		each, where := f.Sampled/len(a.Samples), map[bool]string{true: " in the average group"}[len(a.Samples) > 1]
-		judge(each >= 30 || 2*f.Sampled > f.Nodes, "%s people were sampled%s, which is enough for the intervals to be trusted.", "Only %s people were sampled%s, so even the intervals are rough.", comma(each), where)
-	}
-	for i, name := range []string{"number of ties", "clustering"} {
-		var margins []float64
-		for _, s := range a.stats {
-			if e := [2]interval.Estimate{s.Ties, s.Clustering}[i]; e.Value > 0 && e.High > e.Low {
-				margins = append(margins, (e.High-e.Low)/2/e.Value)
-			}
-		}
-		if slices.Sort(margins); len(margins) > 0 {
-			margin := margins[len(margins)/2]
-			judge(margin <= 0.35, "The %s is known to within about %s.", "The %s is known only to within about %s; a larger sample is needed for more than its rough size.", name, percent(margin))
-		}
-	}
-	if a.fit != nil && a.fit.Expected == nil {
-		items = append(items, Item{"There are too few ties to test the predictions, so treat them as guesses.", "caution"})
-	} else if a.fit != nil {
-		judge(a.fit.Expected.AUC >= 0.62, "In tests on hidden respondents, a real tie outscored a non-tie %s of the time, where guessing gives 50%%.",
-			"In tests on hidden respondents, a real tie outscored a non-tie only %s of the time, where guessing gives 50%%. The predictions say little.", percent(a.fit.Expected.AUC))
-	}
-	if ratio, z := a.namedRatio(); !math.IsNaN(z) {
-		judge(math.Abs(z) < 3 || math.Abs(math.Log(ratio)) < 0.1, "Respondents were named %.2f times as often as other people, which fits a random sample.",
-			"Respondents were named %.2f times as often as other people, which a random sample would hardly give. The estimates may be biased.", ratio)
-	}
-	if nameless := f.Nodes - f.IDs; a.fit != nil && nameless > 0 {
-		items = append(items, Item{comma(nameless) + " people were never named and have no id. They count in the estimates, but their ties cannot be listed without a roster.", "caution"})
-	}
-	if f.ReportingRate != nil || slices.ContainsFunc(a.Samples, func(s *sample.Sample) bool { return design.ReportsOf(s).Incomplete() }) {
-		items = append(items, Item{"Some ties went unreported. The estimates allow for that by taking all kinds of tie to be left out alike.", "caution"})
-	}
-	return append(items, Item{Text: "All figures assume that the sample was drawn at random, as the " + f.Design + " design says. The data alone cannot prove that."})
-}
-
-// namedRatio compares how often egos and others were named by egos, with the z-score of the gap. That is NaN where it does not apply.
-func (a *analysis) namedRatio() (ratio, z float64) {
-	var atEgos, expected, variance float64
-	for _, s := range a.Samples {
-		if !estimate.NeedsModel(s) || design.ReportsOf(s) != nil {
-			continue
-		}
-		n, others := float64(len(s.Sampled())), float64(s.Population()-len(s.Sampled()))
-		var sums [2]float64
-		var squares float64
-		for v := range graph.Node(s.Graph.Nodes()) {
-			named := 0.0
-			for _, w := range s.Graph.Neighbors(v) {
-				if s.IsSampled(w) {
-					named++
-				}
-			}
-			if squares += named * named; s.IsSampled(v) {
-				sums[0] += named
-			} else {
-				sums[1] += named
-			}
-		}
-		mean := (sums[0] + sums[1]) / (n + others)
-		// A tie between two egos counts twice, which doubles the variance.
-		atEgos, expected, variance = atEgos+sums[0], expected+sums[1]/others*(n-1), variance+2*n*(squares/(n+others)-mean*mean)*(1+n/others)
-	}
-	return atEgos / expected, (atEgos - expected) / math.Sqrt(variance)
+	return fmt.Sprintf("Of the %d likeliest unseen ties, expect about %s to be real%s.", len(links), whole(expected), random)
 }

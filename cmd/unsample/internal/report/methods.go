@@ -5,55 +5,69 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/sample"
 )
 
 const (
-	liReference   = "Li, T., Wu, Y.-J., Levina, E. and Zhu, J. (2023). Link prediction for egocentrically sampled networks. Journal of Computational and Graphical Statistics. doi:10.1080/10618600.2022.2163648"
-	talkReference = "Kolaczyk, E. D. (2013). Estimating network degree distributions from sampled networks: An inverse problem. Talk on joint work with Y. Zhang and B. Spencer."
+	liReference = "Li, T., Wu, Y.-J., Levina, E. and Zhu, J. (2023). Link prediction for egocentrically sampled networks. " +
+		"Journal of Computational and Graphical Statistics. doi:10.1080/10618600.2022.2163648"
+	talkReference = "Kolaczyk, E. D. (2013). Estimating network degree distributions from sampled networks: " +
+		"An inverse problem. Talk on joint work with Y. Zhang and B. Spencer."
 )
 
 // paragraph joins sentences on methods to the version, the seed, the command and references.
-func (p Provenance) paragraph(sentences []string, references ...string) string {
-	text := fmt.Sprintf("%s All computations used unsample %s with seed %d. The command was: %s", strings.Join(sentences, " "), p.Version, p.Seed, p.Command)
+func (p Provenance) paragraph(lines sentences, references ...string) string {
+	text := fmt.Sprintf("%s All computations used unsample %s with seed %d. The command was: %s",
+		strings.Join(lines, " "), p.Version, p.Seed, p.Command)
 	return strings.Join(append([]string{text}, references...), "\n\n")
 }
 
-func (a *analysis) methods() string {
-	f := &a.Findings
-	if a.traits().Census {
-		return a.paragraph([]string{fmt.Sprintf("We analysed %s, and computed its statistics exactly.", f.Summary())})
+// assumptions says what was assumed and corrected.
+func (r *results) assumptions() (lines sentences) {
+	some := func(holds func(*sample.Sample) bool) bool {
+		return slices.ContainsFunc(r.groups, func(g *group) bool { return holds(g.Sample) })
 	}
-	lines := []string{fmt.Sprintf("We analysed %s, sampled by the %s design.", f.Summary(), f.Design)}
-	add := func(holds bool, format string, args ...any) {
-		if holds {
-			lines = append(lines, fmt.Sprintf(format, args...))
-		}
+	s := r.first()
+	protocol := s.Protocol()
+	if s.Traits().Census {
+		return sentences{"The network is taken to be complete."}
 	}
-	some := func(test func(*design.Reports) bool) bool {
-		return slices.ContainsFunc(a.Samples, func(s *sample.Sample) bool { return design.ReportsOf(s) != nil && test(design.ReportsOf(s)) })
+	lines.add("The sample is taken to be drawn as the %s design says.", s.Design().Name())
+	lines.addIf(protocol.Ties == sample.Both, "A tie needs both people to name each other.")
+	lines.addIf(protocol.Ties == sample.Either && some((*sample.Sample).OneWay), "A tie needs either person to name the other.")
+	lines.addIf(some((*sample.Sample).Weighted), "Respondents are weighted by their sampling weights.")
+	lines.addIf(protocol.MaxNominations > 0, "Lists that reached the cap of %d are taken to be cut short.", protocol.MaxNominations)
+	if rate := r.found.ReportingRate; rate != nil {
+		lines.add("Estimates are corrected for a reporting rate of %s.", percent(*rate))
 	}
-	if f.ReportingRate != nil {
-		add(true, "Estimates were corrected for a reporting rate of %s, and reports were taken to be independent.", percent(*f.ReportingRate))
+	return lines
+}
+
+func (r *results) methods() string {
+	var lines sentences
+	s := r.first()
+	if s.Traits().Census {
+		lines.add("We analysed %s, and computed its statistics from all its ties.", r.found.Summary())
+		return r.paragraph(lines)
 	}
-	add(some(func(r *design.Reports) bool { return r.Mutual }), "A tie required both people to name each other.")
-	add(some(func(r *design.Reports) bool { return slices.Contains(r.Cut, true) }), "Lists that reached the cap of %d nominations were treated as censored.", f.Cap)
-	add(some((*design.Reports).Weighted), "Respondents were weighted by their sampling weights.")
-	corrected, references := some(func(*design.Reports) bool { return true }), []string{talkReference}
-	if a.fit != nil {
+	lines.add("We analysed %s.", r.found.Summary())
+	lines = append(lines, r.assumptions()...)
+	references := []string{talkReference}
+	if r.fit != nil {
 		references = append(references, liReference)
-		add(true, "Unobserved ties were predicted by gradient-boosted trees, trained by hiding respondents in turn, on features that include the subspace estimate of Li et al. (2023).")
-		add(len(a.fit.Attributes) > 0, "The model also used the attributes %s.", strings.Join(a.fit.Attributes, ", "))
-		add(len(a.Samples) > 1, "One model was trained on all groups, and no tie crossed groups.")
-		if x := a.fit.Expected; x != nil {
-			add(true, "On hidden respondents it reached an ROC AUC of %.2f and an average precision of %.2g, against a base rate of %.2g.", x.AUC, x.AveragePrecision, x.BaseRate)
+		lines.add("Unobserved ties were predicted by gradient-boosted trees, trained by hiding respondents in turn, " +
+			"on features that include the subspace estimate of Li et al. (2023).")
+		lines.addIf(len(r.fit.Attributes) > 0, "The model also used the attributes %s.", strings.Join(r.fit.Attributes, ", "))
+		lines.addIf(len(r.groups) > 1, "One model was trained on all groups, and no tie crossed groups.")
+		if x := r.fit.Expected; x != nil {
+			lines.add("On hidden respondents it reached an ROC AUC of %.2f and an average precision of %s, against a base rate of %s.",
+				x.AUC, toDigits(x.AveragePrecision, 2), toDigits(x.BaseRate, 2))
 		}
+		lines.add("Whole-network statistics were taken over completed networks, and corrected by repeating the survey on them.")
+	} else {
+		lines.add("Whole-network counts were estimated by dividing what was seen by its chance of being seen.")
 	}
-	add(!corrected, "The degree distribution was treated as an inverse problem (Kolaczyk 2013), and estimated by %s.", a.traits().DegreeMethod)
-	add(corrected, "The degree distribution, which sampling distorts (Kolaczyk 2013), was estimated from the respondents' reported numbers of ties.")
-	add(a.fit != nil && !corrected, "Whole-network statistics were design-based estimates assisted by the link model, with intervals from repeating the survey on completed networks.")
-	add(a.fit == nil || corrected, "Whole-network counts were estimated by dividing what was seen by its chance of being seen.")
-	add(true, "Intervals are at the %s level.", percent(a.Level))
-	return a.paragraph(lines, references...)
+	lines.add("The degree distribution, which sampling distorts (Kolaczyk 2013), was estimated by %s.", s.Traits().DegreeMethod)
+	lines.add("Intervals are at the %s level.", exactPercent(r.Level))
+	return r.paragraph(lines, references...)
 }

@@ -1,16 +1,13 @@
 // Package report writes analyses as one HTML file that works offline and makes no request.
+// It lays out what the library returns, and estimates nothing.
 package report
 
 import (
-	"embed"
-	"errors"
-	"html/template"
-	"io"
-	"io/fs"
 	"math"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/unsample/unsample/interval"
 )
@@ -18,12 +15,47 @@ import (
 // Page is a report. Its text is plain, never HTML.
 type Page struct {
 	Title, Subtitle string
-	// Lead holds the findings that open the page.
-	Lead []string
-	// Groups name those that can be picked; a Panel's Group counts them from 1.
-	Groups   []string
-	Sections []Section
+	// Views are shown one at a time. The first is of the whole survey, and any others are of its groups.
+	Views []View
+	// Shared sections follow every view.
+	Shared []Section
 }
+
+// Grouped reports whether there is a group to choose.
+func (p *Page) Grouped() bool { return len(p.Views) > 1 }
+
+// HasPeople reports whether there is anyone to look up.
+func (p *Page) HasPeople() bool {
+	return slices.ContainsFunc(p.Views, func(v View) bool { return v.People != nil })
+}
+
+// View is what a page shows of one group, or of the whole survey if Group is "".
+type View struct {
+	Group string
+	Summary
+	Sections []Section
+	People   *People
+}
+
+// Summary is the first screen, in the order of its fields.
+type Summary struct {
+	Heading  string
+	Cautions []string
+	// Basis says what was assumed and corrected, and what brackets mean.
+	Basis    []string
+	Findings []string
+}
+
+// openCautions is how many cautions show before the rest are unfolded.
+const openCautions = 4
+
+// FirstCautions returns those that always show.
+func (s Summary) FirstCautions() []string { return firstOf(s.Cautions, openCautions) }
+
+// OtherCautions returns the rest.
+func (s Summary) OtherCautions() []string { return s.Cautions[len(s.FirstCautions()):] }
+
+func firstOf[T any](list []T, most int) []T { return list[:min(len(list), most)] }
 
 // Section is a part of a page with a heading.
 type Section struct {
@@ -31,10 +63,13 @@ type Section struct {
 	Panels    []Panel
 }
 
+// sections returns those that have something to show.
+func sections(all ...Section) []Section {
+	return slices.DeleteFunc(all, func(s Section) bool { return len(s.Panels) == 0 })
+}
+
 // Panel is some content, shown in the order of its fields. Most are empty in any one.
 type Panel struct {
-	// Group is 0 for a panel that is always shown.
-	Group   int
 	Heading string
 	Text    []string
 	Items   []Item
@@ -46,19 +81,61 @@ type Panel struct {
 	Quote string
 }
 
+func textPanel(text ...string) []Panel { return []Panel{{Text: text}} }
+
 // Item is an entry of a list.
 type Item struct {
 	Text string
-	// Mark is "", "ok" or "caution".
-	Mark string
+	Mark Mark
 }
+
+// Mark is the sign before an Item; the zero value is a bullet.
+type Mark string
+
+// The marks.
+const (
+	Sound   Mark = "ok"
+	Caution Mark = "caution"
+)
 
 // Table is a table of text.
 type Table struct {
 	Columns []string
-	Rows    [][]string
+	Rows    []Row
 	// Explained says that the last column is prose, which a narrow screen puts on a line of its own.
 	Explained bool
+}
+
+// Row is a row of a Table. Its name is its first cell, and leads to Link if there is one.
+type Row struct {
+	Name, Link string
+	Cells      []string
+}
+
+// address returns the link to a group, or to a person in it.
+func address(group, node string) string {
+	parts := url.Values{}
+	for name, value := range map[string]string{"group": group, "node": node} {
+		if value != "" {
+			parts.Set(name, value)
+		}
+	}
+	return "#" + strings.ReplaceAll(parts.Encode(), "+", "%20")
+}
+
+// Network is the place for the picture of a view's People, with the controls that it needs.
+type Network struct {
+	Predicted bool
+	// Colours name the attributes to colour by. Coloured says that one of them is always in use.
+	Colours  []string
+	Coloured bool
+}
+
+// Ties is the place for the table of their likeliest ties.
+type Ties struct {
+	Columns []string
+	// Note says how the list is limited.
+	Note string
 }
 
 // Chart is a plot of some series. With Bars it is a bar chart instead.
@@ -81,7 +158,7 @@ type Axis struct {
 	Percent bool   `json:"percent"`
 }
 
-// Series is a line, with a band where its points have bounds.
+// Series is a line. Where its points have bounds, it has a band, or bars if it has Dots.
 type Series struct {
 	Name   string  `json:"name"`
 	Points []Point `json:"points"`
@@ -93,67 +170,25 @@ type Series struct {
 // Point holds x and y, and may go on to a lower and an upper bound.
 type Point []number
 
+func estimatePoint(x float64, y interval.Estimate) Point {
+	if !(y.High >= y.Low) {
+		return Point{number(x), number(y.Value)}
+	}
+	return Point{number(x), number(y.Value), number(y.Low), number(y.High)}
+}
+
 // Bar is a named length.
 type Bar struct {
 	Name  string `json:"name"`
 	Value number `json:"value"`
 }
 
-// number keeps a page small: five digits are more than a screen shows.
+// number keeps a page small: four digits are more than a screen shows.
 type number float64
 
 func (n number) MarshalJSON() ([]byte, error) {
 	if x := float64(n); math.IsNaN(x) || math.IsInf(x, 0) || x == math.Trunc(x) {
 		return interval.Number(n).MarshalJSON()
 	}
-	return strconv.AppendFloat(nil, float64(n), 'g', 5, 64), nil
-}
-
-//go:embed assets
-var assets embed.FS
-
-func asset(pattern string) string {
-	var all strings.Builder
-	names, _ := fs.Glob(assets, "assets/"+pattern) // the patterns are ours
-	for _, name := range names {
-		text, _ := assets.ReadFile(name)
-		all.WriteString(string(text) + "\n")
-	}
-	return all.String()
-}
-
-// HasGroups reports whether a section's content depends on the group.
-func (s Section) HasGroups() bool {
-	for _, p := range s.Panels {
-		if p.Group > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-var errNotUnicode = errors.New("some of the input is not UTF-8; name its encoding, as in --encoding windows-1252")
-
-// Write writes the page.
-func (p *Page) Write(out io.Writer) error {
-	page, err := template.New("page").Funcs(template.FuncMap{
-		"style": func() template.CSS { return template.CSS(asset("style.css")) },
-		"libraries": func() template.JS {
-			return template.JS("/*\n" + asset("third_party/*.LICENSE") + "*/\n" + asset("third_party/*.js"))
-		},
-		"script": func() template.JS { return template.JS(asset("*.js")) },
-		"next":   func(i int) int { return i + 1 },
-	}).Parse(asset("page.html"))
-	if err != nil {
-		return err
-	}
-	var text strings.Builder
-	if err := page.Execute(&text, p); err != nil {
-		return err
-	}
-	if !utf8.ValidString(text.String()) || strings.Contains(text.String(), `\ufffd`) {
-		return errNotUnicode
-	}
-	_, err = io.WriteString(out, text.String())
-	return err
+	return strconv.AppendFloat(nil, float64(n), 'g', 4, 64), nil
 }
