@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
@@ -59,7 +60,13 @@ func (a *Analysis) Withholding(attributes ...string) *Analysis {
 func (a *Analysis) Samples(ctx context.Context) ([]*Sample, error) {
 	type key struct{}
 	samples, err := once(a, key{}, func() ([]*Sample, error) {
-		return a.survey.Samples, cmp.Or(interval.CheckLevel(a.options.Level), ctx.Err())
+		if err := interval.CheckLevel(a.options.Level); err != nil {
+			return nil, err
+		}
+		samples := a.survey.Samples
+		return sample.MapGroups(ctx, samples, "checking", a.env, func(g int, env Env) (*Sample, error) {
+			return design.Settle(samples[g], env), nil
+		})
 	})
 	return slices.Clone(samples), err
 }

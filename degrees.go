@@ -1,28 +1,27 @@
 package unsample
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/unsample/unsample/degree"
-	"github.com/unsample/unsample/sample"
 )
 
 // Degrees estimates each group's degree distribution, its moments and the epidemic threshold.
 // A nil method means the default.
-func (a *Analysis) Degrees(ctx context.Context, method degree.Method) ([]*degree.Result, error) {
-	type key struct{ method degree.Method }
-	return once(a, key{method}, func() ([]*degree.Result, error) {
+func (a *Analysis) Degrees(ctx context.Context, how degree.Method) ([]*degree.Result, error) {
+	type key struct{ degree.Method }
+	options := degree.Options{Method: cmp.Or[degree.Method](how, degree.Auto{}), Level: a.options.Level}
+	return once(a, key{options.Method}, func() ([]*degree.Result, error) {
 		samples, err := a.Samples(ctx)
 		if err != nil {
 			return nil, err
 		}
-		observed, err := sample.MapGroups(ctx, samples, "counting", a.env, func(g int, _ Env) (*degree.Observed, error) {
-			return degree.Observe(samples[g])
-		})
-		if err != nil {
-			return nil, err
+		results, err := degree.EstimateGroups(ctx, samples, options, a.env)
+		for g := 0; g < len(results) && err == nil; g++ {
+			results[g].Warnings = a.Warnings()
 		}
-		return degree.EstimateGroups(ctx, samples, observed, degree.Options{Method: method, Level: a.options.Level}, a.env)
+		return results, err
 	})
 }
 

@@ -24,10 +24,12 @@ func observe(t *testing.T, whole graph.Network, how sample.Design, rate float64,
 	return sampletest.Must(Observe(sampletest.Draw(t, whole, how, rate, seed)))(t)
 }
 
-func denseOperator(p Operator, size int) *mat.Dense {
+func operatorFor(o *Observed) operator { return operator{o.Design.(design.DegreeCounter).Operator(o)} }
+
+func denseOperator(p operator, size int) *mat.Dense {
 	dense := mat.NewDense(size, size, nil)
 	for k := range size {
-		entries, first := p.Column(nil, k)
+		entries, first := p.column(nil, k)
 		for i, entry := range entries {
 			dense.Set(first+i, k, entry)
 		}
@@ -41,7 +43,11 @@ func TestOperatorGivesTheExpectedCounts(t *testing.T) {
 	truth := Histogram(whole.Graph)
 	for _, how := range designs {
 		var want mat.VecDense
-		want.MulVec(denseOperator(Operator{how, rate}, len(truth)), mat.NewVecDense(len(truth), truth))
+		p := operatorFor(observe(t, whole, how, rate, 0))
+		if how.Traits().Steps { // a sample only estimates its rate
+			p.Counted = func(k int) float64 { return float64(k) * rate / 2 }
+		}
+		want.MulVec(denseOperator(p, len(truth)), mat.NewVecDense(len(truth), truth))
 		mean := make([]float64, len(truth))
 		for seed := range repeats {
 			counts := observe(t, whole, how, rate, seed).Counts
@@ -56,7 +62,7 @@ func TestOperatorGivesTheExpectedCounts(t *testing.T) {
 func TestNaiveInvertsTheOperator(t *testing.T) {
 	truth := []float64{5, 20, 30, 25, 10, 0, 10}
 	for _, how := range designs[:4] {
-		p := denseOperator(Operator{how, 0.4}, len(truth))
+		p := denseOperator(operatorFor(&Observed{Design: how, Rate: 0.4}), len(truth))
 		var expected mat.VecDense
 		expected.MulVec(p, mat.NewVecDense(len(truth), truth))
 		o := &Observed{Design: how, Rate: 0.4, Population: 100, Counts: expected.RawVector().Data}
@@ -65,7 +71,7 @@ func TestNaiveInvertsTheOperator(t *testing.T) {
 		}
 		if how != design.Incident {
 			want := mat.Cond(p, 2)
-			sampletest.Near(t, "condition number", o.Operator().Conditioning(len(truth)-1).ConditionNumber, want, 1e-8*want)
+			sampletest.Near(t, "condition number", operatorFor(o).conditioning(len(truth)-1).ConditionNumber, want, 1e-8*want)
 		}
 	}
 }
@@ -97,8 +103,8 @@ func TestWLSSolvesTheDenseProblem(t *testing.T) {
 		const top, lambda = 30, 0.01
 		o := observe(t, whole, how, 0.3, 1)
 		counts := sampletest.Must(WLS{Lambda: lambda, MaxDegree: top}.Fit(t.Context(), o, 0, run.Env{}))(t).Counts
-		system := sampletest.Must(newWLSSystem(t.Context(), o, top, coarseGap, run.Env{}))(t)
-		p := denseOperator(o.Operator(), top+1)
+		system := sampletest.Must(newWLSSystem(t.Context(), o, operatorFor(o), top, coarseGap, run.Env{}))(t)
+		p := denseOperator(operatorFor(o), top+1)
 		var residual, gradient mat.VecDense
 		residual.MulVec(p, mat.NewVecDense(top+1, counts))
 		residual.SubVec(&residual, mat.NewVecDense(top+1, system.observed))
@@ -121,12 +127,12 @@ func TestSUREMatchesFiniteDifferences(t *testing.T) {
 	const lambda, step = 0.01, 1e-3
 	for _, how := range []sample.Design{design.Snowball, design.Induced} {
 		o := observe(t, sampletest.Generate(t, "er", 3000, 8).Network, how, 0.3, 1)
-		system := sampletest.Must(newWLSSystem(t.Context(), o, 25, coarseGap, run.Env{}))(t)
+		system := sampletest.Must(newWLSSystem(t.Context(), o, operatorFor(o), 25, coarseGap, run.Env{}))(t)
 		fitted := func() (*mat.VecDense, float64) {
 			system.assemble(1)
 			values, risk := system.solve(t.Context(), lambda)
 			var mean mat.VecDense
-			mean.MulVec(denseOperator(o.Operator(), 26), mat.NewVecDense(26, system.counts(values)))
+			mean.MulVec(denseOperator(operatorFor(o), 26), mat.NewVecDense(26, system.counts(values)))
 			return &mean, risk
 		}
 		base, risk := fitted()
@@ -188,7 +194,7 @@ func TestRateOneIsExact(t *testing.T) {
 	for _, how := range append(designs[:4:4], design.Whole) {
 		for _, method := range Methods() {
 			r := sampletest.Must(Estimate(t.Context(), observe(t, whole, how, 1, 0), Options{Method: method}, run.Env{}))(t)
-			if !slices.Equal(r.Counts, Histogram(whole.Graph)) || r.Mean.Low != r.Mean.High || r.LargestEigenvalue != interval.Exact(stats.LargestEigenvalue) {
+			if !slices.Equal(r.Counts, Histogram(whole.Graph)) || r.Mean.Low != r.Mean.High || math.Abs(r.LargestEigenvalue.Low-stats.LargestEigenvalue) > 1e-9 || r.LargestEigenvalue.Low != r.LargestEigenvalue.High {
 				t.Errorf("%s, %s: got %+v", how, method.Name(), r)
 			}
 		}

@@ -24,8 +24,8 @@ type evidence struct {
 
 // thinnedEvidence is for nodes that showed x ties, each with chance p.
 func thinnedEvidence(b bins, x int, p, count float64) evidence {
-	reach := (6*math.Sqrt(float64(x+1)*(1-p)) + 12*(1-p) + 1) / p
-	first, last := b.of(max(x, int(float64(x)/p-reach))), b.of(int(float64(x)/p+reach))
+	width := (6*math.Sqrt(float64(x+1)*(1-p)) + 12*(1-p) + 1) / p
+	first, last := b.of(max(x, int(float64(x)/p-width))), b.of(int(float64(x)/p+width))
 	e := evidence{column: column{first, make([]float64, last+1-first)}, count: count, unknown: count}
 	shown, before, chance := float64(x), math.Inf(-1), 0.0
 	for i, k := range b.centres[first : last+1] {

@@ -61,16 +61,16 @@ func newMixture(b bins, splines []*spline) (*mixture, error) {
 		}
 	}
 	if len(m.splines) == 0 {
-		return nil, fmt.Errorf("%w: no smooth distribution fits these degrees; check the design and the rate, or use --method wls", ErrNoEstimate)
+		return nil, fmt.Errorf("%w: no smooth distribution fits these degrees; check the design and the rate, or use `method=wls`", ErrNoEstimate)
 	}
 	floats.Scale(1/floats.Sum(m.weights), m.weights)
 	return m, nil
 }
 
-// widen returns the mixture joined by its fits to other readings of the evidence, each half as likely beforehand.
-func (m *mixture) widen(ctx context.Context, workers int, readings ...[]evidence) (*mixture, error) {
+// widen returns the mixture joined by its fits to other versions of the evidence, each half as likely beforehand.
+func (m *mixture) widen(ctx context.Context, workers int, versions ...[]evidence) (*mixture, error) {
 	all := slices.Clone(m.splines)
-	for _, groups := range readings {
+	for _, groups := range versions {
 		others := slices.Clone(m.splines)
 		if err := refit(ctx, workers, others, groups); err != nil {
 			return nil, err

@@ -3,63 +3,34 @@ package degree
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/run"
 )
 
-// Operator is the matrix P of Zhang, Kolaczyk and Spencer (2015), for which
-// E[N*] = P·N: column k holds the chances that a node of degree k is counted at
-// each observed degree. It is exact when each node or tie is drawn by the toss
-// of a coin, and close when their number is fixed.
-type Operator struct {
-	Design sample.Design
-	// Rate is the sampled share. For a walk it is the steps over the number of ties.
-	Rate float64
+// operator adds the algebra to a design's operator.
+type operator struct{ design.Operator }
+
+// operatorOf returns the operator of the counts, or the reason why the talk's methods cannot use them.
+func operatorOf(o *Observed, method string) (operator, error) {
+	counter, ok := o.Design.(design.DegreeCounter)
+	if !ok {
+		return operator{}, run.OptionErrorf("method", "method %s has no meaning for the %s design; use `method=auto`", method, o.Design.Name())
+	}
+	return operator{counter.Operator(o)}, nil
 }
 
-// Operator returns the design's operator. For a walk, whose rate is not known,
-// it takes the rate at which the visits account for the population.
-func (o *Observed) Operator() Operator {
-	if o.Design != design.Walk {
-		return Operator{o.Design, o.Rate}
-	}
-	rate := 0.0
-	for k, visits := range o.Counts[1:] {
-		rate += 2 * visits / float64(k+1) / float64(o.Population)
-	}
-	return Operator{o.Design, rate}
-}
+func (p operator) isDiagonal() bool { return p.TieChance == 1 }
 
-func (p Operator) isDiagonal() bool { return p.Design != design.Induced && p.Design != design.Incident }
-
-// diagonal returns entry (k, k) of a diagonal operator.
-func (p Operator) diagonal(k int) float64 {
-	switch p.Design {
-	case design.Snowball:
-		return -math.Expm1(float64(k+1) * math.Log1p(-p.Rate))
-	case design.Walk:
-		// A connected walk leaves every node that it enters, so its ties are no
-		// random draw; but it visits each node in proportion to its degree.
-		return float64(k) * p.Rate / 2
-	}
-	return p.Rate
-}
-
-// Column returns the entries of column k that are not negligible, and the row
-// of the first. It reuses dst. Cost: O(√k).
-func (p Operator) Column(dst []float64, k int) (entries []float64, first int) {
-	if p.isDiagonal() {
-		return append(dst[:0], p.diagonal(k)), k
-	}
-	entries, first = binomialRun(dst, k, p.Rate)
-	if p.Design == design.Induced {
-		for i := range entries {
-			entries[i] *= p.Rate
-		}
-	} else if first == 0 {
-		entries[0] = 0 // a node with no tie drawn is not seen
+// column returns the entries of column k that are not negligible, and the row of the first.
+// It reuses dst. Cost: O(√k).
+func (p operator) column(dst []float64, k int) (entries []float64, first int) {
+	entries, first = binomialRun(dst, k, p.TieChance)
+	floats.Scale(p.Counted(k), entries)
+	if first == 0 && p.MissesZero {
+		entries[0] = 0
 	}
 	return entries, first
 }
@@ -85,8 +56,8 @@ func binomialRun(dst []float64, k int, p float64) (chances []float64, first int)
 	if p >= 1 {
 		return append(dst[:0], 1), k
 	}
-	mean, reach := float64(k)*p, 6*math.Sqrt(float64(k)*p*(1-p))+6
-	first, last := max(0, int(mean-reach)), min(k, int(mean+reach))
+	mean, width := float64(k)*p, 6*math.Sqrt(float64(k)*p*(1-p))+6
+	first, last := max(0, int(mean-width)), min(k, int(mean+width))
 	chances = dst[:0]
 	chances = append(chances, binomial(first, float64(k), p))
 	for x, odds := first, p/(1-p); x < last; x++ {
@@ -95,20 +66,17 @@ func binomialRun(dst []float64, k int, p float64) (chances []float64, first int)
 	return chances, first
 }
 
-// inverse returns entry (k, x) of the inverse of a thinning operator: it is
-// binomial thinning at the rate 1/p (Frank 1980).
-func (p Operator) inverse(k, x int) float64 {
-	if k > x || p.Rate >= 1 && k < x {
+// inverse returns entry (k, x) of the inverse: binomial thinning at the inverse rate (Frank 1980).
+func (p operator) inverse(k, x int) float64 {
+	if k > x || p.isDiagonal() && k < x {
 		return 0
 	}
-	size := logFactorial(float64(x)) - logFactorial(float64(k)) - logFactorial(float64(x-k)) - float64(x)*math.Log(p.Rate)
+	logChoices := logFactorial(float64(x)) - logFactorial(float64(k)) - logFactorial(float64(x-k))
+	logSize := logChoices - float64(x)*math.Log(p.TieChance) - math.Log(p.Counted(k))
 	if k < x {
-		size += float64(x-k) * math.Log1p(-p.Rate)
+		logSize += float64(x-k) * math.Log1p(-p.TieChance)
 	}
-	if p.Design == design.Induced {
-		size -= math.Log(p.Rate)
-	}
-	return math.Exp(size) * float64(1-2*((x-k)%2))
+	return math.Exp(logSize) * float64(1-2*((x-k)%2))
 }
 
 // Conditioning shows how ill-posed it is to invert an operator.
@@ -121,33 +89,24 @@ type Conditioning struct {
 	ConditionNumber float64   `json:"condition_number"`
 }
 
-// Conditioning decomposes the operator on degrees up to top. The condition
+// conditioning decomposes the operator on degrees up to top. The condition
 // number comes from the exact inverse, so it is right however large it is.
-func (p Operator) Conditioning(top int) Conditioning {
+func (p operator) conditioning(top int) *Conditioning {
 	least := 0
-	if p.Design == design.Incident || p.Design == design.Walk {
+	if p.MissesZero {
 		least = 1
 	}
-	top = min(top, 100)
-	if !p.isDiagonal() {
-		top = min(top, int(600/math.Log(2/p.Rate))) // keeps the inverse finite
-	}
-	top = max(top, least)
+	top = max(least, min(top, 100, int(600/math.Log(2/p.TieChance)))) // the last keeps the inverse finite
 	size := top + 1 - least
 	forward, backward := mat.NewDense(size, size, nil), mat.NewDense(size, size, nil)
 	for k := least; k <= top; k++ {
-		if p.isDiagonal() {
-			forward.Set(k-least, k-least, p.diagonal(k))
-			backward.Set(k-least, k-least, 1/p.diagonal(k))
-			continue
-		}
 		for x := least; x <= k; x++ {
-			forward.Set(x-least, k-least, binomial(x, float64(k), p.Rate)/p.inverse(0, 0))
+			forward.Set(x-least, k-least, binomial(x, float64(k), p.TieChance)*p.Counted(k))
 			backward.Set(x-least, k-least, p.inverse(x, k))
 		}
 	}
 	values := singularValues(forward)
-	c := Conditioning{MaxDegree: top, ConditionNumber: values[0] * singularValues(backward)[0]}
+	c := &Conditioning{MaxDegree: top, ConditionNumber: values[0] * singularValues(backward)[0]}
 	for _, value := range values {
 		if value > 1e-14*values[0] {
 			c.SingularValues = append(c.SingularValues, value)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
@@ -49,38 +50,40 @@ const (
 // Name implements Method.
 func (WLS) Name() string { return "wls" }
 
-func (m WLS) topDegree(o *Observed) (int, error) {
+func (m WLS) topDegree(o *Observed, p operator) (int, error) {
 	seen := len(o.Counts) - 1
 	if m.MaxDegree != 0 && m.MaxDegree < seen || m.Lambda < 0 || math.IsNaN(m.Lambda) || math.IsInf(m.Lambda, 0) {
-		return 0, fmt.Errorf("λ must be positive, and the top degree at least %d, the highest seen; they are %v and %d", seen, m.Lambda, m.MaxDegree)
+		return 0, fmt.Errorf("λ must be positive, and the top degree at least %d, the highest seen; they are %v and %d",
+			seen, m.Lambda, m.MaxDegree)
 	}
 	top := float64(m.MaxDegree)
 	if guess := float64(seen); top == 0 {
-		if o.thinned() {
-			guess = min((guess+1)/o.Rate, float64(o.Population))
+		if !p.isDiagonal() {
+			guess = min((guess+1)/p.TieChance, float64(o.Population))
 		}
 		top = math.Ceil(1.1 * guess)
 	}
-	if top > MaxDegree {
-		return 0, errTooHigh(int(top))
-	}
-	return max(int(top), 4), nil
+	return max(int(top), 4), design.CheckDegree(top)
 }
 
 // Fit implements Method.
 func (m WLS) Fit(ctx context.Context, o *Observed, _ float64, env run.Env) (*Distribution, error) {
-	if o.Rate == 1 {
-		return interval.ExactDistribution(o.withUnseen()), nil
+	if counts := exactCounts(o); counts != nil {
+		return interval.ExactDistribution(counts), nil
 	}
 	if len(o.Counts) == 1 {
 		return nil, errNoTies
 	}
-	top, err := m.topDegree(o)
+	p, err := operatorOf(o, m.Name())
+	if err != nil {
+		return nil, err
+	}
+	top, err := m.topDegree(o, p)
 	if err != nil {
 		return nil, err
 	}
 	bytesEach := int64(top) * wlsBytesPerDegree
-	if err := env.Afford("method wls", 2*bytesEach, "use --method auto"); err != nil {
+	if err := env.Afford("method wls", 2*bytesEach, "use `method=auto`"); err != nil {
 		return nil, err
 	}
 	details := WLSDetails{MaxDegree: top, SURE: []SUREPoint{{Lambda: m.Lambda}}}
@@ -92,7 +95,7 @@ func (m WLS) Fit(ctx context.Context, o *Observed, _ float64, env run.Env) (*Dis
 	}
 	progress := env.Start("fitting", len(details.SURE))
 	defer progress.Done()
-	system, err := newWLSSystem(ctx, o, top, coarseGap, env)
+	system, err := newWLSSystem(ctx, o, p, top, coarseGap, env)
 	if err != nil {
 		return nil, err
 	}
@@ -119,8 +122,8 @@ func (m WLS) Fit(ctx context.Context, o *Observed, _ float64, env run.Env) (*Dis
 		return nil, err
 	}
 	details.Lambda = details.SURE[best.place].Lambda
-	if details.Lambda < spikyLambda && o.thinned() {
-		if system, err = newWLSSystem(ctx, o, top, fineGap, env); err != nil {
+	if details.Lambda < spikyLambda && !p.isDiagonal() {
+		if system, err = newWLSSystem(ctx, o, p, top, fineGap, env); err != nil {
 			return nil, err
 		}
 		if best.values, _ = system.solve(ctx, details.Lambda); ctx.Err() != nil {

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/internal/qp"
 	"github.com/unsample/unsample/run"
@@ -48,18 +47,17 @@ func (c *column) add(scale float64, entries []float64, first int) {
 }
 
 // newWLSSystem leaves at most about the share gap of the nodes between two knots.
-func newWLSSystem(ctx context.Context, o *Observed, top int, gap float64, env run.Env) (*wlsSystem, error) {
-	p := o.Operator()
+func newWLSSystem(ctx context.Context, o *Observed, p operator, top int, gap float64, env run.Env) (*wlsSystem, error) {
 	s := &wlsSystem{observed: make([]float64, top+1), population: float64(o.Population)}
 	copy(s.observed, o.Counts)
-	smooth, seen := smoothCounts(s.observed), o.seen()
+	smooth, seen := smoothCounts(s.observed), o.Seen()
 	s.variance = slices.Clone(smooth)
 	floats.AddConst(max((slices.Max(s.variance)-weightCondition*slices.Min(s.variance))/(weightCondition-1), 1e-9), s.variance)
 
 	for k := 0; k < top; {
 		s.knots = append(s.knots, k)
 		if k++; !p.isDiagonal() {
-			blur, crowding := math.Sqrt(float64(k)*(1-p.Rate)/p.Rate), smooth[int(float64(k)*p.Rate)]*p.Rate/seen
+			blur, crowding := math.Sqrt(float64(k)*(1-p.TieChance)/p.TieChance), smooth[int(float64(k)*p.TieChance)]*p.TieChance/seen
 			k += max(0, int(min(0.05*float64(k), 0.15*blur, gap/crowding))-1)
 		}
 	}
@@ -72,7 +70,7 @@ func newWLSSystem(ctx context.Context, o *Observed, top int, gap float64, env ru
 			return nil, ctx.Err()
 		}
 		var first int
-		entries, first = p.Column(entries, k)
+		entries, first = p.column(entries, k)
 		s.columns[share.knot].add(1-share.next, entries, first)
 		s.weights[share.knot] += 1 - share.next
 		if share.next > 0 {
@@ -81,7 +79,7 @@ func newWLSSystem(ctx context.Context, o *Observed, top int, gap float64, env ru
 		}
 	}
 	s.assemble(env.Cores())
-	if o.Design == design.Walk {
+	if p.Counted(0) == 0 {
 		s.data.Add(0, 0, 1e6) // a walk reaches no isolated node
 	}
 	s.drawProbes(p.isDiagonal(), env)

@@ -32,12 +32,53 @@ type TieCounter interface {
 	Ties(s *sample.Sample) interval.Measured
 }
 
+// WedgeCounter is a design that shows the number of wedges without a fit of the whole degree distribution.
+type WedgeCounter interface {
+	Wedges(s *sample.Sample) interval.Measured
+}
+
+// PairSampler is a design, other than an egocentric one, that sees a known share of the pairs between two sets of nodes.
+type PairSampler interface {
+	// PairChance is that share, given the shares of the two sets that were sampled.
+	PairChance(s *sample.Sample, first, second float64) float64
+}
+
+// DegreeCounter is a design whose counts of nodes by observed degree are, on average, an Operator times the true counts.
+type DegreeCounter interface {
+	CountDegrees(s *sample.Sample) ([]float64, error)
+	Operator(c *DegreeCounts) Operator
+	// Settle checks counts that came without a sample, and fills in the rate or the population if they show it.
+	Settle(c *DegreeCounts) error
+}
+
+// DegreeLikelihood is a design whose degrees are estimated by fitting a smooth distribution to what it shows.
+type DegreeLikelihood interface {
+	Likelihood(c *DegreeCounts) Likelihood
+}
+
 // DegreeEstimator is a design with an estimator of the degree distribution of its own.
 // If it has a likelihood too, this estimator counts for as much as the likelihood's Weight leaves.
 type DegreeEstimator interface {
 	// Degrees gives intervals at the level; 0 asks for none. The mean and the second moment may differ a little
 	// from those of the counts, which package degree then tilts to match.
 	Degrees(ctx context.Context, s *sample.Sample, level float64, env run.Env) (*interval.Distribution, error)
+}
+
+// HistogramEstimator is a design without a likelihood that can estimate the counts by degree from its own alone.
+type HistogramEstimator interface {
+	FromHistogram(c *DegreeCounts) []float64
+}
+
+// SideCounter is a design that shows in- and out-degrees, and the degrees of each of two modes.
+type SideCounter interface {
+	// Side returns what a sample shows of the degrees on one side.
+	Side(s *sample.Sample, side Side) Likelihood
+}
+
+// CoreSampler is a design whose eigenvalue rests on having drawn nodes of the network's densest part.
+type CoreSampler interface {
+	// CoreChance returns the chance that it had of each.
+	CoreChance(s *sample.Sample) float64
 }
 
 // EigenvalueEstimator is a design whose ties show the largest eigenvalue of the adjacency matrix.

@@ -66,11 +66,10 @@ func (r *respondents) countByDegree(odds []float64) (c counted) {
 	return c
 }
 
-// Ties corrects the count for the chance imbalance between respondents and the rest that the response leaves,
-// by the method of control variates. The error of the response's slope enters by how much it moves the result.
-func (ego) Ties(s *sample.Sample) interval.Measured {
-	r, b := ResponseOf(s), balanceOf(s)
-	c := r.countTies(r.odds)
+// countTiesControlled corrects the count for the chance imbalance between respondents and the rest that the response
+// leaves, by the method of control variates. The error of the response's slope enters by how much it moves the result.
+func (r *Response) countTiesControlled() (interval.Measured, influence) {
+	b, c := balanceOf(r.Sample), r.countTies(r.odds)
 	coefficient := 0.0
 	if b.usable() {
 		control := b.influence(r.odds)
@@ -81,8 +80,13 @@ func (ego) Ties(s *sample.Sample) interval.Measured {
 	m := interval.Measured{Value: c.ties - coefficient*b.gap(r.odds), Spread: r.spread(r.odds, c.influence)}
 	m.AddVariance(c.variance + r.slopeVariance(at))
 	// Even egos who all agree leave room for one more who does not.
-	meanOdds := stat.Mean(r.odds, nil)
-	m.AddVariance(meanOdds * (1 + meanOdds) / 4 * (1 + math.Pow(c.ties/float64(s.Population()), 2)/float64(len(r.egos))))
+	meanOdds, halfDegree := stat.Mean(r.odds, nil), c.ties/float64(r.Population())
+	m.AddVariance(meanOdds * (1 + meanOdds) / 4 * (1 + halfDegree*halfDegree/float64(len(r.egos))))
+	return m, c.influence
+}
+
+func (ego) Ties(s *sample.Sample) interval.Measured {
+	m, _ := ResponseOf(s).countTiesControlled()
 	return m
 }
 

@@ -22,6 +22,8 @@ type respondents struct {
 	// cell numbers each ego's part of the population, in which those who were not asked are counted in unasked.
 	cell    []int32
 	unasked []float64
+	// parting is the attribute whose levels are the cells, or nil if there is just one.
+	parting *graph.Attribute
 	// stratum and cluster number those of each ego. cluster is nil if egos were drawn one by one.
 	stratum, cluster []int32
 }
@@ -88,7 +90,7 @@ func (r *respondents) numbered(label func(sample.Answer) string) []int32 {
 func (r *respondents) countCells() {
 	r.cell, r.unasked = make([]int32, len(r.egos)), []float64{float64(r.Population() - len(r.egos))}
 	parting := cmp.Or(r.Mode, r.stratumAttribute())
-	if parting == nil {
+	if r.parting = parting; parting == nil {
 		return
 	}
 	r.unasked = make([]float64, len(parting.Levels))
@@ -103,12 +105,20 @@ func (r *respondents) countCells() {
 
 // stratumAttribute returns the attribute that gives the stratum of every node, if there is one with egos in each.
 func (r *respondents) stratumAttribute() *graph.Attribute {
-	for at := 0; at < len(r.Attributes) && r.Stratified(); at++ {
+	a := r.attributeOf(func(a sample.Answer) string { return a.Stratum })
+	if a == nil || len(a.Levels) != int(slices.Max(r.stratum))+1 {
+		return nil
+	}
+	return a
+}
+
+// attributeOf returns the attribute that every node has and that gives the egos' labels, or nil.
+func (r *respondents) attributeOf(label func(sample.Answer) string) *graph.Attribute {
+	for at := 0; at < len(r.Attributes) && label(r.Answer(0)) != ""; at++ {
 		a := &r.Attributes[at]
-		fits := len(a.Codes) == r.Population() && !slices.Contains(a.Codes, graph.Missing) &&
-			len(a.Levels) == int(slices.Max(r.stratum))+1
+		fits := len(a.Codes) == r.Population() && !slices.Contains(a.Codes, graph.Missing)
 		for i := 0; i < len(r.egos) && fits; i++ {
-			fits = strings.EqualFold(a.Levels[a.Level(r.egos[i])], r.Answer(i).Stratum)
+			fits = strings.EqualFold(a.Levels[a.Level(r.egos[i])], label(r.Answer(i)))
 		}
 		if fits {
 			return a

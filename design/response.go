@@ -60,10 +60,11 @@ func newResponse(s *sample.Sample) *Response {
 	return r
 }
 
+// mostActivity keeps any one respondent from standing for very many on the strength of an extreme degree.
+const mostActivity = 3
+
 // oddsAt returns the egos' odds under a slope.
 func (r *Response) oddsAt(slope float64) []float64 {
-	// No one respondent is made to stand for very many on the strength of an extreme degree.
-	const mostActivity = 3
 	odds := slices.Clone(r.base)
 	for i, z := range r.activity {
 		odds[i] *= math.Exp(-slope * min(max(z, -mostActivity), mostActivity))
@@ -72,13 +73,37 @@ func (r *Response) oddsAt(slope float64) []float64 {
 }
 
 // Chances returns each node's chance of answering, given the degrees of the whole population.
-// They sum to the number who did.
+// They sum to the number who did. Sampling weights are known only for egos, so they act through their trend in degree.
 func (r *Response) Chances(degrees []float64) []float64 {
-	odds := make([]float64, len(degrees))
-	for v, degree := range degrees {
-		odds[v] = r.factor(graph.Node(v)) * math.Exp(-r.Slope*(math.Log1p(degree)-r.centre)/r.scale)
+	slope := r.Slope
+	if logOdds := r.designOdds(); r.Weighted() {
+		for i, odds := range logOdds {
+			logOdds[i] = math.Log(max(odds, 0.01))
+		}
+		slope -= stat.Covariance(r.activity, logOdds, nil)
 	}
-	return chancesSumming(odds, float64(len(r.egos)))
+	members, odds, egos := make([][]int, len(r.unasked)), make([][]float64, len(r.unasked)), make([]float64, len(r.unasked))
+	for v, degree := range degrees {
+		cell := int32(0)
+		if r.parting != nil {
+			cell = r.parting.Level(graph.Node(v))
+		}
+		activity := min(max((math.Log1p(degree)-r.centre)/r.scale, -mostActivity), mostActivity)
+		members[cell], odds[cell] = append(members[cell], v), append(odds[cell], r.factor(graph.Node(v))*math.Exp(-slope*activity))
+	}
+	for _, cell := range r.cell {
+		egos[cell]++
+	}
+	chances := make([]float64, len(degrees))
+	for cell := range members {
+		if egos[cell] == 0 {
+			continue
+		}
+		for at, chance := range chancesSumming(odds[cell], egos[cell]) {
+			chances[members[cell][at]] = chance
+		}
+	}
+	return chances
 }
 
 // chancesSumming turns odds against, known up to a factor, into chances with the given sum, in place.

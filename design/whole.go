@@ -28,3 +28,13 @@ func (census) Draw(whole graph.Network, _ float64, _ *rand.Rand) (*sample.Sample
 func Census(whole graph.Network) *sample.Sample {
 	return sample.Assemble(whole, sample.Spec{Design: Whole, Population: whole.Graph.Nodes()})
 }
+
+func (census) CountDegrees(s *sample.Sample) ([]float64, error) { return Histogram(s), nil }
+
+func (census) Operator(*DegreeCounts) Operator { return Operator{Counted: atRate(1), TieChance: 1} }
+
+func (census) Settle(c *DegreeCounts) error {
+	c.Rate, c.Population = 1, max(c.Population, int(c.Seen()))
+	c.Counts[0] += float64(c.Population) - c.Seen()
+	return nil
+}

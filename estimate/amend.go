@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/run"
@@ -51,7 +50,7 @@ func amend(s *sample.Sample, g *graph.Graph, clustering float64, env run.Env) *g
 // unreported draws the ties that bring each ego to the degree expected of it, and the others
 // to the same mean. It joins nodes that share a neighbour as often as keeps the clustering up.
 func unreported(s *sample.Sample, g *graph.Graph, clustering float64, rng *rand.Rand) (ties []graph.Pair) {
-	expected, logError := degree.Expected(s)
+	expected, logError := design.ExpectedDegrees(s)
 	factor := math.Exp(logError * (rng.NormFloat64() - logError/2))
 	owed, others := make([]float64, s.Population()), s.Unsampled(s.Population())
 	var meanOfOthers, owedByEgos, seenOfEgos float64

@@ -80,7 +80,7 @@ func reportedClustering(s *sample.Sample, level float64) interval.Estimate {
 	if r.Asked == nil {
 		return interval.Undefined("it needs the ties among each respondent's alters (--alter-ties)")
 	}
-	degrees, _ := degree.Expected(s)
+	degrees, _ := design.ExpectedDegrees(s)
 	closed, wedges, shares := make([]float64, len(degrees)), make([]float64, len(degrees)), r.Shares()
 	for i, d := range degrees {
 		if r.Asked[i] > 0 {
@@ -112,7 +112,7 @@ type egoTie struct {
 // egoTies divides every tie seen by its chance of being reported. Cost: O(those ties × degree).
 func egoTies(s *sample.Sample) *tiesOfEgos {
 	r, t := design.ReportsOf(s), &tiesOfEgos{}
-	t.degrees, t.logError = degree.Expected(s)
+	t.degrees, t.logError = design.ExpectedDegrees(s)
 	scale, _ := r.Scale()
 	places, names, shares := make([]int, s.Graph.Nodes()), make([]float64, len(s.Sampled())), r.Shares()
 	for i, ego := range s.Sampled() {

@@ -1,16 +1,47 @@
+// Package fitted holds every constant that was set from data, in one table.
+// "go run ./bench constants" fits them on half of the networks; published coverage is measured on the other half.
 package fitted
 
-// Constant is a number that no theory gives.
+// Constant is a number that no theory gives. Only the study that fits it may change its Value.
 type Constant struct {
 	Name  string
 	Value float64
-	// About says what it stands for, and in what units.
+	// About says what it stands for.
 	About string
 }
 
-// The constants.
+// Table lists every constant.
+var Table []*Constant
+
+func constant(name string, value float64, about string) *Constant {
+	Table = append(Table, &Constant{name, value, about})
+	return Table[len(Table)-1]
+}
+
+// The constants. Each that is an error is a standard deviation, the least at which 95% intervals cover that often.
 var (
-	ResponseSpread   = &Constant{"response spread", 0.6, "prior spread of the slope of the response on log degree"}
-	CapTailSpread    = &Constant{"cap tail spread", 0.4, ""}
-	CapAssortativity = &Constant{"cap assortativity", 0.1, ""}
+	ResponseSpread = constant("response spread", 0.6,
+		"prior spread of the slope of the log odds of answering on standardised log degree")
+	UnseenTail = constant("unseen tail", 1,
+		"error of the second moment from nodes above all the egos, in units of the largest ego's part")
+	MixingSpread = constant("mixing spread", 0.8,
+		"error of log λ₁ under random mixing, in units of the log of the second moment over the squared mean")
+
+	EgoEigenvalueBias = constant("ego eigenvalue", 0.05,
+		"error of λ₁ from an ego sample, as a share of what is added to that of the ties seen")
+	SnowballEigenvalueBias = constant("snowball eigenvalue", 0.4,
+		"the same from a snowball sample")
+	InducedEigenvalueBias = constant("induced eigenvalue", 0.3,
+		"error of λ₁ from an induced sample, in units of λ₁ over the branching seen")
+	IncidentEigenvalueBias = constant("incident eigenvalue", 0.1,
+		"the same from an incident sample")
+
+	CapTailSpread = constant("cap tail", 0.4,
+		"error of the log excess of lists at a cap, as extrapolated from the shorter lists")
+	CapAssortativity = constant("cap assortativity", 0.1,
+		"error of the log stretch of lists at a cap, as a share of it, since the well connected know each other")
+	UnreportedShape = constant("unreported shape", 0.06,
+		"error of the degree CDF, as a share of how far unreported ties move it")
+	UnreportedEigenvalue = constant("unreported eigenvalue", 0.2,
+		"error of log λ₁, as a share of how far unreported ties move it")
 )

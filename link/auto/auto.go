@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/features"
@@ -132,7 +131,7 @@ func completion(s *sample.Sample) float64 {
 		return scale
 	}
 	var expected, named float64
-	degrees, _ := degree.Expected(s)
+	degrees, _ := design.ExpectedDegrees(s)
 	for i, ego := range s.Sampled() {
 		expected, named = expected+degrees[i], named+math.Min(design.ReportsOf(s).Counts[i], float64(s.Graph.Degree(ego)))
 	}

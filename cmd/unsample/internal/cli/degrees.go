@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"strings"
+
+	"github.com/unsample/unsample"
 
 	"github.com/spf13/cobra"
 
@@ -12,8 +13,6 @@ import (
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/netio"
-	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 )
 
 type degreesFlags struct {
@@ -30,7 +29,8 @@ func (a *app) degreesCommand() *cobra.Command {
 		Use:   "degrees SAMPLE",
 		Short: "Estimate the degree distribution and the epidemic threshold",
 		Long: `Estimate the degree distribution, its moments, the largest eigenvalue and the
-epidemic threshold. CSV holds the distribution; --format json holds everything.
+epidemic threshold. CSV holds the distribution; --format json holds everything. A directed
+network has a distribution for each direction, and a two-mode one for each mode.
 
 ` + sampleHelp + "\n\n" + designsHelp + `
 
@@ -72,45 +72,12 @@ func (f *degreesFlags) settle(command *cobra.Command, path, output string) (meth
 		return nil, err
 	}
 	if f.histogram {
-		err = refuseFlags(command, "does not apply to a histogram; give --population or --rate", "sampled", "sampled-from-source", "nodes", "group", "weights", "total", "max-nominations", "reporting-rate", "ties")
+		err = refuseFlags(command, "does not apply to a histogram; give --population or --rate",
+			"sampled", "sampled-from-source", "nodes", "group", "weights", "strata", "clusters", "total",
+			"max-nominations", "reporting-rate", "ties", "mode", "symmetrised", "response")
 	}
-	return method, cmp.Or(err, asUsage(interval.CheckLevel(f.level)), f.source.settle(command, path), checkOutputs(f.source.Files(), output))
-}
-
-// observe returns the samples, of which a histogram has only a stand-in, and the degrees that each shows.
-func (a *app) observe(ctx context.Context, f *degreesFlags) (samples []*sample.Sample, observed []*degree.Observed, err error) {
-	if !f.histogram {
-		if samples, err = a.load(ctx, &f.source); err != nil {
-			return nil, nil, err
-		}
-		observed, err = sample.MapGroups(ctx, samples, "counting", a.env, func(g int, _ run.Env) (*degree.Observed, error) { return degree.Observe(samples[g]) })
-		return samples, observed, err
-	}
-	f.source.Stdin, f.source.Frames = a.stdin, a.console.host.Frames()
-	counts, err := netio.ReadHistogram(ctx, f.source.Source, degree.MaxDegree, a.env)
-	if err != nil {
-		return nil, nil, err
-	}
-	o, err := degree.FromCounts(counts, cmp.Or(f.source.Design, design.Ego), f.source.Rate, f.source.Population)
-	return []*sample.Sample{{}}, []*degree.Observed{o}, err
-}
-
-// degreesAbout heads the JSON form of the result.
-type degreesAbout struct {
-	Group             string              `json:"group,omitempty"`
-	Method            string              `json:"method"`
-	Design            string              `json:"design"`
-	Population        int                 `json:"population"`
-	Rate              float64             `json:"rate,omitempty"`
-	Level             float64             `json:"level"`
-	Mean              interval.Estimate   `json:"mean"`
-	SecondMoment      interval.Estimate   `json:"second_moment"`
-	LargestEigenvalue interval.Estimate   `json:"largest_eigenvalue"`
-	EpidemicThreshold interval.Estimate   `json:"epidemic_threshold"`
-	EigenvalueBounds  degree.Bounds       `json:"eigenvalue_bounds"`
-	ThresholdBounds   [2]interval.Number  `json:"threshold_bounds"`
-	Operator          degree.Conditioning `json:"operator"`
-	Fit               any                 `json:"fit,omitempty"`
+	return method, cmp.Or(err, asUsage(interval.CheckLevel(f.level)),
+		f.source.settle(command, path), checkOutputs(f.source.Files(), output))
 }
 
 func (a *app) degrees(ctx context.Context, command *cobra.Command, path string, f *degreesFlags) error {
@@ -118,63 +85,47 @@ func (a *app) degrees(ctx context.Context, command *cobra.Command, path string, 
 	if err != nil {
 		return err
 	}
-	samples, observed, err := a.observe(ctx, f)
+	estimate := a.degreesOfSample
+	if f.histogram {
+		estimate = a.degreesOfHistogram
+	}
+	r := &degreesResult{method: method, level: f.level}
+	if err := estimate(ctx, f, r); err != nil {
+		return err
+	}
+	if a.resultFormat() != netio.Aligned && r.groups[0] == "" {
+		a.console.sayf("%s", summarizeDegrees(r.results[0]))
+	}
+	return a.writeResult(ctx, func(out io.Writer) error { return r.write(out, a.resultFormat()) })
+}
+
+func (a *app) degreesOfSample(ctx context.Context, f *degreesFlags, r *degreesResult) error {
+	analysis, err := a.analyze(ctx, &f.source, unsample.Options{Level: f.level})
 	if err != nil {
 		return err
 	}
-	results, err := degree.EstimateGroups(ctx, samples, observed, degree.Options{Method: method, Level: f.level}, a.env)
+	if r.results, err = analysis.Degrees(ctx, r.method); err != nil {
+		return err
+	}
+	for _, result := range r.results {
+		r.groups = append(r.groups, result.Observed.Sample.Group())
+	}
+	r.warnings = a.warningsOf(analysis)
+	return nil
+}
+
+func (a *app) degreesOfHistogram(ctx context.Context, f *degreesFlags, r *degreesResult) error {
+	f.source.Stdin, f.source.Frames = a.stdin, a.console.host.Frames()
+	env, warnings := a.env.Collect()
+	counts, err := netio.ReadHistogram(ctx, f.source.Source, degree.MaxDegree, env)
 	if err != nil {
 		return err
 	}
-	format := a.resultFormat()
-	if format != netio.Aligned && !grouped(samples) {
-		a.console.sayf("%s", summarizeDegrees(results[0]))
+	o, err := degree.FromCounts(counts, cmp.Or(f.source.Design, design.Ego), f.source.Rate, f.source.Population)
+	if err != nil {
+		return err
 	}
-	table := netio.Table{Columns: []string{"degree", "count", "cdf", "cdf_low", "cdf_high"}, Name: "distribution"}
-	return a.writeResult(ctx, func(out io.Writer) error {
-		switch format {
-		case netio.Aligned:
-			for g, r := range results {
-				if err := plotDegrees(out, samples[g].Group(), observed[g].Counts, r); err != nil {
-					return err
-				}
-			}
-			return nil
-		case netio.JSON:
-			return writeJSONGroups(out, samples, func(out io.Writer, g int) error {
-				o, r := observed[g], results[g]
-				table.About = degreesAbout{samples[g].Group(), method.Name(), o.Design.Name(), o.Population, o.Rate, f.level, r.Mean, r.SecondMoment, r.LargestEigenvalue, r.EpidemicThreshold,
-					r.Bounds, [2]interval.Number{1 / r.Bounds.Stanley, 1 / r.Bounds.RootSecondMoment}, o.Operator().Conditioning(len(r.Counts) - 1), r.Details}
-				return writeDistributions(netio.NewTableWriter(out, format, table), samples[g:g+1], results[g:g+1])
-			})
-		}
-		table.Grouped = grouped(samples)
-		return writeDistributions(netio.NewTableWriter(out, format, table), samples, results)
-	})
-}
-
-func summarizeDegrees(r *degree.Result) string {
-	return strings.Join([]string{
-		"Mean degree:         " + r.Mean.String(),
-		"Mean squared degree: " + r.SecondMoment.String(),
-		"Largest eigenvalue:  " + r.LargestEigenvalue.String(),
-		"Epidemic threshold:  " + r.EpidemicThreshold.String(),
-	}, "\n")
-}
-
-func writeDistributions(w *netio.TableWriter, samples []*sample.Sample, results []*degree.Result) error {
-	for g, r := range results {
-		w.Group = samples[g].Group()
-		for k, count := range r.Counts {
-			share := r.Share(k)
-			w.Int(k)
-			for _, value := range [4]float64{count, share.Value, share.Low, share.High} {
-				w.Float(value)
-			}
-			if err := w.EndRow(); err != nil {
-				return err
-			}
-		}
-	}
-	return w.Close()
+	result, err := degree.Estimate(ctx, o, degree.Options{Method: r.method, Level: f.level}, env)
+	r.groups, r.results, r.warnings = []string{""}, []*degree.Result{result}, a.console.spell.ofAll(warnings.List())
+	return err
 }

@@ -12,15 +12,34 @@ import (
 	"github.com/unsample/unsample/netio"
 )
 
-// plotDegrees draws the observed and estimated shares of nodes side by side, in bins that widen with the degree.
-func plotDegrees(out io.Writer, group string, observed []float64, estimate *degree.Result) error {
-	if group != "" {
-		if _, err := fmt.Fprintf(out, "\nGroup %s\n", group); err != nil {
+// plotDegrees draws each distribution of a group, and sums them up.
+func plotDegrees(out io.Writer, group string, r *degree.Result) error {
+	for _, side := range sidesOf(r) {
+		title := strings.TrimSpace(side.Kind + " " + side.Name)
+		if group != "" {
+			title = strings.TrimSuffix("Group "+group+", "+title, ", ")
+		}
+		if title != "" {
+			if _, err := fmt.Fprintf(out, "\n%s\n", netio.Printable(title)); err != nil {
+				return err
+			}
+		}
+		observed := r.Observed.Counts
+		if r.Sides != nil {
+			observed = side.Histogram(r.Observed.Sample.Network, r.Observed.Population)
+		}
+		if err := plotShares(out, observed, side.Counts); err != nil {
 			return err
 		}
 	}
+	_, err := fmt.Fprintf(out, "\n%s\n", summarizeDegrees(r))
+	return err
+}
+
+// plotShares draws the observed and estimated shares of nodes side by side, in bins that widen with the degree.
+func plotShares(out io.Writer, observed, estimated []float64) error {
 	const mostRows, barWidth = 16, 22
-	size := max(len(observed), len(estimate.Counts))
+	size := max(len(observed), len(estimated))
 	share := func(counts []float64, lo, hi int) float64 {
 		return floats.Sum(counts[min(lo, len(counts)):min(hi, len(counts))]) / max(1, floats.Sum(counts))
 	}
@@ -33,7 +52,7 @@ func plotDegrees(out io.Writer, group string, observed []float64, estimate *degr
 		if hi > lo+1 {
 			label += fmt.Sprint("-", hi-1)
 		}
-		pair := [2]float64{share(observed, lo, hi), share(estimate.Counts, lo, hi)}
+		pair := [2]float64{share(observed, lo, hi), share(estimated, lo, hi)}
 		labels, shares, tallest, lo = append(labels, label), append(shares, pair), max(tallest, pair[0], pair[1]), hi
 	}
 	var rows [][]any
@@ -45,9 +64,5 @@ func plotDegrees(out io.Writer, group string, observed []float64, estimate *degr
 		}
 		rows = append(rows, row)
 	}
-	if err := netio.WriteTable(out, netio.Aligned, netio.Table{Columns: []string{"degree", "sample", "estimate"}}, rows); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintf(out, "\n%s\n", summarizeDegrees(estimate))
-	return err
+	return netio.WriteTable(out, netio.Aligned, netio.Table{Columns: []string{"degree", "sample", "estimate"}}, rows)
 }

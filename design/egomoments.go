@@ -1,0 +1,112 @@
+package design
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/unsample/unsample/internal/fitted"
+	"github.com/unsample/unsample/interval"
+	"github.com/unsample/unsample/sample"
+)
+
+// Wedges follows from the second moment. It is for networks without direction.
+func (ego) Wedges(s *sample.Sample) interval.Measured {
+	type key struct{}
+	return sample.Derive(s, key{}, func(s *sample.Sample) interval.Measured {
+		ties, population := Ties(s).Value, float64(s.Population())
+		m := newSideView(s, everyone).secondMoment().Scaled(population / 2)
+		m.Value, m.Floor = max(m.Value, 2*ties*ties/population)-ties, 0
+		if s.Protocol().Ties != sample.Both {
+			m.Floor = s.Graph.Wedges()
+		}
+		m.Value = max(m.Value, m.Floor)
+		return m
+	})
+}
+
+// secondMoment blends two estimates of the mean squared degree by their variances. One counts the pairs of egos that
+// named the same node, and sees every hub but needs egos who share alters. The other takes the egos' own degrees.
+func (v *sideView) secondMoment() interval.Measured {
+	square := func(i int) float64 { return math.Pow(float64(v.degree(v.Network, v.egos[i])), 2) }
+	expected, logError, trust := square, 0.0, v.trustInSharedAlters()
+	if v.Arcs == nil {
+		u, guesses := guessesOf(v.Sample)
+		expected, logError = func(i int) float64 { return guesses[i].square() }, u.logError()
+		trust *= namingWeight(v.Sample)
+	}
+	// own is what an ego's weight multiplies: its expected square, less the trusted part that shared alters give too.
+	own, largest := make([]float64, len(v.egos)), 0.0
+	for _, i := range v.known {
+		own[i], largest = expected(i)-trust*square(i), max(largest, expected(i)*(1+v.odds[i]))
+	}
+	at := func(odds []float64) float64 { return floats.Dot(odds, own) }
+	total, f := v.total(v.odds, func(i int) float64 { return own[i] })
+	if trust > 0 {
+		ofShared, influence := v.sharedSquares()
+		total, f = total+trust*ofShared, f.plus(trust, influence)
+	}
+	m := interval.Measured{Value: total, Spread: v.spread(v.odds, f)}
+	m.AddVariance(v.slopeVariance(at) + math.Pow(2*logError*total, 2))
+	// The egos' degrees say nothing of nodes above them all.
+	m.Add((1-trust)*fitted.UnseenTail.Value*largest, 1-v.Rate())
+	if m.Floor = interval.Moment(v.Histogram(v.Network, v.Population()), 2); v.Protocol().Ties == sample.Both {
+		m.Floor = 0
+	}
+	m.Value = max(m.Value, m.Floor)
+	return m.Scaled(1 / v.population)
+}
+
+// trustInSharedAlters compares the two variances in a network whose ties are independent given the degrees.
+func (v *sideView) trustInSharedAlters() float64 {
+	if len(v.known) == 0 || v.chance == 0 {
+		return 1 - min(float64(len(v.known)), 1)
+	}
+	// The sums of the powers of the degrees come from the egos or, for hubs, from how often they were named.
+	var ofEgos, ofNamed [5]float64
+	for _, i := range v.known {
+		degree := float64(v.degree(v.Network, v.egos[i]))
+		for power, term := 1, 1+v.odds[i]; power < len(ofEgos); power++ {
+			term *= degree
+			ofEgos[power] += term
+		}
+	}
+	for shown, count := range v.shown {
+		for power, term := 1, count; power < len(ofNamed) && count > 0; power++ {
+			term *= float64(shown+1-power) / v.chance
+			ofNamed[power] += term
+		}
+	}
+	// Three egos who name one node show a hub, though it takes four to estimate its fourth power.
+	fourth := max(ofEgos[4], ofNamed[4], ofNamed[3]*ofNamed[3]/max(ofNamed[2], ofEgos[2], 1))
+	ofOwn, ofShared := fourth, 2*max(ofEgos[2], ofNamed[2])/v.chance+4*max(ofEgos[3], ofNamed[3])
+	return ofOwn / (ofOwn + ofShared + 1e-300)
+}
+
+// sharedSquares estimates the sum of the squared degrees from those seen in full and from the ties that the rest show.
+func (v *sideView) sharedSquares() (sum float64, f influence) {
+	p, f := v.chance, influence{ego: make([]float64, len(v.egos))}
+	for shown, count := range v.shown {
+		sum += count * unbiasedSquare(float64(shown), p)
+	}
+	// The chance is estimated as the ties shown over the sum of degrees, so more of them also raise it.
+	perTie := 2 * sum / max(interval.Moment(v.shown, 1), 1)
+	for i, ego := range v.egos {
+		for _, alter := range v.list(ego) {
+			if v.holds(v.Network, alter) && (v.in || v.place[alter] < 0) {
+				f.ego[i] += 2*float64(v.named[alter]-1)/(p*p) + 1/p - perTie
+			}
+		}
+	}
+	unknownEnds := interval.Moment(v.shown, 1) / p
+	_, ofTies := v.countTiesControlled()
+	f = f.plus(2*sum/max(unknownEnds, 1)*v.ends().Value/Ties(v.Sample).Value, influence{ego: ofTies.ego})
+	for _, i := range v.known {
+		degree, shown := float64(v.degree(v.Network, v.egos[i])), float64(v.named[v.egos[i]])
+		f.ego[i] += degree*degree - unbiasedSquare(shown, p) + perTie*shown - 2*sum/max(unknownEnds, 1)*degree
+	}
+	for _, i := range v.known {
+		sum += math.Pow(float64(v.degree(v.Network, v.egos[i])), 2)
+	}
+	return sum, f
+}
