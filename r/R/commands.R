@@ -206,9 +206,12 @@ us_degrees <- function(
 
 us_stats <- function(
   sample,
+  statistics = NULL,
+  wide = FALSE,
+  transmissibility = NULL,
   mixing = NULL,
-  level = NULL,
   plug_in = FALSE,
+  level = NULL,
   method = NULL,
   rank = NULL,
   time_limit = NULL,
@@ -256,6 +259,7 @@ us_stats <- function(
 
 us_nodes <- function(
   sample,
+  measures = NULL,
   draws = NULL,
   level = NULL,
   method = NULL,

@@ -2,9 +2,9 @@
 \encoding{UTF-8}
 \name{us_cluster_split}
 \alias{us_cluster_split}
-\title{Read and fit once, and write a job folder}
+\title{Fit once, and write a job folder}
 \description{
-Read and fit once, and write a job folder.
+Fit once, and write a job folder.
 }
 \usage{
 us_cluster_split(

@@ -2,11 +2,15 @@
 \encoding{UTF-8}
 \name{us_nodes}
 \alias{us_nodes}
-\title{Estimate each node's degree, centrality and clustering}
+\title{Estimate each node's degree, centrality, clustering and more}
 \description{
 Estimate each node's degree, eigenvector centrality (its entry in the unit leading
 eigenvector) and clustering, as means over completed networks, with intervals for the
 true values. Clustering is blank for a node that never has two ties.
+
+\preformatted{`measures` takes all, or a list of:
+  degree in_degree out_degree centrality clustering betweenness closeness
+  pagerank diffusion[(ROUNDS[,CHANCE])] peer_mean(COLUMN) peer_sum(COLUMN)}
 
 The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
 graph, a result of \code{us_sample()}, or the path of a file or folder. A list of ties does
@@ -16,6 +20,7 @@ not show who was asked or how many people there are, so add \code{sampled}, and 
 \usage{
 us_nodes(
   sample,
+  measures = NULL,
   draws = NULL,
   level = NULL,
   method = NULL,
@@ -63,6 +68,7 @@ us_nodes(
 }
 \arguments{
   \item{sample}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{measures}{the terms to estimate, split by commas, or all}
   \item{draws}{completed networks to average over (default 100, and fewer for a large network)}
   \item{level}{confidence level of the intervals (default 0.95)}
   \item{method}{link method; \code{?us_predict} lists them (default auto)}
@@ -117,5 +123,6 @@ A data frame with the command's columns. See \link{unsample-package} for what al
 \examples{
 \dontrun{
 us_nodes("sample-dir", output = "nodes.csv")
+us_nodes("sample-dir", measures = "betweenness,peer_mean(treated)")
 }
 }

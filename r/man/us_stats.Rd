@@ -8,6 +8,13 @@ Estimate the ties, density, triangles, global clustering, eigencentralization an
 assortativity of the whole network, with intervals. An ego sample supports them all;
 other designs give what they can, and a whole network the exact values.
 
+\preformatted{`statistics` takes all, or a list of:
+  ties density triangles clustering eigencentralization assortativity nodes
+  mean_degree largest_eigenvalue local_clustering path_length giant_component
+  isolates modularity support reciprocity transitivity four_cycle_closure
+  outbreak_size mean(X[,FLAG])
+In mean, X is a roster column or a term of unsample nodes.}
+
 \code{method = NAME} gives Li et al.'s plug-in estimates under any link method that has
 probabilities, and \code{method} empirical their empirical ones. Neither has intervals.
 
@@ -34,9 +41,12 @@ not show who was asked or how many people there are, so add \code{sampled}, and 
 \usage{
 us_stats(
   sample,
+  statistics = NULL,
+  wide = FALSE,
+  transmissibility = NULL,
   mixing = NULL,
-  level = NULL,
   plug_in = FALSE,
+  level = NULL,
   method = NULL,
   rank = NULL,
   time_limit = NULL,
@@ -82,9 +92,12 @@ us_stats(
 }
 \arguments{
   \item{sample}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{statistics}{the terms to estimate, split by commas, or all}
+  \item{wide}{give one row for each group, with three columns for each term}
+  \item{transmissibility}{the chance that a tie passes it on, for outbreak_size}
   \item{mixing}{also estimate the ties between the values of this roster attribute}
-  \item{level}{confidence level of the intervals (default 0.95)}
   \item{plug_in}{give plug-in estimates for the default method too}
+  \item{level}{confidence level of the intervals (default 0.95)}
   \item{method}{link method; \code{?us_predict} lists them (default auto)}
   \item{rank}{rank of se or rdpg, or blocks of sbm (default: by cross-validation)}
   \item{time_limit}{time budget of one fit of mc, ergm or rdpg (default 10m0s)}
@@ -138,6 +151,7 @@ A data frame with the command's columns. See \link{unsample-package} for what al
 \dontrun{
 us_stats("sample-dir")
 us_stats("ties.csv", sampled = "respondents.csv", nodes = "roster.csv", mixing = "gender")
-us_stats("network.csv", design = "whole")
+us_stats("villages-dir", statistics = "path_length,mean(centrality,leader)", wide = TRUE)
+us_stats("network.csv", design = "whole", statistics = "all", transmissibility = 0.2)
 }
 }

@@ -619,9 +619,12 @@ def degrees(
 def stats(
     sample: Data,
     *,
+    statistics: Values | None = None,
+    wide: bool = False,
+    transmissibility: float | None = None,
     mixing: Text | None = None,
-    level: float | None = None,
     plug_in: bool = False,
+    level: float | None = None,
     method: Text | None = None,
     rank: int | None = None,
     time_limit: float | str | None = None,
@@ -668,6 +671,13 @@ def stats(
     assortativity of the whole network, with intervals. An ego sample supports them all;
     other designs give what they can, and a whole network the exact values.
 
+    `statistics` takes all, or a list of:
+      ties density triangles clustering eigencentralization assortativity nodes
+      mean_degree largest_eigenvalue local_clustering path_length giant_component
+      isolates modularity support reciprocity transitivity four_cycle_closure
+      outbreak_size mean(X[,FLAG])
+    In mean, X is a roster column or a term of unsample nodes.
+
     `method=NAME` gives Li et al.'s plug-in estimates under any link method that has
     probabilities, and `method` empirical their empirical ones. Neither has intervals.
 
@@ -693,9 +703,12 @@ def stats(
 
     Args:
         sample: the ties: a table, a matrix, a graph, a sample or a path
+        statistics: the terms to estimate, split by commas, or all
+        wide: give one row for each group, with three columns for each term
+        transmissibility: the chance that a tie passes it on, for outbreak_size
         mixing: also estimate the ties between the values of this roster attribute
-        level: confidence level of the intervals (default 0.95)
         plug_in: give plug-in estimates for the default method too
+        level: confidence level of the intervals (default 0.95)
         method: link method; `help(unsample.predict)` lists them (default auto)
         rank: rank of se or rdpg, or blocks of sbm (default: by cross-validation)
         time_limit: time budget of one fit of mc, ergm or rdpg (default 10m0s)
@@ -751,7 +764,9 @@ def stats(
         unsample.stats("sample-dir")
         unsample.stats("ties.csv", sampled="respondents.csv", nodes="roster.csv",
             mixing="gender")
-        unsample.stats("network.csv", design="whole")
+        unsample.stats("villages-dir", statistics="path_length,mean(centrality,leader)",
+            wide=True)
+        unsample.stats("network.csv", design="whole", statistics="all", transmissibility=0.2)
     """
     request = Request("stats", locals(), ["sample", "sampled", "nodes", "alter_ties"])
     return _answers.table(request)
@@ -760,6 +775,7 @@ def stats(
 def nodes(
     sample: Data,
     *,
+    measures: Values | None = None,
     draws: int | None = None,
     level: float | None = None,
     method: Text | None = None,
@@ -808,6 +824,10 @@ def nodes(
     eigenvector) and clustering, as means over completed networks, with intervals for the
     true values. Clustering is blank for a node that never has two ties.
 
+    `measures` takes all, or a list of:
+      degree in_degree out_degree centrality clustering betweenness closeness
+      pagerank diffusion[(ROUNDS[,CHANCE])] peer_mean(COLUMN) peer_sum(COLUMN)
+
     The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
     graph, a result of `unsample.sample()`, or the path of a file or folder. A list of ties
     does not show who was asked or how many people there are, so add `sampled`, and one of
@@ -815,6 +835,7 @@ def nodes(
 
     Args:
         sample: the ties: a table, a matrix, a graph, a sample or a path
+        measures: the terms to estimate, split by commas, or all
         draws: completed networks to average over (default 100, and fewer for a large network)
         level: confidence level of the intervals (default 0.95)
         method: link method; `help(unsample.predict)` lists them (default auto)
@@ -870,6 +891,7 @@ def nodes(
 
     Examples:
         unsample.nodes("sample-dir", output="nodes.csv")
+        unsample.nodes("sample-dir", measures="betweenness,peer_mean(treated)")
     """
     request = Request("nodes", locals(), ["sample", "sampled", "nodes", "alter_ties"])
     return _answers.table(request)
@@ -1415,7 +1437,7 @@ def cluster_split(
     seed: int | None = None,
     workers: int | None = None,
 ) -> Result:
-    """Read and fit once, and write a job folder.
+    """Fit once, and write a job folder.
 
     Args:
         dir: the job's folder

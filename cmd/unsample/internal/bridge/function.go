@@ -57,7 +57,7 @@ var answers = map[string]answer{
 			Help: "a function to apply to each draw as it comes; only its results are kept"}}),
 	},
 	"estimate": {
-		Handler: "estimate",
+		Handler: "estimate", Details: true,
 		Before: []argument{{Name: "fn", Kind: "function", Positional: true,
 			Help: "a function of a whole network that returns a number, or several with names"}},
 		After: graphArguments,

@@ -13,93 +13,87 @@ import (
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/statistic"
 )
 
 // These are the commands that pass whole networks to a package.
 
 func (a *app) estimateCommand() *cobra.Command {
-	var (
-		f     modelFlags
-		level float64
-	)
+	var f analysisFlags
 	command := &cobra.Command{
 		Use:   "estimate SAMPLE",
 		Short: "Estimate your own function of the whole network",
 		Long: `Estimate any function of the whole network, with the same correction and interval as a
-statistic of "unsample stats". The function is called on the observed network first, and then
-on many completed ones. It must leave no trace of one call in the next, and give the same
-names each time. With groups, it gets one group's network at a time.
+statistic of "unsample stats". The function is called on many completed networks, which may
+have isolated nodes, and must give the same names each time. With groups, it gets one
+group's network at a time.
 
 ` + sampleHelp,
 		Example: `  unsample estimate survey.csv --nodes roster.csv`,
 		Args:    needsOne("the sample"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
-			analysis, samples, err := a.analyzeModel(ctx, command, args[0], &f, level)
+			analysis, samples, err := a.analyzeModel(ctx, command, args[0], &f)
 			if err != nil {
 				return err
 			}
-			own, err := a.console.host.Statistic(ctx, samples[0].Network.Grow(samples[0].Population()))
-			if err != nil {
+			r := &statsResult{samples: samples, method: f.method, level: f.level}
+			if r.table, err = a.estimateOwn(ctx, analysis); err != nil {
 				return err
 			}
-			table, err := analysis.Estimate(ctx, own)
-			if err != nil {
-				return err
-			}
-			return a.writeResult(ctx, func(out io.Writer) error { return writeOwnEstimates(out, a.resultFormat(), samples, table) })
+			r.warnings = a.warningsOf(analysis)
+			return a.writeResult(ctx, func(out io.Writer) error { return r.write(out, a.resultFormat()) })
 		}),
 	}
 	command.Flags().SortFlags = false
-	addLevelFlag(command, &level)
 	f.addFlags(command)
 	return command
 }
 
-func writeOwnEstimates(out io.Writer, format netio.Format, samples []*sample.Sample, table unsample.Table) error {
-	w := netio.NewTableWriter(out, format, netio.Table{Columns: []string{"statistic", "estimate", "low", "high", "note"}, Name: "statistics", Grouped: grouped(samples)})
-	for g, estimates := range table.Groups {
-		w.Group = samples[g].Group()
-		for i, e := range estimates {
-			if err := netio.WriteRows(w, [][]any{{table.Names[i], e.Value, e.Low, e.High, e.Note}}); err != nil {
-				return err
-			}
-		}
+// estimateOwn estimates the function that the package holds. Its value on one draw gives its names.
+func (a *app) estimateOwn(ctx context.Context, analysis *unsample.Analysis) (unsample.Table, error) {
+	var own statistic.Statistic
+	if err := analysis.Draws(ctx, 0, 1, func(_ int, groups []graph.Network) (err error) {
+		own, err = a.console.host.Statistic(ctx, groups[0])
+		return err
+	}); err != nil {
+		return unsample.Table{}, err
 	}
-	return w.Close()
+	return analysis.Estimate(ctx, own)
 }
 
 // sendDrawsCommand stands for impute where the draws go to a package and not to a folder.
 func (a *app) sendDrawsCommand() *cobra.Command {
-	var (
-		f     modelFlags
-		draws int
-	)
+	f := analysisFlags{level: interval.DefaultLevel}
 	command := &cobra.Command{
 		Use:  "impute",
 		Args: needsOne("the sample"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
-			if err := checkPositive(command, "draws"); err != nil {
+			draws, err := command.Flags().GetInt("draws")
+			if err = cmp.Or(err, checkPositive(command, "draws")); err != nil {
 				return err
 			}
-			analysis, samples, err := a.analyzeModel(ctx, command, args[0], &f, interval.DefaultLevel)
+			analysis, samples, err := a.analyzeModel(ctx, command, args[0], &f)
 			if err != nil {
 				return err
 			}
-			return analysis.Draws(ctx, 0, draws, func(_ int, groups []graph.Network) error { return a.sendNetworks(samples, groups) })
+			return analysis.Draws(ctx, 0, draws, func(_ int, groups []graph.Network) error {
+				return a.sendNetworks(samples, groups)
+			})
 		}),
 	}
 	command.Flags().AddFlag(a.imputeCommand().Flag("draws"))
-	command.PreRun = func(*cobra.Command, []string) { draws, _ = command.Flags().GetInt("draws") } // the flag is there
-	f.addFlags(command)
+	f.modelFlags.addFlags(command)
 	return command
 }
 
-func (a *app) analyzeModel(ctx context.Context, command *cobra.Command, path string, f *modelFlags, level float64) (*unsample.Analysis, []*sample.Sample, error) {
+func (a *app) analyzeModel(
+	ctx context.Context, command *cobra.Command, path string, f *analysisFlags,
+) (*unsample.Analysis, []*sample.Sample, error) {
 	chosen, err := f.chosen(command)
-	if err = cmp.Or(err, asUsage(interval.CheckLevel(level)), f.source.settle(command, path), checkOutputs(f.source.Files(), a.output)); err != nil {
+	if err = cmp.Or(err, a.settleInputs(command, f, path)); err != nil {
 		return nil, nil, err
 	}
-	analysis, err := a.analyze(ctx, &f.source, unsample.Options{Level: level, Method: chosen})
+	analysis, err := a.analyze(ctx, &f.source, unsample.Options{Level: f.level, Method: chosen})
 	if err != nil {
 		return nil, nil, err
 	}
