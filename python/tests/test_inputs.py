@@ -136,6 +136,11 @@ def test_two_modes() -> None:
     assert all(draw.nodes[u]["bipartite"] != draw.nodes[v]["bipartite"] for u, v in draw.edges)
 
 
+def test_pairs_may_be_a_list(village: Village) -> None:
+    best = unsample.predict(village.folder, top=1)
+    assert_same(unsample.predict(village.folder, pairs=[(best["source"][0], best["target"][0])]), best)
+
+
 def test_where_takes_a_dict(village: Village) -> None:
     waves = pd.concat([village.ties.assign(wave=1), village.ties[:50].assign(wave=2)])
     assert unsample.stats(waves, design="whole", where={"wave": 2}, statistics="ties")["estimate"][0] == 50

@@ -2,7 +2,7 @@
 
 most_in_a_legend <- 10
 
-series_colours <- function(series) grDevices::hcl.colors(length(series), "Dark 3")
+series_colours <- function(series) grDevices::hcl(250 + 360 * (seq_along(series) - 1) / length(series), 80, 50)
 
 # Starts a panel, and draws a line for each data frame in `series`.
 draw_lines <- function(series, x, y, labels, type = "l") {

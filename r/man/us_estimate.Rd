@@ -5,9 +5,9 @@
 \title{Estimate your own function of the whole network}
 \description{
 Estimate any function of the whole network, with the same correction and interval as a
-statistic of \code{us_stats()}. The function is called on the observed network first, and
-then on many completed ones. It must leave no trace of one call in the next, and give
-the same names each time. With groups, it gets one group's network at a time.
+statistic of \code{us_stats()}. The function is called on many completed networks, which may
+have isolated nodes, and must give the same names each time. With groups, it gets one
+group's network at a time.
 
 The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
 graph, a result of \code{us_sample()}, or the path of a file or folder. A list of ties does

@@ -1,7 +1,7 @@
 """Turns what a user holds into tables. A library is never imported here: its objects show that it is loaded."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,9 +54,7 @@ def to_table(name: str, value: Any) -> Table:
         )
     if isinstance(value, pd.Series | pd.Index | np.ndarray):
         return _from_ids(name, pd.Series(value))
-    if isinstance(value, Mapping):
-        return Table(pd.DataFrame(dict(value)))
-    if isinstance(value, Iterable) and not isinstance(value, bytes):
+    if isinstance(value, Iterable) and not isinstance(value, bytes | dict):  # a dict may hold columns or neighbours
         return _from_items(name, list(value))
     raise TypeError(f"`{name}` takes a data frame, a list, a matrix, a graph or a path, not {type(value).__name__}")
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
 )
 
 // inputs are the tables that a package sent.
@@ -43,7 +44,9 @@ func (in *inputs) addTable(m message) error {
 		kind := netio.Column{Name: c.Name, Ints: emptied(values.Ints), Floats: emptied(values.Floats)}
 		in.sent = append(in.sent, sentColumn{path, m.Part == "nodes", kind})
 	}
-	if m.Part == "" {
+	if m.Part == "" && len(m.Columns) == 0 {
+		return run.OptionErrorf(m.Input, "`%s` is a table without columns", m.Input)
+	} else if m.Part == "" {
 		in.paths[m.Input], in.frames[path] = path, frame
 	} else if ties := in.frames[path]; ties != nil {
 		ties.Nodes = frame

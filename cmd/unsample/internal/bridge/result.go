@@ -37,6 +37,8 @@ func (r *Result) WriteFrame(frame *netio.Frame) error {
 			at = h.idColumn()
 		case values.Name == netio.GroupColumn:
 			at = h.groupColumn()
+		case values.Len() == 0:
+			values.Floats = []float64{}
 		case values.Name == "finding":
 			for i, text := range values.Texts {
 				values.Texts[i] = h.spelling.of(text)
