@@ -24,6 +24,9 @@ type Env struct {
 	Observer Observer
 	// Store is nil unless the computation is one process of a cluster's job.
 	Store Store
+
+	// beside counts the other tasks that Split runs at once with this one, on the same budget.
+	beside int
 }
 
 // Observer receives progress and warnings. It must be safe for concurrent use.
@@ -41,10 +44,15 @@ type Progress interface {
 
 // Cores returns the number of goroutines that a computation should keep busy.
 func (e Env) Cores() int {
-	if e.Workers > 0 {
-		return e.Workers
+	cores := e.Workers
+	if cores <= 0 {
+		cores = runtime.GOMAXPROCS(0)
 	}
-	return runtime.GOMAXPROCS(0)
+	if e.MaxMemory > 0 {
+		const workerBytes = 64 << 20 // each worker has scratch space that no forecast counts
+		cores = min(cores, max(1, int(e.MaxMemory/workerBytes)))
+	}
+	return cores
 }
 
 // Rand returns the random stream of one task. Streams belong to tasks, never
@@ -79,13 +87,14 @@ func (e Env) Quiet() Env {
 
 // Split shares the cores among tasks that each hold bytesEach of memory on top
 // of bytesShared. It returns how many to run at once and the quiet Env of each.
+// Afford still judges each by the whole budget, so that success never depends on the number of workers.
 func (e Env) Split(tasks int, bytesShared, bytesEach int64) (atOnce int, each Env) {
 	atOnce = max(1, min(e.Cores(), tasks))
 	if e.MaxMemory > 0 && bytesEach > 0 {
-		atOnce = max(1, min(atOnce, int((e.MaxMemory-bytesShared)/bytesEach)))
+		atOnce = max(1, min(atOnce, int((e.MaxMemory/int64(e.beside+1)-bytesShared)/bytesEach)))
 	}
 	each = e.Quiet()
-	each.Workers = max(1, e.Cores()/atOnce)
+	each.Workers, each.beside = max(1, e.Cores()/atOnce), (e.beside+1)*atOnce-1
 	return atOnce, each
 }
 

@@ -15,19 +15,20 @@ func EachGroup(ctx context.Context, samples []*Sample, stage string, env run.Env
 		return samples[0].InGroup(do(0, env))
 	}
 	const large = 200_000 // so many ties keep all cores busy by themselves
-	tasks := len(samples)
+	tasks, held, largest := len(samples), int64(0), int64(0)
 	for _, s := range samples {
+		held, largest = held+s.Bytes(), max(largest, s.Bytes())
 		if s.Graph.Ties() > large {
 			tasks = 1
 		}
 	}
-	atOnce, each := env.Split(tasks, 0, 0)
+	const growth = 50 // completing a sample takes about so many times its memory
+	atOnce, each := env.Split(tasks, held, growth*largest)
 	progress := env.Start(stage, len(samples))
 	defer progress.Done()
 	return par.Try(ctx, atOnce, len(samples), func(_, i int) error {
 		defer progress.Add(1)
 		own := each.ForGroup(i)
-		own.MaxMemory /= int64(atOnce)
 		own.Observer = groupObserver{env, samples[i].Group()}
 		return samples[i].InGroup(do(i, own))
 	})

@@ -104,7 +104,7 @@ func (a *app) runs(body func(ctx context.Context, command *cobra.Command, args [
 			return err
 		}
 		a.started = true
-		return body(command.Context(), command, args)
+		return withinBudget(command, a.env.MaxMemory, func(ctx context.Context) error { return body(ctx, command, args) })
 	}
 }
 
@@ -126,9 +126,6 @@ func (a *app) settleFlags() error {
 		a.env.MaxMemory = int64(bytes)
 	} else {
 		return usagef("--max-memory is %q; give a size such as 500MB or 2GiB", a.maxMemory)
-	}
-	if a.env.MaxMemory > 0 {
-		debug.SetMemoryLimit(a.env.MaxMemory / 10 * 9) // the collector then works harder before the budget is reached
 	}
 	a.env.Observer = a.console
 	return nil
