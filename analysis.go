@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/unsample/unsample/diagnose"
+
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
@@ -64,6 +66,14 @@ func (a *Analysis) Samples(ctx context.Context) ([]*Sample, error) {
 			return nil, err
 		}
 		samples := a.survey.Samples
+		for _, finding := range a.Findings() {
+			switch finding.Severity {
+			case diagnose.Stop:
+				return nil, &DesignError{finding}
+			case diagnose.Caution:
+				a.env.Warnf("%s", finding.Text)
+			}
+		}
 		return sample.MapGroups(ctx, samples, "checking", a.env, func(g int, env Env) (*Sample, error) {
 			return design.Settle(samples[g], env), nil
 		})

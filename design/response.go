@@ -16,13 +16,9 @@ import (
 // value of the attributes that matter. The slope is that at which the respondents reproduce how often everyone was
 // named (generalised calibration: Deville 2000, Kott 2006), shrunk towards none as far as it is uncertain.
 type Response struct {
-	// Slope is in log odds for each standard deviation of log degree, over all groups. SlopeError is its uncertainty.
-	Slope, SlopeError float64
+	slopeFit
 	// Fitted is false if respondents are taken to have been drawn at random, or by their weights.
 	Fitted bool
-	// Evidence is the gap in how often respondents were named, in standard errors, before any correction for degree.
-	// Unshrunk is the slope that would close it.
-	Evidence, Unshrunk float64
 	// Attributes names those that go with answering.
 	Attributes []string
 
@@ -34,6 +30,15 @@ type Response struct {
 	centre, scale float64
 	// factor is what attributes multiply a node's odds by.
 	factor func(graph.Node) float64
+}
+
+// slopeFit is shared by all the groups of a survey.
+type slopeFit struct {
+	// Slope is in log odds for each standard deviation of log degree. SlopeError is its uncertainty.
+	Slope, SlopeError float64
+	// Evidence is the gap in how often respondents were named, in standard errors, before any correction for degree.
+	// Unshrunk is the slope that would close it, with its standard error.
+	Evidence, Unshrunk, UnshrunkError float64
 }
 
 // ResponseOf returns the response of an egocentric sample. It is fitted once, to all the groups of its survey.
@@ -133,7 +138,9 @@ func fitResponse(groups []*sample.Sample) map[*respondents]*Response {
 		all[responses[g].respondents] = responses[g]
 	}
 	if responses[0].Traits().Adaptive { // being named is what gets a node drawn
-		responses[0].Fitted = false
+		for _, r := range responses {
+			r.Fitted = false
+		}
 		return all
 	}
 	if responses[0].Fitted {
@@ -152,31 +159,30 @@ func fitSlope(responses []*Response) {
 		}
 		return gap
 	}
-	var slope, slopeError, evidence, unshrunk float64
+	var fit slopeFit
 	for step := 0; step < 4 && len(usable) > 0; step++ {
 		const nudge = 0.25
-		variance := 0.0
+		slope, variance := fit.Slope, 0.0
 		for _, r := range usable {
 			variance += balanceOf(r.Sample).variance(r.oddsAt(slope))
 		}
 		gap, fall := gapAt(slope), (gapAt(slope-nudge)-gapAt(slope+nudge))/(2*nudge)
 		if step == 0 {
-			evidence = gap / math.Sqrt(variance)
+			fit.Evidence = gap / math.Sqrt(variance)
 		}
 		if !(fall > 0) { // being named does not go with degree, so it says nothing of the slope
 			break
 		}
-		before := slope
-		if unshrunk = slope + gap/fall; !responses[0].Fitted {
+		if fit.Unshrunk, fit.UnshrunkError = slope+gap/fall, math.Sqrt(variance)/fall; !responses[0].Fitted {
 			break
 		}
-		slope, slopeError = shrinkSlope(min(max(unshrunk, slope-1), slope+1), math.Sqrt(variance)/fall)
-		if math.Abs(slope-before) < 0.02 {
+		fit.Slope, fit.SlopeError = shrinkSlope(min(max(fit.Unshrunk, slope-1), slope+1), fit.UnshrunkError)
+		if math.Abs(fit.Slope-slope) < 0.02 {
 			break
 		}
 	}
 	for _, r := range responses {
-		r.Slope, r.SlopeError, r.Evidence, r.Unshrunk, r.odds = slope, slopeError, evidence, unshrunk, r.oddsAt(slope)
+		r.slopeFit, r.odds = fit, r.oddsAt(fit.Slope)
 	}
 }
 

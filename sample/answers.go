@@ -43,6 +43,9 @@ func (s *Sample) Nominations() *graph.Digraph {
 	return s.spec.Relation.Arcs
 }
 
+// LostDirection reports whether the ties came without direction, so that nominations may have been merged.
+func (s *Sample) LostDirection() bool { return s.spec.LostDirection }
+
 // OneWay reports whether ties without direction are made of nominations that are not all returned.
 // A non-respondent's answers would then have changed the ties of respondents too.
 func (s *Sample) OneWay() bool {

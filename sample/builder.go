@@ -136,7 +136,7 @@ func (b *Builder) finish(d *draft, workers int) (_ *Sample, err error) {
 	spec := Spec{
 		Design: b.Design, Protocol: b.Protocol, Rate: b.Rate, PopulationUnknown: b.PopulationUnknown,
 		Group: d.Group, Population: d.Population, Sampled: d.Sampled, Answers: d.Answers, Alters: d.Alters,
-		WalkStarts: d.WalkStarts, Known: d.known,
+		WalkStarts: d.WalkStarts, Known: d.known, LostDirection: !b.found.Nominations,
 	}
 	network := graph.Network{Graph: d.graph, IDs: d.IDs, Attributes: d.Attributes, Origin: d.Origin}
 	if network.Mode, err = b.findMode(network, d.Population); err != nil {

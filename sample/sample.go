@@ -57,7 +57,8 @@ func (s *Sample) PopulationKnown() bool { return !s.spec.PopulationUnknown }
 // Sampled returns the egos, the seeds or the like, in rising order.
 func (s *Sample) Sampled() []graph.Node { return s.spec.Sampled }
 
-// Order returns the sampled nodes of an adaptive design as they were drawn, with any repeats.
+// Order returns the sampled nodes as they were listed, with any repeats.
+// Only the estimates of an adaptive design depend on it.
 func (s *Sample) Order() []graph.Node { return s.order }
 
 // IsSampled reports whether v is among the Sampled.

@@ -31,8 +31,10 @@ type Spec struct {
 	Relation Relation
 	// HasDirection says that the Relation's arcs are nominations.
 	HasDirection bool
-	Others       []Relation
-	Known        *graph.Graph
+	// LostDirection says that the ties came without direction, so that nominations may have been merged.
+	LostDirection bool
+	Others        []Relation
+	Known         *graph.Graph
 	// Withheld names the attributes that models may not use.
 	Withheld []string
 }
@@ -61,9 +63,7 @@ func Assemble(observed graph.Network, spec Spec) *Sample {
 	s.spec.Sampled = slices.Compact(slices.Sorted(slices.Values(spec.Sampled)))
 	s.spec.Steps, s.spec.WalkStarts = slices.Clone(spec.Steps), slices.Clone(spec.WalkStarts)
 	s.spec.Others, s.spec.Withheld = slices.Clone(spec.Others), slices.Clone(spec.Withheld)
-	if spec.Design.Traits().Adaptive {
-		s.order = slices.Clone(spec.Sampled)
-	}
+	s.order = slices.Clone(spec.Sampled)
 	if s.spec.Answers = nil; len(spec.Answers) > 0 {
 		s.spec.Answers = make([]Answer, len(s.spec.Sampled))
 		for i, a := range slices.Backward(spec.Answers) {
@@ -83,9 +83,7 @@ func (s *Sample) Spec() Spec {
 	spec := s.spec
 	spec.Steps, spec.WalkStarts = slices.Clone(spec.Steps), slices.Clone(spec.WalkStarts)
 	spec.Others, spec.Withheld = slices.Clone(spec.Others), slices.Clone(spec.Withheld)
-	if spec.Sampled, spec.Answers = slices.Clone(s.order), nil; s.order == nil {
-		spec.Sampled = slices.Clone(s.spec.Sampled)
-	}
+	spec.Sampled, spec.Answers = slices.Clone(s.order), nil
 	for i := 0; i < len(spec.Sampled) && s.spec.Answers != nil; i++ {
 		place, _ := slices.BinarySearch(s.spec.Sampled, spec.Sampled[i])
 		spec.Answers = append(spec.Answers, s.spec.Answers[place])

@@ -110,7 +110,7 @@ func (a *app) degreesOfSample(ctx context.Context, f *degreesFlags, r *degreesRe
 	for _, result := range r.results {
 		r.groups = append(r.groups, result.Observed.Sample.Group())
 	}
-	r.warnings = a.warningsOf(analysis)
+	r.assumptions, r.warnings = analysis.Assumptions(), a.warningsOf(analysis)
 	return nil
 }
 

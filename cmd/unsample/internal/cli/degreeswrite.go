@@ -16,11 +16,11 @@ import (
 
 // degreesResult is what degrees prints, by group.
 type degreesResult struct {
-	method   degree.Method
-	level    float64
-	groups   []string
-	results  []*degree.Result
-	warnings []string
+	method                degree.Method
+	level                 float64
+	groups                []string
+	results               []*degree.Result
+	assumptions, warnings []string
 }
 
 func (r *degreesResult) write(out io.Writer, format netio.Format) error {
@@ -63,7 +63,7 @@ func (r *degreesResult) writeJSON(out io.Writer) error {
 		_, err := out.Write(groups[0])
 		return err
 	}
-	return netio.WriteJSON(out, object{{"groups", groups}, {"warnings", r.warnings}})
+	return netio.WriteJSON(out, object{{"groups", groups}, {"assumptions", r.assumptions}, {"warnings", r.warnings}})
 }
 
 // about heads the JSON of one group.
@@ -92,6 +92,7 @@ func (r *degreesResult) about(g int) (o object) {
 	conditioning := result.Conditioning()
 	add(conditioning != nil, "operator", conditioning)
 	add(result.Details != nil, "fit", result.Details)
+	add(r.groups[g] == "" && r.assumptions != nil, "assumptions", r.assumptions)
 	add(r.groups[g] == "", "warnings", r.warnings)
 	return o
 }

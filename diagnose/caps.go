@@ -1,0 +1,62 @@
+package diagnose
+
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/interval"
+	"github.com/unsample/unsample/sample"
+)
+
+// checkCaps finds lists that pile up at their greatest length, for each question where there were several.
+func checkCaps(groups []*sample.Sample) (findings []Finding) {
+	first := groups[0]
+	if !first.Traits().Egocentric || first.Protocol().MaxNominations > 0 || first.LostDirection() && !first.Anonymous() {
+		return nil
+	}
+	var byQuestion [][]float64
+	for _, s := range groups {
+		for i := range s.Sampled() {
+			lengths := s.Answer(i).ListLengths
+			if len(lengths) < 2 {
+				lengths = []int{int(min(s.Reported(i), design.MaxDegree))}
+			}
+			for question, length := range lengths {
+				if question == len(byQuestion) {
+					byQuestion = append(byQuestion, nil)
+				}
+				byQuestion[question] = interval.Tally(byQuestion[question], length, 1)
+			}
+		}
+	}
+	for question, counts := range byQuestion {
+		limit := len(counts) - 1
+		if !pilesUp(counts) {
+			continue
+		}
+		piled := fmt.Sprintf("%.0f%% of the lists", 100*counts[limit]/floats.Sum(counts))
+		if len(byQuestion) == 1 {
+			return findingf(Caution, "%s have %d names and none has more, which looks like a cap; the estimates describe "+
+				"a census with that cap, and `max-nominations=%[2]d` adds the ties that it cut off", piled, limit)
+		}
+		findings = append(findings, findingf(Caution, "%s for question %d have %d names and none has more, which looks like "+
+			"a cap; the estimates describe a census with that cap", piled, question+1, limit)...)
+	}
+	return findings
+}
+
+// pilesUp reports whether the greatest length is commoner than a tail that falls away would make it.
+func pilesUp(counts []float64) bool {
+	const leastLists, commonShare = 5, 0.15
+	limit := len(counts) - 1
+	if limit < 2 || counts[limit] < leastLists {
+		return false
+	}
+	top, before := counts[limit], counts[limit-1]
+	// Without a cap, the last length has at most half as many lists as the one before it, on average.
+	beyondTail := distuv.Binomial{N: top + before, P: 1.0 / 3}.Survival(top-1) < significance
+	return beyondTail || top > commonShare*floats.Sum(counts) && top > before/2
+}

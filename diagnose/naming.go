@@ -1,0 +1,66 @@
+package diagnose
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/interval"
+	"github.com/unsample/unsample/sample"
+)
+
+// namedRatio returns how many times as often respondents were named by respondents as others were, within groups.
+func namedRatio(groups []*sample.Sample) float64 {
+	var ofRespondents, expected float64
+	for _, s := range groups {
+		var among, outward float64
+		for _, ego := range s.Sampled() {
+			named := s.Graph.Neighbors(ego)
+			if nominations := s.Nominations(); nominations != nil {
+				named = nominations.Out(ego)
+			}
+			for _, v := range named {
+				if s.IsSampled(v) {
+					among++
+				} else {
+					outward++
+				}
+			}
+		}
+		if n := len(s.Sampled()); n < s.Population() {
+			ofRespondents, expected = ofRespondents+among, expected+outward*float64(n-1)/float64(s.Population()-n)
+		}
+	}
+	return ofRespondents / expected
+}
+
+// checkNaming compares how often respondents and others were named. A gap is corrected where it can only come of who
+// answered. In a file without direction it could come of merged nominations too, which need the opposite correction.
+func checkNaming(groups []*sample.Sample) []Finding {
+	first := groups[0]
+	if !isSurvey(groups) || first.Anonymous() || first.Clustered() || first.Mode != nil {
+		return nil
+	}
+	protocol, response, ratio := first.Protocol(), design.ResponseOf(first), namedRatio(groups)
+	gap := fmt.Sprintf("respondents were named %.2f times as often as others", ratio)
+	beyondChance := math.Abs(response.Evidence) > interval.Critical(1-2*significance, math.Inf(1))
+	switch {
+	case math.IsNaN(ratio):
+		return nil
+	case protocol.Symmetrised && ratio > 2:
+		return findingf(Caution, "%s, and merging nominations explains only 2 times; they seem to be better connected too, "+
+			"which merged ties cannot correct, so the estimates may be too high", gap)
+	case protocol.Symmetrised:
+		return nil
+	case !beyondChance:
+		return findingf(Passed, "%s, which is within chance", gap)
+	case response.Evidence > 0 && first.LostDirection() && protocol.Response == sample.DefaultResponse:
+		return findingf(Stop, "%s, and the ties have no direction to show why; give `symmetrised` if nominations were "+
+			"merged, so that two respondents had two chances to be listed, `response=degree` if each respondent's ties "+
+			"are complete and the well connected answered more, `clusters` if whole classes or households were drawn, "+
+			"or `design=crawl` if respondents were found through each other", gap)
+	case !response.Fitted:
+		return findingf(Caution, "%s, which the declared design would hardly give; `response=degree` corrects for that", gap)
+	}
+	return findingf(Passed, "%s, and the estimates correct for that", gap)
+}
