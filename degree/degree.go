@@ -29,7 +29,9 @@ var ErrNoEstimate = errors.New("no estimate")
 var errNoTies = fmt.Errorf("%w: the sample shows no tie; check the file, or take a larger sample", ErrNoEstimate)
 
 // Methods returns every method with its default settings, the default method first.
-func Methods() []Method { return []Method{Auto{}, WLS{}, Naive{}, Raw{}} }
+func Methods() []Method {
+	return []Method{Auto{}, WLS{}, Naive{}, Raw{}, Referral(design.VolzHeckathorn), Referral(design.SuccessiveSampling)}
+}
 
 // Find returns the method with the given name, in any letter case.
 func Find(name string) (Method, error) {

@@ -192,7 +192,7 @@ func TestRateOneIsExact(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 300, 3).Network
 	stats := sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
 	for _, how := range append(designs[:4:4], design.Whole) {
-		for _, method := range Methods() {
+		for _, method := range Methods()[:4] { // the others are for referrals
 			r := sampletest.Must(Estimate(t.Context(), observe(t, whole, how, 1, 0), Options{Method: method}, run.Env{}))(t)
 			if !slices.Equal(r.Counts, Histogram(whole.Graph)) || r.Mean.Low != r.Mean.High || math.Abs(r.LargestEigenvalue.Low-stats.LargestEigenvalue) > 1e-9 || r.LargestEigenvalue.Low != r.LargestEigenvalue.High {
 				t.Errorf("%s, %s: got %+v", how, method.Name(), r)

@@ -78,6 +78,9 @@ func (*crawl) Check(s *sample.Sample) error {
 			"and give the true lengths of lists that were cut short with `total`")
 	}
 	for i, v := range s.Sampled() {
+		if err := CheckDegree(s.Answer(i).Total); err != nil {
+			return err
+		}
 		if s.AtCap(i) {
 			return fmt.Errorf("the list of %q stops at the limit of %d, and a crawl cannot tell how long it was; "+
 				"give the true lengths with `total`", s.IDs.Name(v), s.Protocol().MaxNominations)

@@ -15,7 +15,8 @@ import (
 // is the size of their network. Its rate is the share of the nodes.
 var Referral sample.Design = referral{}
 
-type referral struct{}
+// referral has the name of one of the Methods, or none for the default.
+type referral struct{ method string }
 
 func (referral) Name() string { return "rds" }
 
@@ -102,10 +103,12 @@ func (referral) Check(s *sample.Sample) error {
 	if _, err := recruitersOf(s); err != nil {
 		return err
 	}
+	largest := 0.0
 	for i := range s.Sampled() {
-		if s.Answer(i).Total > 0 {
-			return nil
-		}
+		largest = max(largest, s.Answer(i).Total)
+	}
+	if largest > 0 {
+		return CheckDegree(largest)
 	}
 	return errors.New("referrals favour people with many contacts, and no respondent has a network size to undo that; " +
 		"name its column with `total`")

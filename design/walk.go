@@ -1,6 +1,7 @@
 package design
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -218,7 +219,7 @@ func (w walk) Check(s *sample.Sample) error {
 	if err != nil {
 		return err
 	}
-	return w.checkRejections(steps, degrees)
+	return cmp.Or(CheckDegree(float64(slices.Max(degrees))), w.checkRejections(steps, degrees))
 }
 
 // checkRejections compares the steps that stay in place with those that the kind of walk would have.

@@ -20,22 +20,14 @@ func (walk) CountDegrees(s *sample.Sample) ([]float64, error) {
 	return counts, err
 }
 
-// visits returns how often the walk visits a node of degree k, up to a factor.
-func (w walk) visits(k int) float64 {
-	if w.metropolis {
-		return float64(min(k, 1))
-	}
-	return float64(k)
-}
-
 // Operator counts visits. A connected walk leaves every node that it enters, so its ties are no random draw.
 // Its rate is the one at which the visits account for the population.
 func (w walk) Operator(c *DegreeCounts) Operator {
 	rate := 0.0
 	for k := 1; k < len(c.Counts); k++ {
-		rate += c.Counts[k] / w.visits(k) / float64(c.Population)
+		rate += c.Counts[k] / w.favour(k) / float64(c.Population)
 	}
-	return Operator{Counted: func(k int) float64 { return rate * w.visits(k) }, TieChance: 1, MissesZero: true}
+	return Operator{Counted: func(k int) float64 { return rate * w.favour(k) }, TieChance: 1, MissesZero: true}
 }
 
 func (walk) Settle(c *DegreeCounts) error {

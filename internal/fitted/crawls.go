@@ -15,7 +15,8 @@ var (
 	WalkMissedError  = constant("walk missed error", 0.15, "the same for a walk that stores lists")
 	CrawlRecaptures  = constant("crawl recaptures", 25,
 		"nodes named twice that count as one independent recapture, since they come in clusters")
-	Unreachable = constant("unreachable", 0.04, "share of a population that may have no path to a crawl")
+	Unreachable        = constant("unreachable", 0.04, "share of a population that may have no path to a crawl")
+	UnreachableUnknown = constant("unreachable unknown", 0.12, "the same, where no size is given to check it against")
 
 	CrawlNoise = constant("crawl noise", 1.6, "error of the hidden ties over the standard error of the mean log degree")
 	CrawlDrift = constant("crawl drift", 0.42, "their error over the spread of that mean between parts of the crawl")
@@ -29,4 +30,13 @@ var (
 	CrawlAddedError   = constant("crawl added error", 0.35, "relative error of what hidden ties add to the eigenvalue")
 	CrawlCoreError    = constant("crawl core error", 0.2, "relative error of the eigenvalue, were no tie seen")
 	CrawlClosureError = constant("crawl closure error", 0.3, "relative error of clustering, were few ties seen")
+)
+
+// The constants of walks and referrals, fitted to `bench -half tuning crawls` and `referrals`.
+var (
+	WalkVisitShare   = constant("walk visit share", 0.33, "weight of a short walk's visits against its distinct nodes")
+	WalkOutsideError = constant("walk outside error", 0.4,
+		"relative difference between the degrees inside and outside a walk's range")
+	ReferralTempering = constant("referral tempering", 0.6, "power of the weights in the default mean")
+	ReferralCoreError = constant("referral core error", 0.3, "relative error of the eigenvalue from sizes alone")
 )

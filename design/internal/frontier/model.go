@@ -121,6 +121,9 @@ func (m *Model) OutsideError(population float64) float64 {
 		return 0
 	}
 	unreachable := min(1-m.reached()/population, fitted.Unreachable.Value)
+	if m.Population.Variance() > 0 {
+		unreachable = fitted.UnreachableUnknown.Value
+	}
 	return fitted.CrawlOutsideError.Value * math.Hypot(m.Outside(population), unreachable)
 }
 
@@ -179,3 +182,8 @@ func (m *Model) modelledEnds(population float64) (ends, variance float64) {
 }
 
 func square(x float64) float64 { return x * x }
+
+// UnnamedError is OutsideError for all the nodes that were never named.
+func (m *Model) UnnamedError(population float64) float64 {
+	return fitted.CrawlOutsideError.Value * max(0, 1-m.reached()/population)
+}

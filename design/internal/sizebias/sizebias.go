@@ -114,3 +114,15 @@ func Tilted(counts []float64, total, mean float64) []float64 {
 	}
 	return result
 }
+
+// Drawn returns the clock, up to a limit, at which so many nodes of a population have been drawn.
+func Drawn(population []float64, nodes float64, limit Clock) Clock {
+	degrees, counts := sparse(population)
+	return Clock(Solve(float64(limit)/1e6, float64(limit), func(clock float64) float64 {
+		drawn := 0.0
+		for i, degree := range degrees {
+			drawn += counts[i] * Clock(clock).Chance(degree)
+		}
+		return drawn - nodes
+	}))
+}
