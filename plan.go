@@ -136,7 +136,7 @@ func (a *Analysis) measure(ctx context.Context, o *eval.Outlook, whole graph.Net
 	} else if err != nil {
 		return err
 	}
-	ranking, _, err := accuracy.Rank(ctx, model.Scorer, model.Sample.Against(whole.Graph), mostPairs, a.env)
+	ranking, _, err := accuracy.Rank(ctx, model.Scorer, model.Sample.AgainstNetwork(whole), mostPairs, a.env)
 	if errors.Is(err, accuracy.ErrOneKind) {
 		return nil
 	} else if err == nil {

@@ -74,13 +74,13 @@ func (a *Analysis) Predict(ctx context.Context, queries ...link.Query) (*Predict
 	for g, m := range models {
 		p.About.add(m, queries[g])
 		for _, pair := range queries[g].Pairs {
-			if m.Sample.Observed(pair.U, pair.V) {
+			if !m.Open.Has(pair.U, pair.V) {
 				observed++
 			}
 		}
 	}
 	if observed > 0 {
-		a.env.Warnf("%d of the pairs were answered on, so they get what was observed: 1 for a tie and 0 for none", observed)
+		a.env.Warnf("%d of the pairs are not open, so they get what is known: 1 for a tie and 0 for none", observed)
 	}
 	if details := models[0].Info.Details; details != nil && link.SharesFit(a.options.Method, len(models)) {
 		p.About.Fit, err = json.Marshal(details)

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/accuracy"
@@ -41,17 +40,23 @@ func holdoutArgs(dir string) []string {
 }
 
 // holdoutPeer returns the accuracy of holdout.py on a sample at rate 0.2.
-func (l *lab) holdoutPeer(name string, whole graph.Network, repeat int) eval.Accuracy {
-	return remember(l, fmt.Sprint("holdout-", name, "-", len(whole.Attributes), "-", repeat), func() eval.Accuracy {
-		dir := must(os.MkdirTemp(l.work, "holdout"))
+func (l *lab) holdoutPeer(name string, whole graph.Network, repeat int) accuracy.Measures {
+	return l.peerAccuracy("holdout", fmt.Sprint(name, "-", len(whole.Attributes), "-", repeat), draw(whole, design.Ego, 0.2, repeat), whole)
+}
+
+// peerAccuracy returns the accuracy of a script that scores every open pair of a sample of numbered nodes.
+func (l *lab) peerAccuracy(script, name string, s *sample.Sample, whole graph.Network) accuracy.Measures {
+	return remember(l, script+"-"+name, func() accuracy.Measures {
+		dir := must(os.MkdirTemp(l.work, script))
 		defer func() { check(os.RemoveAll(dir)) }()
-		s, out := draw(whole, design.Ego, 0.2, repeat), filepath.Join(dir, "peer.csv")
+		out := filepath.Join(dir, "peer.csv")
 		check(netio.WriteSample(l.ctx, dir, s))
-		l.python(append([]string{l.sharedPath("peers", "holdout.py"), "-o", out}, holdoutArgs(dir)...)...)
+		l.python(append([]string{l.sharedPath("peers", script+".py"), "-o", out}, holdoutArgs(dir)...)...)
 		var ties, nonTies []float64
-		pairs := must(netio.ReadPairs(l.ctx, out, []*sample.Sample{s}, netio.Source{}, run.Env{}))[0]
-		for i, record := range readTable(out, ',') {
-			if score := must(strconv.ParseFloat(record[2], 64)); whole.Graph.Has(pairs[i].U, pairs[i].V) {
+		for _, record := range readTable(out, ',') {
+			u, _ := s.IDs.Lookup(record[0])
+			v, _ := s.IDs.Lookup(record[1])
+			if score := must(strconv.ParseFloat(record[2], 64)); whole.Has(u, v) {
 				ties = append(ties, score)
 			} else {
 				nonTies = append(nonTies, score)
@@ -66,9 +71,9 @@ func (l *lab) holdoutPeer(name string, whole graph.Network, repeat int) eval.Acc
 }
 
 // rank fits a method on one core, and tallies it on every hidden pair, or on a weighted subsample above two million.
-func (l *lab) rank(m link.Method, s *sample.Sample, whole *graph.Graph) (*link.Model, *accuracy.Ranking) {
+func (l *lab) rank(m link.Method, s *sample.Sample, whole graph.Network) (*link.Model, *accuracy.Ranking) {
 	model := must(link.Fit(l.ctx, m, s, oneCore))
-	ranking, _, err := accuracy.Rank(l.ctx, model.Scorer, s.Against(whole), 2_000_000, oneCore)
+	ranking, _, err := accuracy.Rank(l.ctx, model.Scorer, s.AgainstNetwork(whole), 2_000_000, oneCore)
 	if errors.Is(err, accuracy.ErrOneKind) {
 		return model, nil
 	}
@@ -85,14 +90,14 @@ func linkAccuracy(l *lab) {
 			l.inParallel(repeats*len(rates), func(task int) {
 				rate, repeat := rates[task/repeats], task%repeats
 				s := draw(whole, design.Ego, rate, repeat)
-				model, ranking := l.rank(method.Auto{}, s, whole.Graph)
+				model, ranking := l.rank(method.Auto{}, s, whole)
 				if ranking == nil {
 					return
 				}
 				ours := ranking.Measures(100)
-				rivals := map[string]eval.Accuracy{"auto": ours}
+				rivals := map[string]accuracy.Measures{"auto": ours}
 				for _, m := range []link.Method{method.SE{}, method.ResourceAllocation} {
-					_, ranking := l.rank(m, s, whole.Graph)
+					_, ranking := l.rank(m, s, whole)
 					rivals[m.Name()] = ranking.Measures(100)
 				}
 				if set == "small" && rate == 0.2 {
@@ -159,7 +164,7 @@ func linkAttributes(l *lab) {
 				shuffled.Attributes[i].Codes = codes
 			}
 			for kind, network := range []graph.Network{plain(whole), whole, shuffled} {
-				_, ranking := l.rank(method.Auto{}, draw(network, design.Ego, 0.2, repeat), whole.Graph)
+				_, ranking := l.rank(method.Auto{}, draw(network, design.Ego, 0.2, repeat), whole)
 				if t.add(ranking.AveragePrecision(), name, kind); kind < 2 && small {
 					t.add(l.holdoutPeer(name, network, repeat).AveragePrecision, name, kind, "peer")
 				}

@@ -49,7 +49,7 @@ func (l *lab) runPaperMethod(name string, s *sample.Sample, whole *graph.Graph) 
 	if name == "empirical" {
 		return paperRun{Errors: relativeErrors(must(estimate.Empirical(l.ctx, s, oneCore)), truth)}
 	}
-	model, ranking := l.rank(must(method.Find(name)).New(method.Options{TimeLimit: l.timeLimit}), s, whole)
+	model, ranking := l.rank(must(method.Find(name)).New(method.Options{TimeLimit: l.timeLimit}), s, graph.Numbered(whole))
 	if r.Stop = model.Info.Stop; ranking != nil {
 		r.Accuracy, r.Curve = ranking.Measures(100), ranking.Curve(50)
 	}

@@ -164,7 +164,7 @@ func (study LinkStudy) holdouts(samples []*sample.Sample, repeat int, env run.En
 			return nil, nil, err
 		}
 		for g, drawn := range train {
-			holdouts = append(holdouts, drawn.Against(samples[g].Padded().Graph))
+			holdouts = append(holdouts, drawn.AgainstNetwork(samples[g].Padded().Network))
 		}
 	case traits.Egocentric:
 		for g, s := range samples {

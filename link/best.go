@@ -51,6 +51,9 @@ func (b *best) offer(l Link) {
 type sharedBest struct {
 	sync.Mutex
 	best
+	// listed are ranked links that are held elsewhere, and least, if it is set, is one that a newcomer must beat.
+	listed []Link
+	least  *Link
 }
 
 func newSharedBest(k int) *sharedBest { return &sharedBest{best: best{k: k, heap: make([]Link, 0, k)}} }
@@ -60,7 +63,12 @@ func (b *sharedBest) merge(links []Link) Link {
 	b.Lock()
 	defer b.Unlock()
 	for _, l := range links {
-		b.offer(l)
+		if _, held := slices.BinarySearchFunc(b.listed, l, Link.Compare); !held {
+			b.offer(l)
+		}
+	}
+	if len(b.heap) < b.k && b.least != nil {
+		return *b.least
 	}
 	return b.floor()
 }

@@ -21,7 +21,9 @@ func (m *Model) Explain(links []Link, anonymous bool) []string {
 		var pairs []graph.Pair
 		var places []int
 		for i := lo; i < hi; i++ {
-			if p := links[i].Pair; m.Sample.Observed(p.U, p.V) || m.Sample.IsKnown(p.U, p.V) {
+			if p := links[i].Pair; !m.Sample.Dyads().Allows(p.U, p.V) {
+				reasons[i] = "of the same mode"
+			} else if !m.Open.Has(p.U, p.V) || m.Sample.IsKnown(p.U, p.V) {
 				reasons[i] = "observed"
 			} else {
 				pairs, places, reasons[i] = append(pairs, p), append(places, i), cmp.Or(SharedEgos(m.Sample, p, anonymous), "no shared ego")
@@ -39,7 +41,11 @@ func (m *Model) Explain(links []Link, anonymous bool) []string {
 // SharedEgos names or counts the egos that named both nodes, the most selective first. It is "" if there are none.
 func SharedEgos(s *sample.Sample, p graph.Pair, anonymous bool) string {
 	const mostNamed = 3
-	shared := graph.Common(nil, s.Graph.Neighbors(p.U), s.Graph.Neighbors(p.V))
+	namers := s.Graph.Neighbors
+	if s.Arcs != nil {
+		namers = s.Arcs.In
+	}
+	shared := graph.Common(nil, namers(p.U), namers(p.V))
 	if len(shared) == 0 {
 		return ""
 	} else if anonymous {

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,7 @@ func Check(s *sample.Sample) error {
 			"`unsample stats`, which work without")
 	case s.Population() > graph.MaxNodes:
 		return fmt.Errorf("link prediction handles up to %d nodes, and the population is %d", graph.MaxNodes, s.Population())
-	case s.Population()-len(s.Sampled()) < 2:
+	case nothingOpen(s):
 		return ErrAllObserved
 	case s.Graph.Ties() == 0:
 		return ErrNoTies
@@ -39,10 +40,34 @@ func Check(s *sample.Sample) error {
 	return nil
 }
 
+func nothingOpen(s *sample.Sample) bool {
+	if s.OneWay() {
+		return len(s.Sampled()) == s.Population()
+	}
+	return OpenPairs(s).Count(s.Population()) == 0
+}
+
+// Suits returns nil if a method has a meaning for such ties, and else an error that names one that has.
+func Suits(method Method, dyads graph.Dyads) error {
+	versatile, ok := method.(Versatile)
+	var kind string
+	switch {
+	case ok && versatile.Suits(dyads) || !ok && dyads == graph.Dyads{}:
+		return nil
+	case dyads == graph.Dyads{}:
+		kind = "ties without direction; give `ties=directed`, or use `method=auto`"
+	case dyads.Directed:
+		kind = "directed ties; use `method=auto`, or `method=returned` as a baseline"
+	default:
+		kind = "two modes; use `method=auto`, or `method=l3` as a baseline"
+	}
+	return run.OptionErrorf("method", "%w: %s has no meaning for %s", ErrUnsuited, method.Name(), kind)
+}
+
 // Plan returns the cost of fitting the method, the sample's own memory
 // included, or the reason why it cannot be done.
 func Plan(method Method, s *sample.Sample) (Cost, error) {
-	if err := Check(s); err != nil {
+	if err := cmp.Or(Suits(method, s.Dyads()), Check(s)); err != nil {
 		return Cost{}, err
 	}
 	cost, err := method.Plan(s)
@@ -113,7 +138,7 @@ func FitGroups(ctx context.Context, method Method, samples []*sample.Sample, env
 	}
 	models, err := sample.MapGroups(ctx, samples, "fitting", env, func(i int, env run.Env) (m *Model, err error) {
 		s := samples[i]
-		m = &Model{Sample: s, Info: shared, env: env, held: cost.Bytes / int64(len(samples)), listed: s.IDs.Len()}
+		m = &Model{Sample: s, Open: OpenPairs(s), Info: shared, env: env, held: cost.Bytes / int64(len(samples)), listed: s.IDs.Len()}
 		switch {
 		case scorers != nil:
 			m.Scorer = scorers[i]
@@ -122,6 +147,9 @@ func FitGroups(ctx context.Context, method Method, samples []*sample.Sample, env
 		default:
 			m.Scorer, m.Info, err = method.Fit(ctx, s, env.Child("fit", 0))
 			m.explainStop(method.Name())
+		}
+		if _, ok := m.Scorer.(Nominator); ok {
+			m.Open = UndecidedPairs(s)
 		}
 		return m, err
 	})

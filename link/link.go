@@ -40,12 +40,17 @@ type Cost struct {
 	Cheaper string
 }
 
-// Scorer scores pairs of non-egos; higher means more likely tied. Scores are
-// finite and symmetric, and the two methods agree. It is safe for concurrent use.
+// Versatile is a Method that says which ties it has a meaning for. Any other suits undirected ties of one mode.
+type Versatile interface {
+	Suits(graph.Dyads) bool
+}
+
+// Scorer scores Open pairs; higher means more likely tied. Scores are finite, and symmetric
+// unless ties are directed, and the two methods agree. It is safe for concurrent use.
 type Scorer interface {
 	Pairs(dst []float64, pairs []graph.Pair)
 	// Block sets dst[i*len(cols)+j] to the score of rows[i] and cols[j], which
-	// is arbitrary where they are the same node.
+	// is arbitrary where their pair is not open.
 	Block(dst []float64, rows, cols []graph.Node)
 }
 
@@ -61,17 +66,29 @@ type Screener interface {
 type Shortlister interface {
 	// Shortlist prepares a search for the k best pairs, overall or of each node.
 	Shortlist(ctx context.Context, k int, perNode bool, env run.Env) (Shortlist, error)
-	// Core lists the non-egos that have ids, starting with the likeliest to pair well with anyone.
+	// Core lists the nodes that have ids and open pairs, starting with the likeliest to pair well with anyone.
 	Core() []graph.Node
 	// Complete reports whether no pair left off a shortlist can outscore one on it.
 	Complete() bool
 }
 
-// Shortlist names pairs of non-egos that have ids.
+// Shortlist names open pairs of nodes that have ids.
 type Shortlist struct {
-	// NewPartners returns, for one worker, a function that lists a node's partners,
+	// NewPartners returns, for one worker, a function that lists a non-respondent's partners,
 	// each once. In an overall search, each pair is listed from one of its nodes only.
 	NewPartners func() func(graph.Node) []graph.Node
+}
+
+// Nominator is a Scorer of ties that are made of one-way nominations. It scores the UndecidedPairs.
+type Nominator interface {
+	// Nominations returns the sample with direction, and its scorer.
+	Nominations() (*sample.Sample, Scorer)
+}
+
+// Reciprocator is a Scorer of directed ties that knows how the two of a pair go together.
+type Reciprocator interface {
+	// Mutual returns the chance that two non-respondents name each other, given the chance of each.
+	Mutual(p, q float64) float64
 }
 
 // Uncertain is a Scorer that knows how far its fit could have come out otherwise.

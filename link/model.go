@@ -3,22 +3,23 @@ package link
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
 // Model is a method fitted to a sample. It is safe for concurrent use.
 //
-// Its lists hold the unobserved pairs of nodes that have ids. Members of the
+// Its lists hold the open pairs of nodes that have ids. Members of the
 // population that were never listed count in the fit but cannot be named.
 type Model struct {
 	// Sample is padded.
 	Sample *sample.Sample
+	// Open holds the pairs that the Scorer scores.
+	Open   Open
 	Scorer Scorer
 	Info   Info
 	// Exhaustive makes Top and PerNode score every pair, however many there are.
@@ -50,13 +51,25 @@ func (m *Model) Bytes() int64 { return m.held }
 // candidates returns the non-egos that have ids, in rising order.
 func (m *Model) candidates() []graph.Node { return m.Sample.Unsampled(m.listed) }
 
-// Listable returns the number of unobserved pairs of nodes that have ids.
-func (m *Model) Listable() int64 {
-	n := int64(m.listed - len(m.Sample.Sampled()))
-	return n * (n - 1) / 2
+// nodes returns all those that have ids, in rising order.
+func (m *Model) nodes() []graph.Node { return kernel.Count(m.listed) }
+
+// Listable returns the number of open pairs of nodes that have ids.
+func (m *Model) Listable() int64 { return m.Open.Count(m.listed) }
+
+// Nominations returns the model of who would have named whom, if this one's ties are made of that, and else nil.
+func (m *Model) Nominations() *Model {
+	nominator, ok := m.Scorer.(Nominator)
+	if !ok {
+		return nil
+	}
+	directed := *m
+	directed.Sample, directed.Scorer = nominator.Nominations()
+	directed.Open = OpenPairs(directed.Sample)
+	return &directed
 }
 
-// Score returns the score of each pair. An observed pair gets what was seen:
+// Score returns the score of each pair. One that is not open gets what was seen:
 // 1 for a tie and 0 for a non-tie.
 func (m *Model) Score(ctx context.Context, pairs []graph.Pair) ([]Link, error) {
 	for _, p := range pairs {
@@ -68,17 +81,17 @@ func (m *Model) Score(ctx context.Context, pairs []graph.Pair) ([]Link, error) {
 	progress := m.env.Start("scoring", len(pairs))
 	defer progress.Done()
 	for some := range slices.Chunk(pairs, 1<<20) {
-		unobserved := slices.DeleteFunc(slices.Clone(some), func(p graph.Pair) bool { return m.Sample.Observed(p.U, p.V) })
-		scores, err := ScorePairs(ctx, m.Scorer, m.Sample.Graph, unobserved, m.env.Cores())
+		open := slices.DeleteFunc(slices.Clone(some), func(p graph.Pair) bool { return !m.Open.Has(p.U, p.V) })
+		scores, err := ScorePairs(ctx, m.Scorer, m.Sample.Graph, open, m.env.Cores())
 		if err != nil {
 			return nil, err
 		}
 		for _, p := range some {
 			l := Link{Pair: p}
-			if !m.Sample.Observed(p.U, p.V) {
+			if m.Open.Has(p.U, p.V) {
 				l.Score, scores = scores[0], scores[1:]
 			}
-			if m.Sample.Graph.Has(p.U, p.V) || m.Sample.IsKnown(p.U, p.V) {
+			if m.Open.IsTie(p.U, p.V) {
 				l.Score = 1
 			}
 			links = append(links, l)
@@ -86,40 +99,6 @@ func (m *Model) Score(ctx context.Context, pairs []graph.Pair) ([]Link, error) {
 		progress.Add(int64(len(some)))
 	}
 	return links, nil
-}
-
-// stream passes emit the pairs of a share of the nodes with all later ones.
-func (m *Model) stream(ctx context.Context, share run.Share, emit func([]Link) error) error {
-	nodes := m.candidates()
-	band := max(1, min(64, (1<<18)/max(1, len(nodes))))
-	type buffers struct {
-		scores []float64
-		links  []Link
-	}
-	scratch := par.NewLocal[buffers](m.env.Cores(), nil)
-	progress := m.env.Start("scoring", int(m.Listable())/max(1, share.Of))
-	defer progress.Done()
-	// Later bands have fewer pairs, so equal shares of the pairs are found by a square root.
-	const whole = 1 << 30
-	bandAt := func(part int) int {
-		return int(float64(par.Count(len(nodes), band)) * (1 - math.Sqrt(1-float64(part)/whole)))
-	}
-	lo, hi := share.Span(whole)
-	return par.Ordered(ctx, m.env.Cores(), bandAt(hi)-bandAt(lo), func(worker, task int) []Link {
-		b, cols := scratch.Get(worker), nodes[(bandAt(lo)+task)*band:]
-		rows := cols[:min(band, len(cols))]
-		b.scores, b.links = resize(b.scores, len(rows)*len(cols)), b.links[:0]
-		m.Scorer.Block(b.scores, rows, cols)
-		for i, u := range rows {
-			for j := i + 1; j < len(cols); j++ {
-				b.links = append(b.links, Link{graph.Pair{U: u, V: cols[j]}, b.scores[i*len(cols)+j]})
-			}
-		}
-		return b.links
-	}, func(links []Link) error {
-		progress.Add(int64(len(links)))
-		return emit(links)
-	})
 }
 
 func resize[T any](buffer []T, n int) []T {

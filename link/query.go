@@ -85,7 +85,8 @@ func (m *Model) Merge(ctx context.Context, q Query, found []Link) (links []Link,
 	return slices.DeleteFunc(m.withoutKnown(links), func(l Link) bool {
 		better[l.U]++
 		better[l.V]++
-		return min(better[l.U], better[l.V]) > q.PerNode
+		wants := func(v graph.Node) bool { return better[v] <= q.PerNode && !m.Sample.IsSampled(v) }
+		return !wants(l.U) && !wants(l.V)
 	}), nil
 }
 
@@ -111,19 +112,19 @@ func (m *Model) list(ctx context.Context, q Query) (links []Link, err error) {
 	return links, err
 }
 
-// Top returns the k best unobserved pairs, the best first and the lower node of
-// each first. Equal scores go by node order. See Exact. Cost: O(nodes²) scores at
+// Top returns the k best open pairs, the best first. Without direction, the lower node of
+// each comes first. Equal scores go by node order. See Exact. Cost: O(nodes²) scores at
 // worst, and far fewer for a Screener or a Shortlister; memory O(nodes + k).
 func (m *Model) Top(ctx context.Context, k int) ([]Link, error) { return m.list(ctx, Query{Top: k}) }
 
-// PerNode returns every pair that is among the k best unobserved pairs of one
-// of its nodes, once, in the order of Top. Cost: as Top; memory O(nodes · k).
+// PerNode returns every pair that is among the k best open pairs of a non-respondent in it (of the one
+// who would name, if ties are directed), once, in the order of Top. Cost: as Top; memory O(nodes · k).
 func (m *Model) PerNode(ctx context.Context, k int) ([]Link, error) {
 	return m.list(ctx, Query{PerNode: k})
 }
 
-// All passes every unobserved pair to emit, in batches and in the order of
-// their nodes. emit must not keep a batch. Memory: O(nodes) for each worker.
+// All passes every open pair to emit, in batches and in a fixed
+// order. emit must not keep a batch. Memory: O(nodes) for each worker.
 func (m *Model) All(ctx context.Context, emit func([]Link) error) error {
 	return m.Run(ctx, Query{All: true}, emit)
 }

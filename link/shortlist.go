@@ -15,6 +15,9 @@ import (
 const (
 	// mostExhaustive is the most pairs that are all scored when a Shortlister could spare that.
 	mostExhaustive = 12_000_000
+	// ListedPerSought is about how many pairs a shortlist that is not Complete holds for each that is sought.
+	ListedPerSought = 40
+	leastSought     = 75_000
 	// coreNodes and leadingNodes are how many nodes of the core, and of the best
 	// pairs so far, then have all their pairs scored.
 	coreNodes, leadingNodes = 1600, 1200
@@ -57,7 +60,7 @@ func (m *Model) scorePartners(ctx context.Context, share run.Share, newPartners 
 			first := next
 			for s.pairs, s.ends = s.pairs[:0], s.ends[:0]; next < hi && len(s.pairs) < 1<<14; next++ {
 				for _, v := range s.partners(nodes[next]) {
-					s.pairs = append(s.pairs, graph.Pair{U: nodes[next], V: v}.Sorted())
+					s.pairs = append(s.pairs, m.Open.Canonical(graph.Pair{U: nodes[next], V: v}))
 				}
 				s.ends = append(s.ends, len(s.pairs))
 			}
@@ -75,7 +78,7 @@ func (m *Model) scorePartners(ctx context.Context, share run.Share, newPartners 
 }
 
 func (m *Model) topOfShortlist(ctx context.Context, shortlister Shortlister, k int, share run.Share) ([]Link, error) {
-	list, err := shortlister.Shortlist(ctx, k, false, m.env)
+	list, err := shortlister.Shortlist(ctx, max(k, leastSought), false, m.env)
 	if err != nil {
 		return nil, err
 	}
@@ -90,57 +93,78 @@ func (m *Model) topOfShortlist(ctx context.Context, shortlister Shortlister, k i
 	return top.heap, err
 }
 
-// widenShortlist adds to the best of a shortlist all pairs of the core and of the nodes that did best, since good pairs cluster.
-func (m *Model) widenShortlist(ctx context.Context, links []Link, k int) ([]Link, error) {
-	// Enough core nodes to fill the list, if the shortlist has not.
-	core := coreNodes
-	if len(links) < k {
-		core = max(coreNodes, int(math.Sqrt(2*float64(k)))+2)
+// core returns about so many of the nodes that are likeliest to pair well with anyone, of each mode.
+func (m *Model) core(count int) []graph.Node {
+	all := m.shortlister().Core()
+	if m.Sample.Mode == nil {
+		return all[:min(count, len(all))]
 	}
+	var taken [2]int
+	return slices.DeleteFunc(all, func(v graph.Node) bool {
+		taken[m.Sample.Mode.Level(v)]++
+		return taken[m.Sample.Mode.Level(v)] > count
+	})
+}
+
+// widenShortlist adds to the best of a shortlist all pairs of the core and of the nodes that did best, since good
+// pairs cluster. It then scores the stars against everyone, since a hub pairs well even with nodes far from it.
+func (m *Model) widenShortlist(ctx context.Context, links []Link, k int) ([]Link, error) {
 	chosen := map[graph.Node]bool{}
 	for _, l := range links {
 		if len(chosen) < leadingNodes {
 			chosen[l.U], chosen[l.V] = true, true
 		}
 	}
-	nodes := m.shortlister().Core()
-	nodes = slices.AppendSeq(nodes[:min(core, len(nodes))], maps.Keys(chosen))
-	slices.Sort(nodes)
-	more, err := m.topAmong(ctx, slices.Compact(nodes), k, run.Share{})
-	if err != nil {
+	var blocks []block
+	for core := coreNodes; blocks == nil; core *= 2 {
+		nodes := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(m.core(core), maps.Keys(chosen)))))
+		if blocks = m.Open.blocks(nodes); core >= m.listed {
+			break
+		} else if len(links) < k && pairsIn(blocks) < 2*k { // too few to fill the list
+			blocks = nil
+		}
+	}
+	links, err := m.improve(ctx, links, k, blocks)
+	if err != nil || len(links) == 0 {
 		return nil, err
 	}
-	links = ranked(append(links, more...))[:k]
-	more, err = m.topOfStars(ctx, links)
-	return ranked(append(links, more...))[:k], err
+	return m.improve(ctx, links, k, m.starBlocks(links))
 }
 
-// topOfStars scores against everyone the nodes that stand most often in the
-// list, since a hub pairs well even with nodes that share no ego with it. It
-// returns the pairs that beat the last of the list.
-func (m *Model) topOfStars(ctx context.Context, links []Link) ([]Link, error) {
+func pairsIn(blocks []block) (pairs int) {
+	for _, b := range blocks {
+		pairs += len(b.rows) * len(b.cols)
+	}
+	return pairs
+}
+
+// improve returns the k best of some ranked links and the pairs of some blocks.
+func (m *Model) improve(ctx context.Context, links []Link, k int, blocks []block) ([]Link, error) {
+	top := &sharedBest{best: best{k: 2 * k}, listed: links} // two stars meet twice
+	if len(links) == k {
+		top.least = &links[k-1]
+	}
+	err := m.offerBlocks(ctx, top, blocks, run.Share{})
+	links = ranked(append(links, top.heap...))
+	return links[:min(k, len(links))], err
+}
+
+// starBlocks returns the pairs of the nodes that stand most often in a list.
+func (m *Model) starBlocks(links []Link) (blocks []block) {
 	times := map[graph.Node]int{}
 	for _, l := range links {
 		times[l.U]++
 		times[l.V]++
 	}
 	stars := slices.SortedFunc(maps.Keys(times), func(u, v graph.Node) int { return cmp.Or(times[v]-times[u], int(u-v)) })
-	nodes := m.candidates()
-	stars = stars[:min(len(stars), max(2, starPairs/len(nodes)))]
-	top, sieves := newSharedBest(len(links)), m.sieves()
-	top.merge(links)
-	err := par.Spans(ctx, m.env.Cores(), len(nodes), 2048, func(worker, lo, hi int) {
-		var found []Link
-		floor := links[len(links)-1]
-		sieves.Get(worker).sift(stars, tile{nodes[lo:hi], math.Inf(1), nodes[lo]}, func(int) Link { return floor }, func(row int, v graph.Node, l Link) {
-			_, known := slices.BinarySearchFunc(links, l, Link.Compare)
-			if !known && (stars[row] < v || !slices.Contains(stars, v)) {
-				found = append(found, l)
-			}
-		})
-		top.merge(found)
-	})
-	return top.heap, err
+	stars = slices.Sorted(slices.Values(stars[:min(len(stars), max(2, starPairs/m.listed))]))
+	among := func(nodes []graph.Node) []graph.Node { return graph.Common(nil, stars, nodes) }
+	for _, b := range m.Open.blocks(m.nodes()) {
+		if blocks = append(blocks, block{rows: among(b.rows), cols: b.cols}); !b.triangular {
+			blocks = append(blocks, block{rows: b.rows, cols: among(b.cols)})
+		}
+	}
+	return filledBlocks(blocks...)
 }
 
 // perNodeOfShortlist scores each node against its partners and the head of the core.
@@ -149,8 +173,7 @@ func (m *Model) perNodeOfShortlist(ctx context.Context, shortlister Shortlister,
 	if err != nil {
 		return nil, err
 	}
-	core := shortlister.Core()
-	core = slices.Sorted(slices.Values(core[:min(len(core), k+8)]))
+	core := m.core(k + 8)
 	links := make([]Link, k*len(m.candidates()))
 	if err := m.scorePartners(ctx, share, func() func(graph.Node) []graph.Node {
 		partners := list.NewPartners()
@@ -158,7 +181,7 @@ func (m *Model) perNodeOfShortlist(ctx context.Context, shortlister Shortlister,
 		return func(u graph.Node) []graph.Node {
 			all = append(append(all[:0], core...), partners(u)...)
 			slices.Sort(all)
-			return slices.DeleteFunc(slices.Compact(all), func(v graph.Node) bool { return v == u })
+			return slices.DeleteFunc(slices.Compact(all), func(v graph.Node) bool { return !m.Open.Has(u, v) })
 		}
 	}, func(_, place int, found []Link) {
 		top := best{k: k, heap: links[place*k : place*k : (place+1)*k]}
@@ -171,15 +194,14 @@ func (m *Model) perNodeOfShortlist(ctx context.Context, shortlister Shortlister,
 	return filled(links), nil
 }
 
-// Promising passes emit the pairs on the shortlist of a search for the top k, if
-// the model has so many pairs that it uses one. emit may be called from several
-// workers at once, in any order, and must not keep its argument.
-func (m *Model) Promising(ctx context.Context, k int, emit func(worker int, links []Link)) (used bool, err error) {
-	shortlister := m.shortlister()
-	if shortlister == nil {
+// Promising passes emit about so many of the likeliest open pairs, each once, if the model has a shortlist and
+// several times as many pairs. emit may be called from several workers at once, in any order, and must not keep its argument.
+func (m *Model) Promising(ctx context.Context, about int, emit func(worker int, links []Link)) (used bool, err error) {
+	shortlister, ok := m.Scorer.(Shortlister)
+	if !ok || m.Listable() <= 3*int64(about) {
 		return false, nil
 	}
-	list, err := shortlister.Shortlist(ctx, k, false, m.env)
+	list, err := shortlister.Shortlist(ctx, par.Count(about, ListedPerSought), false, m.env)
 	if err != nil {
 		return true, err
 	}

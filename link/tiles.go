@@ -11,45 +11,53 @@ import (
 // tile is a group of nodes that are scored together.
 type tile struct {
 	nodes []graph.Node
-	reach float64    // the highest Reach among the nodes
+	bound float64    // the highest Reach among the nodes
 	least graph.Node // the lowest node, which decides among equal scores
 }
 
-func reachOf(scorer Scorer) func(graph.Node) float64 {
+func boundsOf(scorer Scorer) func(graph.Node) float64 {
 	if screener, ok := scorer.(Screener); ok {
 		return screener.Reach
 	}
 	return func(graph.Node) float64 { return math.Inf(1) }
 }
 
+// tilesOf returns the tiles of a block's rows, and those of its columns.
+func (m *Model) tilesOf(b block) (rows, cols []tile) {
+	if rows = m.tiles(b.rows); b.triangular {
+		return rows, rows
+	}
+	return rows, m.tiles(b.cols)
+}
+
 // tiles groups nodes by falling Reach, so that a search can stop at
 // the first tile that cannot matter (as in LEMP; Teflioudi, Gemulla and Mykytiuk 2015).
 func (m *Model) tiles(nodes []graph.Node) []tile {
-	reach, size := reachOf(m.Scorer), 128
+	bound, size := boundsOf(m.Scorer), 128
 	if _, ok := m.Scorer.(Screener); ok {
 		size = 512
-		nodes = byFallingReach(m.env.Cores(), nodes, reach)
+		nodes = byFallingBound(m.env.Cores(), nodes, bound)
 	}
 	tiles := make([]tile, par.Count(len(nodes), size))
 	par.Sweep(m.env.Cores(), len(nodes), size, func(_, lo, hi int) {
 		tiles[lo/size] = tile{nodes: nodes[lo:hi], least: slices.Min(nodes[lo:hi])}
 		for _, v := range nodes[lo:hi] {
-			tiles[lo/size].reach = max(tiles[lo/size].reach, reach(v))
+			tiles[lo/size].bound = max(tiles[lo/size].bound, bound(v))
 		}
 	})
 	for i := len(tiles) - 2; i >= 0; i-- {
-		tiles[i].reach = max(tiles[i].reach, tiles[i+1].reach)
+		tiles[i].bound = max(tiles[i].bound, tiles[i+1].bound)
 	}
 	return tiles
 }
 
-// byFallingReach sorts nodes to within 1% of their reach, by counting: O(nodes).
-func byFallingReach(workers int, nodes []graph.Node, reach func(graph.Node) float64) []graph.Node {
+// byFallingBound sorts nodes to within 1% of their bound, by counting: O(nodes).
+func byFallingBound(workers int, nodes []graph.Node, bound func(graph.Node) float64) []graph.Node {
 	const buckets = 1 << 15
 	keys := make([]uint16, len(nodes))
 	par.Sweep(workers, len(nodes), 8192, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			keys[i] = buckets - 1 - uint16(math.Float32bits(float32(reach(nodes[i])))>>16)%buckets
+			keys[i] = buckets - 1 - uint16(math.Float32bits(float32(bound(nodes[i])))>>16)%buckets
 		}
 	})
 	starts := make([]int32, buckets+1)
@@ -75,8 +83,9 @@ func couldBeat(floor Link, bound float64, u, v graph.Node) bool {
 
 // sieve finds the pairs of a block that beat their row's floor. Each worker has its own.
 type sieve struct {
-	scorer Scorer
-	reach  func(graph.Node) float64
+	scorer  Scorer
+	pairs   Open
+	boundOf func(graph.Node) float64
 
 	open   []int
 	rows   []graph.Node
@@ -84,7 +93,7 @@ type sieve struct {
 }
 
 func (m *Model) sieves() *par.Local[sieve] {
-	return par.NewLocal(m.env.Cores(), func() *sieve { return &sieve{scorer: m.Scorer, reach: reachOf(m.Scorer)} })
+	return par.NewLocal(m.env.Cores(), func() *sieve { return &sieve{scorer: m.Scorer, pairs: m.Open, boundOf: boundsOf(m.Scorer)} })
 }
 
 // narrow keeps the open rows whose bound could still beat their floor.
@@ -99,13 +108,13 @@ func (s *sieve) narrow(rows []graph.Node, cols tile, floor func(row int) Link, b
 	s.open = open
 }
 
-// sift passes found each pair of a row and a column node that ranks above floor(row).
+// sift passes found each open pair of a row and a column node that ranks above floor(row).
 func (s *sieve) sift(rows []graph.Node, cols tile, floor func(row int) Link, found func(row int, v graph.Node, l Link)) {
 	s.open = s.open[:0]
 	for row := range rows {
 		s.open = append(s.open, row)
 	}
-	s.narrow(rows, cols, floor, func(_, row int) float64 { return s.reach(rows[row]) * cols.reach })
+	s.narrow(rows, cols, floor, func(_, row int) float64 { return s.boundOf(rows[row]) * cols.bound })
 	if screener, ok := s.scorer.(Screener); ok && len(s.rows) > 0 {
 		s.scores = resize(s.scores, len(s.rows))
 		screener.Peaks(s.scores, s.rows, cols.nodes)
@@ -120,10 +129,10 @@ func (s *sieve) sift(rows []graph.Node, cols tile, floor func(row int) Link, fou
 	for place, row := range s.open {
 		least := floor(row)
 		for j, score := range s.scores[place*width:][:width] {
-			if score < least.Score || rows[row] == cols.nodes[j] {
+			if score < least.Score || !s.pairs.Has(rows[row], cols.nodes[j]) {
 				continue
 			}
-			if l := (Link{graph.Pair{U: rows[row], V: cols.nodes[j]}.Sorted(), score}); l.Compare(least) < 0 {
+			if l := (Link{s.pairs.Canonical(graph.Pair{U: rows[row], V: cols.nodes[j]}), score}); l.Compare(least) < 0 {
 				found(row, cols.nodes[j], l)
 				least = floor(row)
 			}

@@ -9,7 +9,8 @@ import (
 	"github.com/unsample/unsample/run"
 )
 
-const linkBytes = 16
+// linkBytes covers a listed link, and its copies while a search merges what it found.
+const linkBytes = 3 * 16
 
 // affordList refuses a list of count links that would pass the memory budget.
 func (m *Model) affordList(k int, count int64) error {
@@ -27,32 +28,47 @@ func (m *Model) searchTop(ctx context.Context, k int, share run.Share) ([]Link, 
 	if shortlister := m.shortlister(); shortlister != nil {
 		return m.topOfShortlist(ctx, shortlister, k, share)
 	}
-	return m.topAmong(ctx, m.candidates(), k, share)
+	top := newSharedBest(k)
+	err := m.offerBlocks(ctx, top, m.Open.blocks(m.nodes()), share)
+	return top.heap, err
 }
 
-// topAmong returns exactly the k best of a share of the pairs of the given nodes, which rise.
-func (m *Model) topAmong(ctx context.Context, nodes []graph.Node, k int, share run.Share) ([]Link, error) {
-	top := newSharedBest(k)
-	tiles, sieves := m.tiles(nodes), m.sieves()
-	progress := m.env.Start("ranking", len(tiles)*(len(tiles)+1)/2)
-	defer progress.Done()
-	err := par.For(ctx, m.env.Cores(), len(tiles), func(worker, i int) {
-		defer progress.Add(int64(i + 1))
-		if !share.Has(i) {
-			return
+// offerBlocks offers a share of the open pairs of some blocks, and passes over only those that could not get in.
+func (m *Model) offerBlocks(ctx context.Context, top *sharedBest, blocks []block, share run.Share) error {
+	type strip struct {
+		rows tile
+		cols []tile
+		// triangular says that the last of cols is rows.
+		triangular bool
+	}
+	var strips []strip
+	tiles := 0
+	for _, b := range blocks {
+		rows, cols := m.tilesOf(b)
+		for i := range rows {
+			s := strip{rows[i], cols, b.triangular}
+			if b.triangular {
+				s.cols = cols[:i+1]
+			}
+			strips, tiles = append(strips, s), tiles+len(s.cols)
 		}
-		rows, floor := tiles[i], top.merge(nil)
+	}
+	sieves, progress := m.sieves(), m.env.Start("ranking", tiles)
+	defer progress.Done()
+	return par.For(ctx, m.env.Cores(), len(strips), func(worker, i int) {
+		s, floor := strips[i], top.merge(nil)
+		defer progress.Add(int64(len(s.cols)))
 		var found []Link
-		for j, cols := range tiles[:i+1] {
-			bound := rows.reach * cols.reach
-			if bound < floor.Score || ctx.Err() != nil {
+		for j, cols := range s.cols {
+			bound := s.rows.bound * cols.bound
+			if !share.Has(i) || bound < floor.Score || ctx.Err() != nil {
 				break
 			}
-			if !couldBeat(floor, bound, rows.least, cols.least) {
+			if !couldBeat(floor, bound, s.rows.least, cols.least) {
 				continue
 			}
-			sieves.Get(worker).sift(rows.nodes, cols, func(int) Link { return floor }, func(_ int, v graph.Node, l Link) {
-				if j == i && v != l.V {
+			sieves.Get(worker).sift(s.rows.nodes, cols, func(int) Link { return floor }, func(_ int, v graph.Node, l Link) {
+				if s.triangular && j == len(s.cols)-1 && v != l.V {
 					return // a tile against itself meets each pair twice
 				}
 				if found = append(found, l); len(found) == 256 {
@@ -62,40 +78,48 @@ func (m *Model) topAmong(ctx context.Context, nodes []graph.Node, k int, share r
 			floor, found = top.merge(found), found[:0]
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
-	return ranked(top.heap), nil
 }
 
-func (m *Model) searchPerNode(ctx context.Context, k int, share run.Share) ([]Link, error) {
-	nodes := m.listed - len(m.Sample.Sampled())
-	k = min(k, max(0, nodes-1))
-	if err := m.affordList(k, int64(k)*int64(nodes)); err != nil || k == 0 {
+func (m *Model) searchPerNode(ctx context.Context, k int, share run.Share) (links []Link, err error) {
+	k = min(k, m.listed-1)
+	if err := m.affordList(k, int64(k)*int64(m.listed-len(m.Sample.Sampled()))); err != nil || k == 0 {
 		return nil, err
 	}
 	if shortlister := m.shortlister(); shortlister != nil {
 		return m.perNodeOfShortlist(ctx, shortlister, k, share)
 	}
-	links := make([]Link, k*nodes)
-	tiles, sieves, reach := m.tiles(m.candidates()), m.sieves(), reachOf(m.Scorer)
-	progress := m.env.Start("ranking", len(tiles))
+	links = make([]Link, k*(m.listed-len(m.Sample.Sampled())))
+	rest := links
+	for _, b := range m.Open.rows(m.nodes()) {
+		if err := m.bestOfRows(ctx, rest, b, k, share); err != nil {
+			return nil, err
+		}
+		rest = rest[k*len(b.rows):]
+	}
+	return filled(links), nil
+}
+
+// bestOfRows puts the k best open pairs of a share of a block's rows in dst, which has k places for each.
+func (m *Model) bestOfRows(ctx context.Context, dst []Link, b block, k int, share run.Share) error {
+	rowTiles, colTiles := m.tilesOf(b)
+	sieves, boundOf := m.sieves(), boundsOf(m.Scorer)
+	progress := m.env.Start("ranking", len(rowTiles))
 	defer progress.Done()
-	err := par.For(ctx, m.env.Cores(), len(tiles), func(worker, i int) {
+	return par.For(ctx, m.env.Cores(), len(rowTiles), func(worker, i int) {
 		defer progress.Add(1)
 		if !share.Has(i) {
 			return
 		}
-		rows := tiles[i].nodes
-		tops, reaches := make([]best, len(rows)), make([]float64, len(rows))
+		rows := rowTiles[i].nodes
+		tops, bounds := make([]best, len(rows)), make([]float64, len(rows))
 		for row, v := range rows {
-			start := k * (i*len(tiles[0].nodes) + row)
-			tops[row], reaches[row] = best{k: k, heap: links[start : start : start+k]}, reach(v)
+			start := k * (i*len(rowTiles[0].nodes) + row)
+			tops[row], bounds[row] = best{k: k, heap: dst[start : start : start+k]}, boundOf(v)
 		}
-		for _, cols := range tiles {
+		for _, cols := range colTiles {
 			open := false
 			for row := 0; row < len(rows) && !open; row++ {
-				open = reaches[row]*cols.reach >= tops[row].floor().Score
+				open = bounds[row]*cols.bound >= tops[row].floor().Score
 			}
 			if !open || ctx.Err() != nil {
 				break
@@ -105,5 +129,4 @@ func (m *Model) searchPerNode(ctx context.Context, k int, share run.Share) ([]Li
 				func(row int, _ graph.Node, l Link) { tops[row].offer(l) })
 		}
 	})
-	return filled(links), err
 }

@@ -11,28 +11,28 @@ import (
 // Boosted predicts a logit: a linear part plus small trees.
 type Boosted struct {
 	Linear Linear
-	trees  []kernel.SmallTree
+	Trees  []kernel.SmallTree
 }
 
 // Predict implements Predictor.
 func (b *Boosted) Predict(dst *[BlockRows]float32, block Block) {
 	b.Linear.Predict(dst, block)
-	kernel.AddTrees(dst, block, b.trees)
+	kernel.AddTrees(dst, block, b.Trees)
 }
 
 // Blend returns the weighted sum of models whose linear parts share their floors.
-func Blend(models []*Boosted, weights []float32) *Boosted {
+func Blend(models []Boosted, weights []float32) *Boosted {
 	sum := &Boosted{Linear: Linear{Floors: models[0].Linear.Floors, Slopes: make([]float32, len(models[0].Linear.Slopes))}}
 	for m, model := range models {
 		sum.Linear.Intercept += weights[m] * model.Linear.Intercept
 		for f, slope := range model.Linear.Slopes {
 			sum.Linear.Slopes[f] += weights[m] * slope
 		}
-		for _, tree := range model.trees {
+		for _, tree := range model.Trees {
 			for leaf := range tree.Values {
 				tree.Values[leaf] *= weights[m]
 			}
-			sum.trees = append(sum.trees, tree)
+			sum.Trees = append(sum.Trees, tree)
 		}
 	}
 	return sum
@@ -95,7 +95,7 @@ func (o Boosting) Fit(ctx context.Context, t *Table, base Linear, rng *rand.Rand
 				odds[row] *= factor
 			}
 		}
-		model.trees = append(model.trees, tree)
+		model.Trees = append(model.Trees, tree)
 	}
 	return model, nil
 }

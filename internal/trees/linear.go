@@ -54,6 +54,8 @@ type Regression struct {
 	Prior Linear
 	// Ridge is the prior precision of each slope times its feature's spread.
 	Ridge float64
+	// Loose marks the features whose prior has a hundredth of that precision; nil means none.
+	Loose []bool
 	// Use marks the features that may get a slope; nil means all.
 	Use []bool
 	// Rising marks the features whose slope may not be negative; nil means none.
@@ -104,6 +106,11 @@ func (r Regression) Fit(ctx context.Context, t *Table, workers int) (Linear, err
 	features := len(t.Columns)
 	x, means, spreads := r.design(t)
 	ridges := append(slices.Repeat([]float64{r.Ridge}, features), interceptRidge)
+	for f, loose := range r.Loose {
+		if loose {
+			ridges[f] /= 100
+		}
+	}
 	// The last column of weighted holds the residuals, so one product gives the Hessian and the gradient.
 	weighted, change, step := kernel.NewMatrix(t.Rows(), features+2), mat.NewVecDense(features+1, nil), mat.NewVecDense(features+1, nil)
 	lastLoss := math.Inf(1)

@@ -88,11 +88,13 @@ func (r *Ranking) add(batch tallied) error {
 }
 
 func (r *Ranking) addAllNonTies(ctx context.Context, scorer link.Scorer, h *sample.Holdout, env run.Env) error {
-	unsampled := h.Train.Unsampled(h.Train.Population())
-	band := max(1, min(64, (1<<18)/len(unsampled)))
+	targets := h.Targets()
+	band := max(1, min(64, (1<<18)/len(targets)))
 	return par.Ordered(ctx, env.Cores(), par.Count(len(h.Probes), band), func(_, task int) tallied {
 		rows := h.Probes[task*band : min(len(h.Probes), (task+1)*band)]
-		cols := slices.DeleteFunc(slices.Clone(unsampled), func(v graph.Node) bool { return !h.Counts(rows[0], v) })
+		cols := slices.DeleteFunc(slices.Clone(targets), func(v graph.Node) bool {
+			return !slices.ContainsFunc(rows, func(u graph.Node) bool { return h.Counts(u, v) })
+		})
 		scores := make([]float64, len(rows)*len(cols))
 		scorer.Block(scores, rows, cols)
 		slots := make([]int32, 0, len(scores))

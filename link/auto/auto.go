@@ -2,22 +2,20 @@
 package auto
 
 import (
-	"cmp"
 	"context"
-	"math"
+	"fmt"
 	"slices"
 
-	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/features"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
-// Method is the default method: boosted trees over a linear logit, trained on the
-// task itself. It hides a few of the egos at a time, describes their pairs
-// from the other egos' rows, and learns from what the hidden egos reported.
-// Its scores are calibrated probabilities. Cost: about linear in the ties.
+// Method is boosted trees over a linear logit, trained on the task itself. It hides a few of the egos at a time,
+// describes their pairs from the other egos' rows, and learns from what the hidden egos reported. Its scores are
+// calibrated probabilities, which sum to the ties that the design leaves unseen. Cost: about linear in the ties.
 type Method struct {
 	// IgnoreAttributes leaves the roster's attributes out.
 	IgnoreAttributes bool
@@ -31,9 +29,16 @@ const trainingBytes = 16 << 20
 // Name implements link.Method.
 func (Method) Name() string { return "auto" }
 
+// Suits implements link.Versatile.
+func (Method) Suits(graph.Dyads) bool { return true }
+
 // Plan implements link.Method.
 func (m Method) Plan(s *sample.Sample) (link.Cost, error) {
-	return link.Cost{Bytes: m.PlanGroups([]*sample.Sample{s}) - s.Bytes(), Cheaper: "use `method=ra`"}, nil
+	cost := link.Cost{Bytes: m.PlanGroups([]*sample.Sample{s}) - s.Bytes()}
+	if s.Dyads() == (graph.Dyads{}) {
+		cost.Cheaper = "use `method=ra`"
+	}
+	return cost, nil
 }
 
 // PlanGroups implements link.Pooler.
@@ -57,83 +62,75 @@ func (m Method) Fit(ctx context.Context, s *sample.Sample, env run.Env) (link.Sc
 
 // survey is the groups that one model is trained on.
 type survey struct {
-	samples    []*sample.Sample
-	attributes [][]*features.Attribute
-	// typical is the group of median size.
-	typical *sample.Sample
-	rivals  []Contender
+	// asked are the samples whose ties are wanted, and samples those that are learnt from:
+	// the same, or their nominations if the ties are made of one-way ones.
+	asked, samples []*sample.Sample
+	schemas        []*features.Schema
+	rivals         []Contender
 }
 
-// view describes group i by the egos of s, which is that group or a fold of it.
-func (v *survey) view(ctx context.Context, i int, s *sample.Sample, env run.Env) (*features.View, error) {
-	// Two nodes of given degrees are the less likely to be tied, the more ties their network has.
-	ties := func(s *sample.Sample) float64 { return float64(s.Graph.Ties()+1) / (s.Rate() * (2 - s.Rate())) }
-	return features.NewView(ctx, s, v.attributes[i], v.samples[i].Rate(), ties(v.samples[i])/ties(v.typical), env)
+func (m Method) newSurvey(ctx context.Context, samples []*sample.Sample, env run.Env) (v *survey, err error) {
+	v = &survey{asked: samples, samples: slices.Clone(samples)}
+	if !slices.ContainsFunc(samples, func(s *sample.Sample) bool { return !s.OneWay() }) {
+		for g, s := range samples {
+			v.samples[g] = s.AsDirected()
+		}
+	}
+	v.schemas = features.NewSchemas(v.samples, !m.IgnoreAttributes)
+	if m.Rivals != nil {
+		v.rivals, err = m.Rivals.Choose(ctx, v.samples, env)
+	}
+	return v, err
+}
+
+// merges reports whether the model is one of nominations, which are then merged into ties.
+func (v *survey) merges() bool { return v.asked[0] != v.samples[0] }
+
+// String tells apart the fits that one job may make from one seed.
+func (v *survey) String() string {
+	var egos, ties int
+	for _, s := range v.samples {
+		egos, ties = egos+len(s.Sampled()), ties+s.Ties()
+	}
+	return fmt.Sprint(egos, ties, len(v.rivals), v.attributeNames())
+}
+
+func (v *survey) attributeNames() (names []string) {
+	for _, a := range v.schemas[0].Attributes {
+		names = append(names, a.Name)
+	}
+	return names
 }
 
 // FitGroups implements link.Pooler.
 func (m Method) FitGroups(ctx context.Context, samples []*sample.Sample, env run.Env) ([]link.Scorer, link.Info, error) {
-	v := &survey{samples: samples, attributes: make([][]*features.Attribute, len(samples))}
-	v.typical = slices.SortedStableFunc(slices.Values(samples), func(a, b *sample.Sample) int { return cmp.Compare(a.Graph.Ties(), b.Graph.Ties()) })[len(samples)/2]
-	if !m.IgnoreAttributes {
-		v.attributes = features.Useful(samples)
-	}
-	if m.Rivals != nil {
-		var err error
-		if v.rivals, err = m.Rivals.Choose(ctx, samples, env); err != nil {
-			return nil, link.Info{}, err
-		}
-	}
-	e, err := collectExamples(ctx, v, env)
+	v, err := m.newSurvey(ctx, samples, env)
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	trained, err := train(ctx, v.typical, e, features.List(v.attributes[0]), env)
+	trained, err := run.Checkpoint(env, fmt.Sprint("training ", v), func(env run.Env) (ensemble, error) { return v.train(ctx, env) })
 	if err != nil {
 		return nil, link.Info{}, err
 	}
-	views, err := sample.MapGroups(ctx, samples, "describing the nodes", env, func(i int, env run.Env) (*features.View, error) {
+	shared := newPredictor(&trained)
+	scorers, err := sample.MapGroups(ctx, samples, "describing the nodes", env, func(g int, env run.Env) (link.Scorer, error) {
 		defer env.Start("describing the nodes", 0).Done()
-		return v.view(ctx, i, samples[i], env)
+		return v.scorer(ctx, g, shared, env)
 	})
-	if err != nil {
-		return nil, link.Info{}, err
-	}
-	shift, err := level(ctx, trained.blend([members]float32{}), e.gauges, views, env.Cores())
-	if err != nil {
-		return nil, link.Info{}, err
-	}
-	trained.shift, e.gauges = trained.shift+shift, nil
-	model, typical, offsets := trained.blend([members]float32{}), typicalFeatures(e), trained.offsets(e, len(samples))
-	scorers := make([]link.Scorer, len(samples))
-	for i, view := range views {
-		scorer := newScorer(view, features.List(v.attributes[i]), model)
-		scorer.examples, scorer.trained, scorer.typical = e, trained, typical
-		scorer.offset, scorer.completion = offsets[i], completion(samples[i])
-		scorers[i] = scorer
-	}
-	details := Details{TrainingTies: e.ties, Expected: expect(e, trained), Importance: scorers[0].(*scorer).importance()}
-	if details.Expected != nil {
-		details.Rivals = e.rankRivals(v.rivals)
-	}
-	for _, a := range v.attributes[0] {
-		details.Attributes = append(details.Attributes, a.Name)
-	}
-	return scorers, link.Info{Scale: link.Calibrated, Summary: details.describe(samples[0], m.IgnoreAttributes), Details: details}, nil
+	details := v.details(shared)
+	return scorers, link.Info{Scale: link.Calibrated, Summary: details.describe(v, m.IgnoreAttributes), Details: details}, err
 }
 
-// completion returns the number of ties for each one that an ego names. The model learns only of those.
-func completion(s *sample.Sample) float64 {
-	if !design.ReportsOf(s).Incomplete() {
-		return 1
+// scorer applies the trained model to one group.
+func (v *survey) scorer(ctx context.Context, g int, shared *predictor, env run.Env) (link.Scorer, error) {
+	view, err := v.schemas[g].NewView(ctx, v.samples[g], env)
+	if err != nil {
+		return nil, err
 	}
-	if scale, _ := design.ReportsOf(s).Scale(); design.ReportsOf(s).Mutual {
-		return scale
+	s := newScorer(shared, v.samples[g], view)
+	if !v.merges() {
+		return s, s.level(ctx, nil, len(v.samples), env)
 	}
-	var expected, named float64
-	degrees, _ := design.ExpectedDegrees(s)
-	for i, ego := range s.Sampled() {
-		expected, named = expected+degrees[i], named+math.Min(design.ReportsOf(s).Counts[i], float64(s.Graph.Degree(ego)))
-	}
-	return (expected + 1) / (named + 1)
+	merged := &mergedScorer{nominations: s, sample: v.asked[g], open: link.UndecidedPairs(v.asked[g])}
+	return merged, s.level(ctx, merged, len(v.samples), env)
 }

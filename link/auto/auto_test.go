@@ -20,7 +20,7 @@ func TestAutoIsCalibratedAndKnowsItsAccuracy(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 1200, 20).Network
 	s := sampletest.Draw(t, whole, design.Ego, 0.3, 1)
 	model := linktest.Fit(t, auto.Method{IgnoreAttributes: true}, s)
-	ranking := linktest.Rank(t, model, whole.Graph)
+	ranking := linktest.Rank(t, model, whole)
 	ties, _ := ranking.Totals()
 	sampletest.Near(t, "sum of probabilities", ranking.Sum, ties, 0.08*ties)
 	sampletest.Near(t, "reported AUC", model.Info.Details.(auto.Details).Expected.AUC, ranking.AUC(), 0.03)
@@ -28,7 +28,7 @@ func TestAutoIsCalibratedAndKnowsItsAccuracy(t *testing.T) {
 		sampletest.Near(t, "share of ties", point.Observed, point.Predicted, 0.25*point.Predicted)
 	}
 	for _, rival := range []link.Method{method.SE{}, method.ResourceAllocation, method.DegreeProduct{}} {
-		if theirs := linktest.Rank(t, linktest.Fit(t, rival, s), whole.Graph); theirs.AveragePrecision() > ranking.AveragePrecision() {
+		if theirs := linktest.Rank(t, linktest.Fit(t, rival, s), whole); theirs.AveragePrecision() > ranking.AveragePrecision() {
 			t.Errorf("%s has the better average precision", rival.Name())
 		}
 	}
@@ -47,11 +47,11 @@ func TestAutoUsesAttributesOnlyWhereTheyHelp(t *testing.T) {
 	whole := sampletest.Rule(nodes, func(u, v int) bool {
 		return rng.Float64() < 0.002+0.08*math.Exp(-math.Abs(float64(age.Codes[u]-age.Codes[v]))/3)
 	})
-	without := linktest.Rank(t, linktest.Fit(t, auto.Method{}, sampletest.Draw(t, whole, design.Ego, 0.2, 1)), whole.Graph)
+	without := linktest.Rank(t, linktest.Fit(t, auto.Method{}, sampletest.Draw(t, whole, design.Ego, 0.2, 1)), whole)
 	whole.Attributes = []graph.Attribute{noise, age}
 	model := linktest.Fit(t, auto.Method{}, sampletest.Draw(t, whole, design.Ego, 0.2, 1))
 	details := model.Info.Details.(auto.Details)
-	if with := linktest.Rank(t, model, whole.Graph); with.AUC() < without.AUC()+0.15 || !slices.Equal(details.Attributes, []string{"age"}) || details.Importance[0].Feature != "age" {
+	if with := linktest.Rank(t, model, whole); with.AUC() < without.AUC()+0.15 || !slices.Equal(details.Attributes, []string{"age"}) || details.Importance[0].Feature != "age" {
 		t.Errorf("AUC went from %v to %v with %+v", without.AUC(), with.AUC(), details)
 	}
 	if reason := model.Explain(sampletest.Must(model.Top(t.Context(), 1))(t), false)[0]; !strings.Contains(reason, "age") {

@@ -7,15 +7,16 @@ import (
 
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/accuracy"
-	"github.com/unsample/unsample/sample"
 )
 
-// Details are the link.Info details of an Method fit.
+// Details are the link.Info details of a fit.
 type Details struct {
 	// TrainingTies counts the examples of ties.
 	TrainingTies int `json:"training_ties"`
 	// Attributes names those that were used.
 	Attributes []string `json:"attributes"`
+	// Relations names the other questions and earlier waves that were used.
+	Relations []string `json:"relations,omitempty"`
 	// Expected is nil if the sample is too small to measure it.
 	Expected   *Expected         `json:"expected"`
 	Importance []link.Importance `json:"importance"`
@@ -33,35 +34,65 @@ type Expected struct {
 	Ranking *accuracy.Ranking `json:"-"`
 }
 
-func expect(e *examples, trained *ensemble) *Expected {
+func (v *survey) details(p *predictor) Details {
+	e := &p.trained.Examples
+	d := Details{TrainingTies: e.Ties, Attributes: v.attributeNames(), Expected: expect(p.trained), Importance: p.importance(v.schemas[0])}
+	for _, layer := range v.schemas[0].Layers {
+		if layer.IsOther() {
+			d.Relations = append(d.Relations, layer.Name)
+		}
+	}
+	if d.Expected != nil {
+		d.Rivals = e.rankRivals(v.rivals)
+	}
+	return d
+}
+
+func expect(trained *ensemble) *Expected {
 	const leastTies = 5
-	probabilities := make([]float32, e.Rows())
-	for row, logit := range trained.unseen {
+	e := &trained.Examples
+	probabilities := make([]float32, e.Table.Rows())
+	for row, logit := range trained.Unseen {
 		probabilities[row] = float32(probability(logit))
 	}
-	ranking := accuracy.RankRows(e.Table, probabilities)
-	if e.ties < leastTies || ranking == nil {
+	ranking := accuracy.RankRows(&e.Table, probabilities)
+	if e.Ties < leastTies || ranking == nil {
 		return nil
 	}
 	measures := ranking.Measures(1)
 	return &Expected{measures.AUC, measures.AveragePrecision, measures.BaseRate, ranking.Reliability(20), ranking}
 }
 
-func (d Details) describe(s *sample.Sample, ignoredAttributes bool) (lines []string) {
+func (d Details) describe(v *survey, ignoredAttributes bool) (lines []string) {
+	s, measuredOn := v.samples[0], "hidden egos"
+	if s.Traits().Adaptive {
+		measuredOn = "the latest nodes of the crawl, which are easier than those that it never reached"
+	} else if v.merges() {
+		measuredOn = "the nominations of hidden egos"
+	}
 	if x := d.Expected; x == nil {
 		lines = append(lines, "There are too few ties to measure accuracy; the probabilities rest mostly on degrees and shared egos.")
 	} else {
-		lines = append(lines, fmt.Sprintf("Expect ROC AUC %.2f and average precision %.2g, against a base rate of %.2g (measured on hidden egos).", x.AUC, x.AveragePrecision, x.BaseRate))
-		lines = append(lines, link.DescribeImportance(d.Importance))
+		lines = append(lines, fmt.Sprintf("Expect ROC AUC %.2f and average precision %.2g, against a base rate of %.2g (measured on %s).",
+			x.AUC, x.AveragePrecision, x.BaseRate, measuredOn), link.DescribeImportance(d.Importance))
 	}
-	var unused []string
+	var attributes, relations []string
 	for _, a := range s.ModelAttributes() {
-		if !slices.Contains(d.Attributes, a.Name) && !ignoredAttributes {
-			unused = append(unused, a.Name)
+		if !ignoredAttributes && (s.Mode == nil || a.Name != s.Mode.Name) {
+			attributes = append(attributes, a.Name)
 		}
 	}
-	if unused != nil {
-		lines = append(lines, "Attributes left out for showing little relation to the ties: "+strings.Join(unused, ", ")+".")
+	for _, r := range s.OtherRelations() {
+		relations = append(relations, r.Name)
 	}
-	return lines
+	return slices.Concat(lines, leftOut("Attributes", attributes, d.Attributes), leftOut("Other answers", relations, d.Relations))
+}
+
+// leftOut returns a sentence on those of all that were not used, if there are any.
+func leftOut(kind string, all, used []string) []string {
+	unused := slices.DeleteFunc(all, func(name string) bool { return slices.Contains(used, name) })
+	if len(unused) == 0 {
+		return nil
+	}
+	return []string{kind + " left out for showing little relation to the ties: " + strings.Join(unused, ", ") + "."}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // typicalFeatures returns each feature's median over all pairs.
-func typicalFeatures(e *examples) []uint8 {
+func typicalFeatures(e *trees.Table) []uint8 {
 	typical := make([]uint8, len(e.Columns))
 	for f, column := range e.Columns {
 		var weights [256]float32
@@ -36,18 +36,19 @@ type lift struct {
 }
 
 // lifts returns every group's lift for the rows of a block.
-func (s *scorer) lifts(block trees.Block) (all []lift) {
+func (p *predictor) lifts(schema *features.Schema, block trees.Block) (all []lift) {
 	var actual [trees.BlockRows]float32
-	s.model.Predict(&actual, block)
+	p.model.Predict(&actual, block)
 	changed := slices.Clone(block)
-	for _, feature := range s.list {
+	list := schema.List()
+	for _, feature := range list {
 		if feature.Group.Name == "" || slices.ContainsFunc(all, func(l lift) bool { return l.group == feature.Group }) {
 			continue
 		}
 		copy(changed, block)
-		features.Neutralize(changed, s.list, feature.Group, s.typical)
+		schema.Neutralize(changed, list, feature.Group, p.typical)
 		l := lift{group: feature.Group}
-		s.model.Predict(&l.amounts, changed)
+		p.model.Predict(&l.amounts, changed)
 		for row := range l.amounts {
 			l.amounts[row] = actual[row] - l.amounts[row]
 		}
@@ -57,16 +58,16 @@ func (s *scorer) lifts(block trees.Block) (all []lift) {
 }
 
 // importance averages the lifts over up to a few thousand hidden ties.
-func (s *scorer) importance() (shares []link.Importance) {
-	e, seen := s.examples, 0
+func (p *predictor) importance(schema *features.Schema) (shares []link.Importance) {
+	e, seen := &p.trained.Examples.Table, 0
 	ties := e.Select(func(row int) bool {
 		seen += int(indicator(e.Labels[row]))
-		return e.Labels[row] && seen%(1+e.ties/2048) == 0
+		return e.Labels[row] && seen%(1+p.trained.Examples.Ties/2048) == 0
 	})
-	block, total := trees.NewBlock(len(s.list)), 0.0
+	block, total := trees.NewBlock(len(p.typical)), 0.0
 	for lo := 0; lo < ties.Rows(); lo += trees.BlockRows {
 		ties.Load(block, lo)
-		for g, l := range s.lifts(block) {
+		for g, l := range p.lifts(schema, block) {
 			if lo == 0 {
 				shares = append(shares, link.Importance{Feature: l.group.Name})
 			}
@@ -86,16 +87,14 @@ func (s *scorer) importance() (shares []link.Importance) {
 // Explain names up to three groups of features that raise a pair's odds by a fifth or more, the strongest first.
 func (s *scorer) Explain(pairs []graph.Pair, anonymous bool) (reasons []string) {
 	const mostReasons, leastLift = 3, 0.18
-	d := s.desk()
-	defer s.desks.Put(d)
+	b := s.batch()
+	defer s.batches.Put(b)
 	for some := range slices.Chunk(slices.Clone(pairs), trees.BlockRows) {
 		for i, p := range some {
-			if !s.leads(p.U, p.V) {
-				some[i] = graph.Pair{U: p.V, V: p.U}
-			}
+			some[i] = s.arranged(p.U, p.V)
 		}
-		d.filler.Fill(d.block, some)
-		lifts := s.lifts(d.block)
+		b.filler.Fill(b.block, some)
+		lifts := s.lifts(s.view.Schema, b.block)
 		order := make([]*lift, len(lifts))
 		for row, p := range some {
 			for g := range lifts {
@@ -104,8 +103,12 @@ func (s *scorer) Explain(pairs []graph.Pair, anonymous bool) (reasons []string) 
 			slices.SortStableFunc(order, func(a, b *lift) int { return cmp.Compare(b.amounts[row], a.amounts[row]) })
 			var phrases []string
 			for _, l := range order {
-				// Shared egos are always worth naming: they are what a reader can check.
-				if phrase := s.phrase(l.group, p, anonymous); phrase != "" && (l.group == features.SharedEgos || l.amounts[row] > leastLift && len(phrases) < mostReasons) {
+				// Shared egos and nominations are always worth naming: they are what a reader can check.
+				checkable := l.group == features.SharedEgos || l.group == features.Returned
+				if !checkable && (l.amounts[row] <= leastLift || len(phrases) >= mostReasons) {
+					continue
+				}
+				if phrase := s.phrase(l.group, p, anonymous); phrase != "" {
 					phrases = append(phrases, phrase)
 				}
 			}
@@ -116,27 +119,50 @@ func (s *scorer) Explain(pairs []graph.Pair, anonymous bool) (reasons []string) 
 }
 
 func (s *scorer) phrase(group features.Group, p graph.Pair, anonymous bool) string {
-	if a := group.Attribute; a != nil {
-		switch u, v := a.Level(p.U), a.Level(p.V); {
-		case anonymous:
-			return "their " + a.Name
-		case min(u, v) == graph.Missing:
-			return "a match in " + a.Name + " is likely"
-		case u == v:
-			return fmt.Sprintf("same %s (%s)", a.Name, a.Levels[u])
-		default:
-			return fmt.Sprintf("their %s (%s and %s)", a.Name, a.Levels[min(u, v)], a.Levels[max(u, v)])
-		}
+	named := func(v graph.Node) int { return s.sample.Graph.Degree(v) }
+	if s.view.Ordered {
+		named = func(v graph.Node) int { return len(s.sample.Arcs.In(v)) }
 	}
-	switch du, dv := s.view.Graph.Degree(p.U), s.view.Graph.Degree(p.V); group {
-	case features.SharedEgos:
-		return link.SharedEgos(s.view.Sample, p, anonymous)
-	case features.RelatedEgos:
+	switch {
+	case group.Attribute != nil:
+		return attributePhrase(group.Attribute, p, anonymous)
+	case group.Layer != nil:
+		return s.layerPhrase(group.Layer, p)
+	case group == features.Returned && !s.sample.Has(p.V, p.U):
+		return ""
+	case group == features.Returned:
+		return "it would return a nomination"
+	case group == features.SharedEgos:
+		return link.SharedEgos(s.sample, p, anonymous)
+	case group == features.RelatedEgos:
 		return "named by egos in the same circle"
-	case features.Position:
+	case group == features.Position:
 		return "close in the network's overall structure"
-	case features.Degrees:
-		return fmt.Sprintf("often named (%d and %d times)", max(du, dv), min(du, dv))
+	case group == features.Degrees:
+		return fmt.Sprintf("often named (%d and %d times)", max(named(p.U), named(p.V)), min(named(p.U), named(p.V)))
 	}
 	return "named by the kind of ego whose contacts are often tied"
+}
+
+func attributePhrase(a *graph.Attribute, p graph.Pair, anonymous bool) string {
+	switch u, v := a.Level(p.U), a.Level(p.V); {
+	case anonymous:
+		return "their " + a.Name
+	case min(u, v) == graph.Missing:
+		return "a match in " + a.Name + " is likely"
+	case u == v:
+		return fmt.Sprintf("same %s (%s)", a.Name, a.Levels[u])
+	default:
+		return fmt.Sprintf("their %s (%s and %s)", a.Name, a.Levels[min(u, v)], a.Levels[max(u, v)])
+	}
+}
+
+func (s *scorer) layerPhrase(layer *features.Layer, p graph.Pair) string {
+	switch {
+	case !layer.IsOther():
+		return "the rank or strength of the nominations around them"
+	case layer.Names(s.sample, p.U, p.V) || layer.Names(s.sample, p.V, p.U):
+		return "tied in " + layer.Name
+	}
+	return "close in " + layer.Name
 }

@@ -3,6 +3,7 @@ package auto
 import (
 	"context"
 
+	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/run"
@@ -27,29 +28,27 @@ type Rival struct {
 	Ranking *accuracy.Ranking
 }
 
-// scoreByRivals fits the rivals to a fold, and keeps their scores of its examples.
-func (e *examples) scoreByRivals(ctx context.Context, train *sample.Sample, rivals []Contender, env run.Env) error {
-	scores := make([]float64, len(e.pairs))
-	e.rivals = make([][]float32, len(rivals))
+// scoreByRivals fits the rivals to a fold, and returns their scores of some pairs.
+func scoreByRivals(ctx context.Context, train *sample.Sample, pairs []graph.Pair, rivals []Contender, env run.Env) ([][]float32, error) {
+	scores, all := make([]float64, len(pairs)), make([][]float32, len(rivals))
 	for r, rival := range rivals {
 		if train.Graph.Ties() > 0 {
 			scorer, _, err := rival.For(train).Fit(ctx, train, env.Quiet())
 			if err != nil {
-				return err
+				return nil, err
 			}
-			scorer.Pairs(scores, e.pairs)
+			scorer.Pairs(scores, pairs)
 		}
 		for _, score := range scores {
-			e.rivals[r] = append(e.rivals[r], float32(score))
+			all[r] = append(all[r], float32(score))
 		}
 	}
-	return nil
+	return all, nil
 }
 
 func (e *examples) rankRivals(contenders []Contender) (rivals []Rival) {
 	for r, contender := range contenders {
-		rivals = append(rivals, Rival{contender.Name, accuracy.RankRows(e.Table, e.rivals[r])})
+		rivals = append(rivals, Rival{contender.Name, accuracy.RankRows(&e.Table, e.Rivals[r])})
 	}
-	e.rivals = nil
 	return rivals
 }

@@ -12,42 +12,49 @@ import (
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/egos"
 	"github.com/unsample/unsample/link/internal/features"
+	"github.com/unsample/unsample/sample"
 )
 
-// scorer turns features into probabilities, a block of pairs at a time.
-type scorer struct {
-	view     *features.View
-	list     []features.Feature
-	model    *trees.Boosted
-	examples *examples
-	trained  *ensemble
+// predictor turns features into logits. All the groups of a survey share one.
+type predictor struct {
+	trained *ensemble
+	model   *trees.Boosted
 	// typical holds each feature's median over all pairs.
 	typical []uint8
-	// offset is added to this group's logits. completion is the number of ties for each that is named.
+}
+
+func newPredictor(trained *ensemble) *predictor {
+	return &predictor{trained, trained.blend([members]float32{}), typicalFeatures(&trained.Examples.Table)}
+}
+
+// scorer gives the probabilities of one group's pairs, a block at a time.
+type scorer struct {
+	predictor
+	sample *sample.Sample
+	view   *features.View
+	// offset is added to the logits. completion is the number of ties for each that is named.
 	offset     float32
 	completion float64
-	hubs       graph.CodeSet
-	*workshop
+	// correlation is that of the two nominations between non-respondents, given the chance of each.
+	correlation float64
+
+	batches *sync.Pool
+	paths   func() *egos.Paths
 }
 
-// workshop holds what is made when it is first needed, and is shared with variants.
-type workshop struct {
-	desks sync.Pool
-	once  sync.Once
-	found *egos.Paths
+func newScorer(p *predictor, s *sample.Sample, view *features.View) *scorer {
+	paths := egos.NewPaths
+	if view.Ordered {
+		paths = egos.NewPathsToAll
+	}
+	return &scorer{
+		predictor: *p, sample: s, view: view, completion: 1,
+		batches: new(sync.Pool), paths: sync.OnceValue(func() *egos.Paths { return paths(1, view.Rows) }),
+	}
 }
 
-func (s *scorer) paths() *egos.Paths {
-	s.once.Do(func() { s.found = egos.NewPaths(1, s.view.Rows) })
-	return s.found
-}
-
-func (s *scorer) desk() *desk {
-	return par.Borrow(&s.desks, func() *desk { return &desk{filler: s.view.NewFiller(), block: trees.NewBlock(len(s.list))} })
-}
-
-// desk gathers pairs until they fill a block.
-type desk struct {
+// batch gathers pairs until they fill a block.
+type batch struct {
 	filler *features.Filler
 	block  trees.Block
 	logits [trees.BlockRows]float32
@@ -55,51 +62,48 @@ type desk struct {
 	places []int
 }
 
-func newScorer(view *features.View, list []features.Feature, model *trees.Boosted) *scorer {
-	var hubs graph.CodeSet
-	for v := range graph.Node(view.Population()) {
-		if view.Graph.Degree(v) > link.HubDegree {
-			hubs.Add(v)
-		}
-	}
-	return &scorer{hubs: hubs, view: view, list: list, model: model, workshop: &workshop{}}
+func (s *scorer) batch() *batch {
+	return par.Borrow(s.batches, func() *batch {
+		return &batch{filler: s.view.NewFiller(), block: trees.NewBlock(len(s.typical))}
+	})
 }
 
-// leads reports whether u comes first in its pair with v. A fixed order makes
-// scores exactly symmetric. A hub leads, so that its many egos are summed once.
-func (s *scorer) leads(u, v graph.Node) bool {
-	if s.hubs.Has(u) || s.hubs.Has(v) {
-		if du, dv := s.view.Graph.Degree(u), s.view.Graph.Degree(v); du != dv {
-			return du > dv
-		}
+// arranged puts a pair without direction in a fixed order, which makes scores exactly symmetric.
+func (s *scorer) arranged(u, v graph.Node) graph.Pair {
+	if s.view.Ordered || u < v {
+		return graph.Pair{U: u, V: v}
 	}
-	return u < v
+	return graph.Pair{U: v, V: u}
 }
 
-func (s *scorer) queue(d *desk, dst []float64, place int, first, second graph.Node) {
-	d.pairs, d.places = append(d.pairs, graph.Pair{U: first, V: second}), append(d.places, place)
-	if len(d.pairs) == trees.BlockRows {
-		s.flush(d, dst)
+func (s *scorer) queue(b *batch, dst []float64, place int, p graph.Pair) {
+	b.pairs, b.places = append(b.pairs, p), append(b.places, place)
+	if len(b.pairs) == trees.BlockRows {
+		s.flush(b, dst)
 	}
 }
 
-func (s *scorer) flush(d *desk, dst []float64) {
-	if len(d.pairs) == 0 {
+// flush writes the logits of the pairs that are queued.
+func (s *scorer) flush(b *batch, dst []float64) {
+	if len(b.pairs) == 0 {
 		return
 	}
-	d.filler.Fill(d.block, d.pairs)
-	s.model.Predict(&d.logits, d.block)
-	for i, place := range d.places {
-		if dst[place] = probability(d.logits[i] + s.offset); s.completion != 1 {
-			dst[place] = belowOne(s.completion * dst[place])
-		}
+	b.filler.Fill(b.block, b.pairs)
+	s.model.Predict(&b.logits, b.block)
+	for i, place := range b.places {
+		dst[place] = float64(b.logits[i])
 	}
-	d.pairs, d.places = d.pairs[:0], d.places[:0]
+	b.pairs, b.places = b.pairs[:0], b.places[:0]
 }
 
-// belowOne keeps a chance that was scaled up below 1, and in order.
-func belowOne(chance float64) float64 {
-	if chance < 0.9 {
+// chance returns the probability of a pair with the given logit.
+func (s *scorer) chance(logit float64) float64 {
+	chance := probability(float32(logit) + s.offset)
+	if s.completion == 1 {
+		return chance
+	}
+	// A chance that is scaled up stays below 1, and in order.
+	if chance *= s.completion; chance < 0.9 {
 		return chance
 	}
 	return 1 - 0.01/(chance-0.8)
@@ -108,32 +112,42 @@ func belowOne(chance float64) float64 {
 // probability is never quite 0 or 1, even as a float32.
 func probability(logit float32) float64 { return trees.Sigmoid(float64(min(max(logit, -40), 12))) }
 
+func (s *scorer) toChances(logits []float64) {
+	for i, logit := range logits {
+		logits[i] = s.chance(logit)
+	}
+}
+
 func (s *scorer) Pairs(dst []float64, pairs []graph.Pair) {
-	d := s.desk()
-	defer s.desks.Put(d)
-	// Sorting by the leading node spares summing its egos again.
+	s.logits(dst, pairs)
+	s.toChances(dst[:len(pairs)])
+}
+
+func (s *scorer) logits(dst []float64, pairs []graph.Pair) {
+	b := s.batch()
+	defer s.batches.Put(b)
+	// Sorting by the lead spares summing its egos again.
 	order := make([]uint64, len(pairs))
 	for i, p := range pairs {
-		if order[i] = uint64(p.V)<<32 | uint64(i); s.leads(p.U, p.V) {
-			order[i] = uint64(p.U)<<32 | uint64(i)
-		}
+		order[i] = uint64(s.view.Lead(s.arranged(p.U, p.V)))<<32 | uint64(i)
 	}
 	slices.Sort(order)
 	for _, key := range order {
-		first, i := graph.Node(key>>32), int(uint32(key))
-		s.queue(d, dst, i, first, pairs[i].U^pairs[i].V^first)
+		i := int(uint32(key))
+		s.queue(b, dst, i, s.arranged(pairs[i].U, pairs[i].V))
 	}
-	s.flush(d, dst)
+	s.flush(b, dst)
 }
 
+// Block goes along the rows for the pairs that they lead, and then down the columns for the rest.
 func (s *scorer) Block(dst []float64, rows, cols []graph.Node) {
-	d := s.desk()
-	defer s.desks.Put(d)
+	b := s.batch()
+	defer s.batches.Put(b)
 	left := 0
 	for i, u := range rows {
 		for j, v := range cols {
-			if s.leads(u, v) {
-				s.queue(d, dst, i*len(cols)+j, u, v)
+			if p := s.arranged(u, v); s.view.Lead(p) == u {
+				s.queue(b, dst, i*len(cols)+j, p)
 			} else {
 				left++
 			}
@@ -141,18 +155,27 @@ func (s *scorer) Block(dst []float64, rows, cols []graph.Node) {
 	}
 	for j := 0; left > 0; j++ {
 		for i, u := range rows {
-			if !s.leads(u, cols[j]) {
-				s.queue(d, dst, i*len(cols)+j, cols[j], u)
+			if p := s.arranged(u, cols[j]); s.view.Lead(p) != u {
+				s.queue(b, dst, i*len(cols)+j, p)
 				left--
 			}
 		}
 	}
-	s.flush(d, dst)
+	s.flush(b, dst)
+	s.toChances(dst[:len(rows)*len(cols)])
+}
+
+// Mutual implements link.Reciprocator.
+func (s *scorer) Mutual(p, q float64) float64 {
+	p, q = min(p, q), max(p, q)
+	return min(p, p*q+s.correlation*math.Sqrt(p*(1-p)*q*(1-q)))
 }
 
 // Variant mixes the members with random weights. Each left out a quarter of the
 // labels, so their spread is a jackknife estimate of the fit's error.
-func (s *scorer) Variant(rng *rand.Rand) link.Scorer {
+func (s *scorer) Variant(rng *rand.Rand) link.Scorer { return s.variant(rng) }
+
+func (s *scorer) variant(rng *rand.Rand) *scorer {
 	var noise [members]float32
 	for m := range noise {
 		noise[m] = float32(rng.NormFloat64() * math.Sqrt(float64(members-1)/members))

@@ -13,87 +13,121 @@ import (
 	"github.com/unsample/unsample/run"
 )
 
-// shortlistPairs is about how many pairs that share an ego are scored in full in a search for the top few thousand.
-const shortlistPairs = 3_000_000
-
 func (s *scorer) Complete() bool { return false }
 
 // Core sorts by how often each node was named, by counting: O(nodes).
 func (s *scorer) Core() []graph.Node {
 	var byDegree [][]graph.Node
-	for _, v := range s.view.Unsampled(s.view.IDs.Len()) {
-		degree := s.view.Graph.Degree(v)
-		byDegree = append(byDegree, make([][]graph.Node, max(0, degree+1-len(byDegree)))...)
-		byDegree[degree] = append(byDegree[degree], v)
+	for v := range graph.Node(s.sample.IDs.Len()) {
+		degree := len(s.view.Namers.Row(int(v)))
+		if s.view.Ordered || !s.sample.IsSampled(v) {
+			byDegree = append(byDegree, make([][]graph.Node, max(0, degree+1-len(byDegree)))...)
+			byDegree[degree] = append(byDegree[degree], v)
+		}
 	}
 	slices.Reverse(byDegree)
 	return slices.Concat(byDegree...)
 }
 
-// Shortlist sifts the pairs that share an ego with a logit on the few features
-// that one walk from a node gives for all its partners.
 func (s *scorer) Shortlist(ctx context.Context, k int, perNode bool, env run.Env) (link.Shortlist, error) {
-	e := s.examples
-	regression := trees.Regression{Prior: priorLogit(s.view.Sample, e.Floors()), Ridge: 10, Use: features.Quick(len(s.list))}
-	logit, err := regression.Fit(ctx, e.Select(func(row int) bool { return e.Columns[features.Allocation][row] > 0 }), env.Cores())
+	return s.shortlist(ctx, link.OpenPairs(s.sample), k, perNode, env)
+}
+
+// shortlist sifts the open pairs that a short walk joins, with a logit on the few features
+// that the walks from a node give for all its partners.
+func (s *scorer) shortlist(ctx context.Context, open link.Open, k int, perNode bool, env run.Env) (link.Shortlist, error) {
+	logit, err := s.quickLogit(ctx, env)
 	if err != nil {
 		return link.Shortlist{}, err
 	}
-	quick, shares := s.view.NewQuickScorer(logit), make([]float64, len(s.view.Sampled()))
-	for a, ego := range s.view.Sampled() {
-		shares[a] = 1 / float64(s.view.Graph.Degree(ego))
+	quick, weights := s.view.NewQuickScorer(logit), s.view.WalkWeights()
+	newSifter := func() *sifter {
+		return &sifter{view: s.view, open: open, quick: quick, walker: s.paths().NewWalker(weights), perNode: perNode}
 	}
-	nodes := s.view.Unsampled(s.view.IDs.Len())
-
-	least := float32(math.Inf(-1))
-	if !perNode {
-		// Every 64th node shows how high the bar must be.
-		const stride = 64
-		walker, bar := s.paths().NewWalker(shares), egos.NewBar(max(shortlistPairs, 50*k)/stride)
-		var scores []float32
-		for i := 0; i < len(nodes) && ctx.Err() == nil; i += stride {
-			scores = quick.Score(scores, nodes[i], s.sharing(walker, nodes[i], false))
-			for _, score := range scores {
-				bar.Offer(score)
-			}
-		}
-		bar.Settle()
-		least = bar.Height
+	if perNode {
+		return link.Shortlist{NewPartners: func() func(graph.Node) []graph.Node { return newSifter().bestOfEach(4*k + 20) }}, nil
 	}
-
+	least := newSifter().barFor(ctx, link.ListedPerSought*k, s.sample.Unsampled(s.sample.IDs.Len()))
 	return link.Shortlist{NewPartners: func() func(graph.Node) []graph.Node {
-		walker, bar, least := s.paths().NewWalker(shares), egos.NewBar(4*k+20), least
-		var scores []float32
-		var partners []graph.Node
+		f := newSifter()
 		return func(u graph.Node) []graph.Node {
-			found := s.sharing(walker, u, perNode)
-			scores, partners = quick.Score(scores, u, found), partners[:0]
-			if perNode {
-				bar.Reset()
-				for _, score := range scores {
-					bar.Offer(score)
-				}
-				bar.Settle()
-				least = bar.Height
-			}
-			for i, score := range scores {
-				if score >= least {
-					partners = append(partners, found[i].Node)
-				}
-			}
-			return partners
+			f.walk(u)
+			return f.atLeast(least)
 		}
 	}}, ctx.Err()
 }
 
-// sharing returns all the nodes that share an ego with u, or only those in whose pair u leads.
-func (s *scorer) sharing(walker *egos.Walker, u graph.Node, all bool) []egos.Shared {
-	found := walker.From(u, !all && s.view.Graph.Degree(u) <= link.HubDegree)
-	if all {
-		return found
+func (s *scorer) quickLogit(ctx context.Context, env run.Env) (trees.Linear, error) {
+	table := &s.trained.Examples.Table
+	regression := trees.Regression{Prior: s.view.Prior(table.Floors()), Ridge: 10}
+	for _, feature := range s.view.List() {
+		regression.Use = append(regression.Use, feature.Quick)
 	}
-	if s.view.Graph.Degree(u) > link.HubDegree {
-		return slices.DeleteFunc(found, func(shared egos.Shared) bool { return !s.leads(u, shared.Node) })
+	return regression.Fit(ctx, table.Select(func(row int) bool { return s.view.IsNear(table, row) }), env.Cores())
+}
+
+// sifter walks from one node at a time, and holds what it found with the quick scores.
+type sifter struct {
+	view    *features.View
+	open    link.Open
+	quick   *features.QuickScorer
+	walker  *egos.Walker
+	perNode bool
+
+	found    []egos.Shared
+	scores   []float32
+	partners []graph.Node
+}
+
+// walk finds u's open pairs or, in an overall search without direction, only those that it leads.
+func (f *sifter) walk(u graph.Node) {
+	all, toEgos := f.perNode || f.open.Directed(), f.open.ReachesEgos()
+	f.found = f.walker.From(u, !all && !toEgos && !f.view.IsHub(u))
+	f.found = slices.DeleteFunc(f.found, func(shared egos.Shared) bool {
+		if v := shared.Node; toEgos && f.view.IsSampled(v) {
+			return !f.open.Has(u, v)
+		}
+		return !all && f.view.Lead(graph.Pair{U: u, V: shared.Node}.Sorted()) != u
+	})
+	f.scores = f.quick.Score(f.scores, u, f.found)
+}
+
+func (f *sifter) atLeast(least float32) []graph.Node {
+	f.partners = f.partners[:0]
+	for i, score := range f.scores {
+		if score >= least {
+			f.partners = append(f.partners, f.found[i].Node)
+		}
 	}
-	return slices.DeleteFunc(found, func(shared egos.Shared) bool { return s.hubs.Has(shared.Node) })
+	return f.partners
+}
+
+func (f *sifter) offerTo(bar *egos.Bar) {
+	for _, score := range f.scores {
+		bar.Offer(score)
+	}
+}
+
+// bestOfEach returns a function that lists a node's best partners.
+func (f *sifter) bestOfEach(count int) func(graph.Node) []graph.Node {
+	bar := egos.NewBar(count)
+	return func(u graph.Node) []graph.Node {
+		f.walk(u)
+		bar.Reset()
+		f.offerTo(bar)
+		bar.Settle()
+		return f.atLeast(bar.Height)
+	}
+}
+
+// barFor returns the quick score that about count pairs reach, judging by some of the nodes.
+func (f *sifter) barFor(ctx context.Context, count int, nodes []graph.Node) float32 {
+	stride := int(min(64, math.Ceil(float64(len(nodes))/500)))
+	bar := egos.NewBar(max(1, count/max(1, stride)))
+	for i := 0; i < len(nodes) && ctx.Err() == nil; i += stride {
+		f.walk(nodes[i])
+		f.offerTo(bar)
+	}
+	bar.Settle()
+	return bar.Height
 }

@@ -17,17 +17,33 @@ import (
 	"github.com/unsample/unsample/sample"
 )
 
-// Run checks a method: its scores are finite and symmetric, pairs agree with
-// blocks, lists equal brute force, the number of workers changes nothing, hidden
-// ties cannot affect a fit, awkward samples work, and cancellation is prompt.
+// Run checks a method on each kind of ties that it suits: its scores are finite and, without direction, symmetric;
+// pairs agree with blocks; lists equal brute force; the number of workers changes nothing; hidden ties cannot affect
+// a fit; awkward samples work; and cancellation is prompt. On the other kinds it must refuse.
 func Run(t *testing.T, method link.Method) {
 	t.Helper()
-	whole := generate(t, 150)
+	oriented := func(whole graph.Network) graph.Network { return Oriented(whole, 0.4) }
+	for name, kind := range map[string]func(graph.Network) graph.Network{
+		"undirected": func(whole graph.Network) graph.Network { return whole }, "directed": oriented, "two modes": TwoMode,
+		"directed, two modes": func(whole graph.Network) graph.Network { return oriented(TwoMode(whole)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			whole := kind(generate(t, 150))
+			if link.Suits(method, whole.Dyads()) == nil {
+				runOn(t, method, whole, kind)
+			} else if _, err := link.Fit(t.Context(), method, draw(t, whole), run.Env{}); !errors.Is(err, link.ErrUnsuited) {
+				t.Errorf("got %v, want a refusal", err)
+			}
+		})
+	}
+}
+
+func runOn(t *testing.T, method link.Method, whole graph.Network, kind func(graph.Network) graph.Network) {
+	t.Helper()
 	s := draw(t, whole)
 	model := fit(t, method, s, 1)
 	scores := all(t, model)
 
-	t.Run("pairs agree with blocks", func(t *testing.T) { checkScores(t, model, scores) })
 	t.Run("lists equal brute force", func(t *testing.T) { CheckLists(t, model) })
 	t.Run("workers change nothing", func(t *testing.T) {
 		if !slices.Equal(scores, all(t, fit(t, method, s, 3))) {
@@ -37,25 +53,21 @@ func Run(t *testing.T, method link.Method) {
 	t.Run("shares merge into the whole", func(t *testing.T) { CheckShares(t, model) })
 	t.Run("checkpoints change nothing", func(t *testing.T) { CheckStore(t, method, s) })
 	t.Run("hidden ties change nothing", func(t *testing.T) {
-		other, unsampled := whole, s.Unsampled(s.Population())
-		ties := slices.Collect(s.Graph.All())
+		unsampled, ties := s.Unsampled(s.Population()), slices.Collect(s.All())
 		for i := 1; i < len(unsampled); i++ {
 			ties = append(ties, graph.Pair{U: unsampled[i/2], V: unsampled[i]})
 		}
-		other.Graph = graph.New(s.Population(), ties)
-		if !slices.Equal(scores, all(t, fit(t, method, design.Egos(other, s.Sampled()), 1))) {
+		if !slices.Equal(scores, all(t, fit(t, method, design.Egos(whole.WithTies(1, ties), s.Sampled()), 1))) {
 			t.Error("scores depend on ties between non-egos")
 		}
 	})
 	t.Run("awkward samples", func(t *testing.T) {
-		for name, s := range awkward(t) {
+		for name, s := range awkward(t, kind) {
 			t.Run(name, func(t *testing.T) {
-				if _, err := link.Plan(method, s); errors.Is(err, link.ErrUnsuited) {
+				if _, err := link.Plan(method, s); errors.Is(err, link.ErrUnsuited) || link.IsIdle(err) && s.Mode != nil {
 					t.Skip(err)
 				}
-				model := fit(t, method, s, 2)
-				checkScores(t, model, all(t, model))
-				CheckLists(t, model)
+				CheckLists(t, fit(t, method, s, 2))
 			})
 		}
 	})
@@ -64,7 +76,7 @@ func Run(t *testing.T, method link.Method) {
 			t.Errorf("got %v, want a MemoryError", err)
 		}
 	})
-	t.Run("cancellation is prompt", func(t *testing.T) { checkCancellation(t, method) })
+	t.Run("cancellation is prompt", func(t *testing.T) { checkCancellation(t, method, draw(t, kind(generate(t, 1500)))) })
 }
 
 func generate(t *testing.T, nodes int) graph.Network {
@@ -108,7 +120,7 @@ func all(t *testing.T, model *link.Model) (links []link.Link) {
 	return links
 }
 
-func awkward(t *testing.T) map[string]*sample.Sample {
+func awkward(t *testing.T, kind func(graph.Network) graph.Network) map[string]*sample.Sample {
 	t.Helper()
 	build := func(nodes int, egos []graph.Node, tied func(u, v graph.Node) bool) *sample.Sample {
 		var ties []graph.Pair
@@ -119,11 +131,15 @@ func awkward(t *testing.T) map[string]*sample.Sample {
 				}
 			}
 		}
-		return design.Egos(graph.Numbered(graph.New(nodes, ties)), egos)
+		return design.Egos(kind(graph.Numbered(graph.New(nodes, ties))), egos)
 	}
 	evens := []graph.Node{0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22}
 	listed := build(24, evens, func(u, v graph.Node) bool { return v-u < 3 })
-	nameless, err := sample.New(listed.Network, sample.Spec{Design: design.Ego, Population: 60, Sampled: evens})
+	population := 60
+	if listed.Mode != nil { // everyone then needs a mode
+		population = 24
+	}
+	nameless, err := sample.New(listed.Network, sample.Spec{Design: design.Ego, Population: population, Sampled: evens})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -148,22 +164,23 @@ func checkScores(t *testing.T, model *link.Model, links []link.Link) {
 	model.Scorer.Pairs(scores, pairs)
 	for i, l := range links {
 		switch {
-		case model.Sample.Observed(l.U, l.V):
-			t.Fatalf("%v is listed, but was observed", l)
+		case !model.Open.Has(l.U, l.V):
+			t.Fatalf("%v is listed, but is not open", l)
 		case math.IsNaN(l.Score) || math.IsInf(l.Score, 0):
 			t.Fatalf("%v is not finite", l)
 		case model.Info.Scale == link.Calibrated && (l.Score < 0 || l.Score > 1):
 			t.Fatalf("%v is not a probability", l)
-		case scores[2*i] != l.Score || scores[2*i+1] != l.Score:
+		case scores[2*i] != l.Score || scores[2*i+1] != l.Score && !model.Open.Directed():
 			t.Fatalf("%v in a block, but %v and %v as a pair", l, scores[2*i], scores[2*i+1])
 		}
 	}
 }
 
-// CheckLists checks that Top and PerNode equal a sort of all pairs.
+// CheckLists checks that Top and PerNode equal a sort of all pairs, and that those score alike in a list.
 func CheckLists(t *testing.T, model *link.Model) {
 	t.Helper()
 	sorted := all(t, model)
+	checkScores(t, model, sorted)
 	slices.SortFunc(sorted, link.Link.Compare)
 	for _, k := range []int{1, 25, len(sorted) / 2, len(sorted) + 5} {
 		if top, err := model.Top(t.Context(), k); err != nil || !slices.Equal(top, sorted[:min(k, len(sorted))]) {
@@ -174,11 +191,13 @@ func CheckLists(t *testing.T, model *link.Model) {
 		var want []link.Link
 		seen := make([]int, model.Sample.Population())
 		for _, l := range sorted {
-			if seen[l.U] < k || seen[l.V] < k {
+			lists := func(v graph.Node) bool {
+				seen[v]++
+				return seen[v] <= k && !model.Sample.IsSampled(v)
+			}
+			if first, second := lists(l.U), !model.Open.Directed() && lists(l.V); first || second {
 				want = append(want, l)
 			}
-			seen[l.U]++
-			seen[l.V]++
 		}
 		if got, err := model.PerNode(t.Context(), k); err != nil || !slices.Equal(got, want) {
 			t.Errorf("PerNode(%d) differs from brute force (error %v)", k, err)
@@ -224,9 +243,8 @@ func (canceller) Warn(string) {}
 func (canceller) Add(int64)   {}
 func (canceller) Done()       {}
 
-func checkCancellation(t *testing.T, method link.Method) {
+func checkCancellation(t *testing.T, method link.Method, s *sample.Sample) {
 	t.Helper()
-	s := draw(t, generate(t, 1500))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	finished := make(chan error, 1)

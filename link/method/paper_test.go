@@ -116,10 +116,10 @@ func TestRDPGRecoversPlantedParameters(t *testing.T) {
 func TestForestsLearnAndReportImportance(t *testing.T) {
 	whole := sampletest.Generate(t, "block", 300, 50)
 	s := sampletest.Draw(t, whole.Network, design.Ego, 0.7, 1)
-	best := linktest.Rank(t, linktest.Fit(t, Oracle{}, s), whole.Graph).AUC()
+	best := linktest.Rank(t, linktest.Fit(t, Oracle{}, s), whole.Network).AUC()
 	for features, m := range map[int]Topo{41: {}, 42: {WithSE: true}} {
 		model := linktest.Fit(t, m, s)
-		if auc := linktest.Rank(t, model, whole.Graph).AUC(); auc < 0.65 || auc > best+0.02 || len(model.Info.Details.(TopoDetails).Importance) != features {
+		if auc := linktest.Rank(t, model, whole.Network).AUC(); auc < 0.65 || auc > best+0.02 || len(model.Info.Details.(TopoDetails).Importance) != features {
 			t.Errorf("%s: AUC %v against the oracle's %v, with %+v", m.Name(), auc, best, model.Info.Details)
 		}
 	}

@@ -12,11 +12,18 @@ import (
 	"github.com/unsample/unsample/sample"
 )
 
-// Rivals are the usual methods to compare the default with: subspace estimation and resource allocation.
+// Rivals are the usual methods to compare the default with: subspace estimation and resource allocation,
+// or the baselines of directed ties or of two modes.
 type Rivals struct{}
 
 // Choose implements auto.RivalChooser.
 func (Rivals) Choose(ctx context.Context, samples []*sample.Sample, env run.Env) ([]auto.Contender, error) {
+	switch dyads := samples[0].Dyads(); {
+	case dyads.Directed:
+		return []auto.Contender{untuned("Returned nominations", Returned{})}, nil
+	case dyads.Mode != nil:
+		return []auto.Contender{untuned("Paths of length three", ThreeSteps{}), untuned("Degree product", DegreeProduct{})}, nil
+	}
 	rank, err := rivalRank(ctx, samples, env)
 	se := auto.Contender{Name: fmt.Sprintf("Subspace estimation (rank %d)", rank), For: func(s *sample.Sample) link.Method {
 		return SE{Rank: min(rank, len(s.Sampled()))}

@@ -2,6 +2,7 @@
 package method
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -48,6 +49,8 @@ func Table() []Entry {
 		{"aa", "Adamic-Adar: shared egos weighted by 1/log degree; instant", false, fixed(AdamicAdar)},
 		{"jaccard", "shared egos over the egos that named either node; instant", false, fixed(Jaccard)},
 		{"dp", "degree product: suits networks ruled by hubs; instant", false, fixed(DegreeProduct{})},
+		{"l3", "paths of length three; the simple index for two modes; time nodes²", false, fixed(ThreeSteps{})},
+		{"returned", "returns every nomination; the simple remedy for directed ties; time nodes²", false, fixed(Returned{})},
 		{"cur", "subspace estimation without the rank limit; overfits; time egos³, memory nodes²", false, fixed(CUR{})},
 		{"ns", "neighbourhood smoothing; suits high sampling rates; memory nodes²", false, fixed(NS{})},
 		{"mc", "nuclear-norm matrix completion; suits dense networks; time nodes³, memory nodes²", false,

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link/internal/egos"
 	"github.com/unsample/unsample/sample"
@@ -34,9 +35,9 @@ type Attribute struct {
 	sizes []float64
 }
 
-// Useful returns, for each group, the attributes whose values are related to the ties seen
+// usefulAttributes returns, for each group, the attributes whose values are related to the ties seen
 // over all groups, the strongest first. Leaving the others out means that they cannot add noise.
-func Useful(samples []*sample.Sample) [][]*Attribute {
+func usefulAttributes(samples []*sample.Sample) [][]*Attribute {
 	type candidate struct {
 		inGroups []*Attribute
 		signal   float64
@@ -45,7 +46,9 @@ func Useful(samples []*sample.Sample) [][]*Attribute {
 	groups := float64(len(samples))
 	columns := make([][]graph.Attribute, len(samples))
 	for g, s := range samples {
-		columns[g] = s.ModelAttributes()
+		columns[g] = slices.DeleteFunc(s.ModelAttributes(), func(a graph.Attribute) bool {
+			return s.Mode != nil && a.Name == s.Mode.Name
+		})
 	}
 	for i := range columns[0] {
 		var c candidate
@@ -236,7 +239,7 @@ type attributeView struct {
 func logRatio(x float64) int8 { return int8(min(max(int(logByte(float32(x)))-logOne, -60), 60)) }
 
 // view shrinks each pair of classes to a model in which a tie either stays in its class or ignores classes.
-func (a *Attribute) view(workers int, rows egos.Rows, withProfile bool) attributeView {
+func (a *Attribute) view(workers int, rows egos.Rows, sources kernel.Pattern, withProfile bool) attributeView {
 	k := a.classes
 	counts, egoEnds, ends, sizes := make([]float64, k*k), make([]float64, k), make([]float64, k), make([]float64, k)
 	total := float64(len(rows.Namers.Index)) + 1e-9
@@ -274,7 +277,7 @@ func (a *Attribute) view(workers int, rows egos.Rows, withProfile bool) attribut
 	par.Sweep(workers, rows.Population(), 1024, func(_, lo, hi int) {
 		strength, named := 1.5, make([]float64, k)
 		for v := lo; v < hi; v++ {
-			namers := rows.Namers.Row(v)
+			namers := sources.Row(v)
 			for _, ego := range namers {
 				named[a.class[rows.Sampled()[ego]]]++
 			}

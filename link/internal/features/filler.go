@@ -9,7 +9,7 @@ import (
 	"github.com/unsample/unsample/internal/trees"
 )
 
-// Filler computes features for one worker. It is quickest when successive pairs share their first node.
+// Filler computes features for one worker. It is quickest when successive pairs share their Lead.
 type Filler struct {
 	view *View
 	// For the first node of some pairs, byEgo holds the channels that each ego would
@@ -28,6 +28,10 @@ type Filler struct {
 	namers                kernel.Pattern
 	channels, coordinates kernel.Matrix
 	totals                [trees.BlockRows]int32
+	layers                []*layerFiller
+	// arranged are the pairs of a block with their Lead first, and turned marks those whose features start at the other.
+	arranged []graph.Pair
+	turned   [trees.BlockRows]bool
 }
 
 // match is a wanted ego, and its place in a row of the kernel.
@@ -35,8 +39,12 @@ type match struct{ place, ego int32 }
 
 // NewFiller returns scratch space of O(egos).
 func (v *View) NewFiller() *Filler {
+	var layers []*layerFiller
+	for _, layer := range v.layers {
+		layers = append(layers, layer.newFiller())
+	}
 	return &Filler{
-		view: v, loaded: -1, wanted: make([]uint64, len(v.Sampled())/64+1), places: make([]int32, len(v.Sampled())),
+		view: v, layers: layers, loaded: -1, wanted: make([]uint64, len(v.Sampled())/64+1), places: make([]int32, len(v.Sampled())),
 		byCoordinate: kernel.NewMatrix(latentWidth, kernel.Line),
 		channels:     kernel.NewMatrix(trees.BlockRows+8, kernel.Line), coordinates: kernel.NewMatrix(trees.BlockRows+8, latentWidth),
 	}
@@ -49,7 +57,7 @@ func (f *Filler) resetRows(rows int) {
 
 func (f *Filler) loadAll(u graph.Node) {
 	f.resetRows(len(f.view.Sampled()))
-	for _, a := range f.view.Namers.Row(int(u)) {
+	for _, a := range f.view.sources.Row(int(u)) {
 		lines, related := f.view.kernel.row(a)
 		kernel.Scatter(f.byEgo, lines, related)
 	}
@@ -70,7 +78,7 @@ func (f *Filler) loadWanted(u graph.Node) {
 	f.resetRows(len(f.present))
 	f.matches = slices.Grow(f.matches[:0], len(f.present)+1)
 	k, wanted, matches := f.view.kernel, f.wanted, f.matches[:len(f.present)+1]
-	namers, ahead := f.view.Namers.Row(int(u)), int32(0)
+	namers, ahead := f.view.sources.Row(int(u)), int32(0)
 	for _, a := range namers { // in a large network each row is a cache miss, and this plain loop lets them overlap
 		related := k.related.Row(int(a)) // never empty: an ego is related to itself
 		ahead += related[0] + related[len(related)/2] + related[len(related)-1]
@@ -103,7 +111,7 @@ func (f *Filler) loadWanted(u graph.Node) {
 func (f *Filler) addEgoChannels(dst kernel.Matrix, pairs []graph.Pair) {
 	f.namers.Offsets, f.namers.Index = append(f.namers.Offsets[:0], 0), f.namers.Index[:0]
 	for _, p := range pairs {
-		f.namers.Index = append(f.namers.Index, f.view.Namers.Row(int(p.V))...)
+		f.namers.Index = append(f.namers.Index, f.view.sources.Row(int(p.V))...)
 		f.namers.Offsets = append(f.namers.Offsets, len(f.namers.Index))
 	}
 	switch u := pairs[0].U; {
@@ -143,35 +151,60 @@ func (f *Filler) sumChannels(row int, pairs []graph.Pair) {
 }
 
 // Fill writes the features of up to trees.BlockRows pairs to block. Rounding, and
-// the cut in the lists of related egos, make them depend a little on which node is first.
+// the cut in the lists of related egos, make them depend a little on which node leads.
 func (f *Filler) Fill(block trees.Block, pairs []graph.Pair) {
+	f.arrange(pairs)
 	for lo, hi := 0, 0; lo < len(pairs); lo = hi {
-		for hi < len(pairs) && pairs[hi].U == pairs[lo].U {
+		for hi < len(pairs) && f.arranged[hi].U == f.arranged[lo].U {
 			hi++
 		}
-		f.sumChannels(lo, pairs[lo:hi])
+		f.sumChannels(lo, f.arranged[lo:hi])
 	}
-	out := (*[structural * trees.BlockRows]uint8)(block)
-	for i, p := range pairs {
+	f.fillStructure(block)
+	f.fillLayers(block)
+	f.fillAttributes(block, pairs)
+}
+
+func (f *Filler) arrange(pairs []graph.Pair) {
+	f.arranged = f.arranged[:0]
+	for row, p := range pairs {
+		lead := f.view.Lead(p)
+		f.arranged = append(f.arranged, graph.Pair{U: lead, V: p.U ^ p.V ^ lead})
+		if f.view.Ordered {
+			f.turned[row] = lead != p.U
+		} else if f.view.mode != nil {
+			f.turned[row] = f.view.mode.Level(lead) == 1
+		}
+	}
+}
+
+func (f *Filler) fillStructure(block trees.Block) {
+	out, sorts := (*[structural * trees.BlockRows]uint8)(block), f.view.sortsNodes()
+	for i, p := range f.arranged {
 		row := int(uint8(i))
 		set := func(feature int, value uint8) { out[feature*trees.BlockRows+row] = value }
 		both := func(feature int, a, b uint8) {
-			set(feature, min(a, b))
-			set(feature+1, max(a, b))
+			if sorts {
+				a, b = min(a, b), max(a, b)
+			} else if f.turned[row] {
+				a, b = b, a
+			}
+			set(feature, a)
+			set(feature+1, b)
 		}
 		var c [kernel.Line]uint8
 		line := (*[kernel.Line]float32)(f.channels.Data[i*kernel.Line:])
-		for channel, x := range line[:DegreeProduct] {
+		for channel, x := range line[:degreeProduct] {
 			c[channel] = logByte(x)
 			set(channel, c[channel])
 		}
 		u, v := &f.view.nodes[p.U], &f.view.nodes[p.V]
 		degrees := (int32(u.degree) + int32(v.degree)) / 2
-		set(DegreeProduct, clampByte(degrees-f.view.sizeShift))
-		both(degreeLow, u.degree, v.degree)
-		both(namerShareLow, u.namerShare, v.namerShare)
-		both(namerClusteringLow, u.namerClustering, v.namerClustering)
-		both(voteLow, over(c[voteOfFirst], int32(u.votes)), over(c[voteOfSecond], int32(v.votes)))
+		set(degreeProduct, clampByte(degrees-f.view.sizeShift))
+		both(firstDegree, u.degree, v.degree)
+		both(firstNamerShare, u.namerShare, v.namerShare)
+		both(firstNamerClustering, u.namerClustering, v.namerClustering)
+		both(voteOfFirst, over(c[voteOfFirst], int32(u.votes)), over(c[voteOfSecond], int32(v.votes)))
 		set(cosine, over(c[common], degrees))
 		set(overlap, over(c[common], int32(min(u.degree, v.degree))))
 		set(threeStepsCosine, over(c[threeSteps], degrees))
@@ -183,7 +216,6 @@ func (f *Filler) Fill(block trees.Block, pairs []graph.Pair) {
 			set(liftColumns[l], logByte((line[channel]+steadying)/(u.masses[l]*v.masses[l]+steadying)))
 		}
 	}
-	f.fillAttributes(block, pairs)
 }
 
 // over divides one logByte by another. Zero stays zero.
@@ -194,8 +226,9 @@ func (f *Filler) fillAttributes(block trees.Block, pairs []graph.Pair) {
 		return
 	}
 	clear(f.totals[:])
+	firstAttribute := f.view.firstAttribute()
 	for n, a := range f.view.attributes {
-		first := structural + n*perAttribute
+		first := firstAttribute + n*perAttribute
 		likenesses, mixings, profiles, activities := block.Column(first+likeness), block.Column(first+mixing), block.Column(first+profile), block.Column(first+activity)
 		for i, p := range pairs {
 			u, v := int(a.class[p.U]), int(a.class[p.V])
@@ -208,7 +241,7 @@ func (f *Filler) fillAttributes(block trees.Block, pairs []graph.Pair) {
 			f.totals[i] += rate + leaning
 		}
 	}
-	total := block.Column(structural + len(f.view.attributes)*perAttribute)
+	total := block.Column(firstAttribute + len(f.view.attributes)*perAttribute)
 	for i := range pairs {
 		total[i] = clampByte(logOne + f.totals[i]/2)
 	}

@@ -31,7 +31,7 @@ type latent struct {
 
 // newLatent always starts from noise and runs a few cycles. A start from the
 // whole sample would be quicker for a fold, but would leak its hidden egos.
-func newLatent(ctx context.Context, rows egos.Rows, env run.Env) (*latent, error) {
+func newLatent(ctx context.Context, rows egos.Rows, sources kernel.Pattern, env run.Env) (*latent, error) {
 	workers, l := env.Cores(), &latent{coordinates: kernel.NewMatrix(rows.Population(), latentWidth)}
 	eigen, err := lowrank.Leading(ctx, lowrank.NewGram(workers, rows.Namers), lowrank.Options{
 		Rank: subspaceRanks[len(subspaceRanks)-1], Tolerance: 0.03, MaxCycles: 2, Rand: env.Rand("latent", 0), Workers: workers,
@@ -68,7 +68,7 @@ func newLatent(ctx context.Context, rows egos.Rows, env run.Env) (*latent, error
 	}
 	weights := kernel.NewMatrix(u.Rows, latentWidth)
 	kernel.Mul(workers, weights, u, kernel.FromDense(mix))
-	rows.Namers.Mul(workers, l.coordinates, weights)
+	sources.Mul(workers, l.coordinates, weights)
 	par.Sweep(workers, rows.Population(), 4096, func(_, lo, hi int) {
 		for v := lo; v < hi; v++ {
 			direction := l.coordinates.Row(v)[column:]

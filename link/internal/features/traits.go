@@ -5,7 +5,6 @@ import (
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/kernel"
-	"github.com/unsample/unsample/link/internal/egos"
 )
 
 // lifted lists the channels that are compared with what chance would give. A raw
@@ -60,9 +59,9 @@ type nodeTraits struct {
 	norms [diffusions]uint8
 }
 
-func describeNode(rows egos.Rows, traits *egoTraits, v graph.Node, scale float32) (node nodeTraits) {
+func (v *View) describeNode(described graph.Node) (node nodeTraits) {
 	var shares, clustering, votes float32
-	namers := rows.Namers.Row(int(v))
+	namers, traits, scale := v.sources.Row(int(described)), &v.traits, v.scale
 	for _, a := range namers {
 		shares, clustering, votes = shares+1/traits.degree[a], clustering+traits.clustering[a], votes+traits.votes[a]
 		for l := range lifted {

@@ -63,12 +63,12 @@ func (p *prediction) writeNetwork(ctx context.Context, out io.Writer, format net
 		s := m.Sample
 		networks = append(networks, netio.Network{Sample: s, ScoreName: m.Info.Scale.Column(), Ties: func(yield func(netio.Tie) bool) {
 			for pair := range s.Certain() {
-				if !yield(netio.Tie{Pair: pair, Score: 1, Observed: true}) {
+				if m.Open.IsTie(pair.U, pair.V) && !yield(netio.Tie{Pair: pair, Score: 1, Observed: true}) {
 					return
 				}
 			}
 			for _, l := range predicted[g] {
-				if !s.Observed(l.U, l.V) && !s.IsKnown(l.U, l.V) && !yield(netio.Tie{Pair: l.Pair, Score: l.Score}) {
+				if m.Open.Has(l.U, l.V) && !s.IsKnown(l.U, l.V) && !yield(netio.Tie{Pair: l.Pair, Score: l.Score}) {
 					return
 				}
 			}
