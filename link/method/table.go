@@ -2,7 +2,6 @@
 package method
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
