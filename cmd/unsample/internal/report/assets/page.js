@@ -52,7 +52,7 @@ class Report {
     this.network = null;
     this.node = "";
     this.picker = maybe(document, "#group", HTMLSelectElement);
-    this.search = maybe(document, "#search", HTMLFormElement);
+    this.search = maybe(document, "#search", HTMLElement);
   }
 
   start() {

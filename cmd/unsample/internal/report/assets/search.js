@@ -57,13 +57,13 @@ function nobodyFound(groups, query) {
 }
 
 /**
- * @param {HTMLFormElement} form
+ * @param {HTMLElement} root
  * @param {() => People[]} groups those to search now
  */
-function connectSearch(form, groups) {
+function connectSearch(root, groups) {
   const mostShown = 12;
-  const box = part(form, "input", HTMLInputElement);
-  const results = part(form, ".results", HTMLElement);
+  const box = part(root, "input", HTMLInputElement);
+  const results = part(root, ".results", HTMLElement);
   const search = () => {
     const found = findPeople(groups(), box.value);
     const more = found.length > mostShown ? `; the first ${mostShown} are shown` : "";
@@ -74,12 +74,13 @@ function connectSearch(form, groups) {
   };
   box.oninput = search;
   box.onfocus = () => box.select();
-  form.onsubmit = (event) => {
+  box.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     search();
     results.querySelector("a")?.click();
   };
-  form.onkeydown = (event) => {
+  root.onkeydown = (event) => {
     const stops = [box, ...results.querySelectorAll("a")];
     const here = stops.findIndex((stop) => stop === document.activeElement);
     const next = { ArrowDown: stops[here + 1], ArrowUp: stops[here - 1], Escape: box }[event.key];
