@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"github.com/unsample/unsample/cmd/unsample/internal/report"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/run"
 )
 
 const defaultReportTies = 1000
@@ -77,6 +79,9 @@ those who know them.
 func (a *app) writeReport(ctx context.Context, out io.Writer, survey *netio.Survey, options report.Options) error {
 	options.Spell = a.console.spell.of
 	page, err := report.Analyse(ctx, survey, options, a.env)
+	if tooLarge, ok := errors.AsType[*run.MemoryError](err); ok {
+		tooLarge.Remedy = "" // it would name another method, and a report has no choice of one
+	}
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/diagnose"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
@@ -54,8 +55,12 @@ type results struct {
 	Options
 	found netio.Findings
 	// groups are in the page's order.
-	groups   []*group
-	warnings []string
+	groups      []*group
+	warnings    []string
+	checks      []diagnose.Finding
+	assumptions []string
+	// respondents is nil unless the sample is a survey of some of a population.
+	respondents *diagnose.Respondents
 	// everyone says that the page has room for all people, and for the costlier statistics.
 	everyone bool
 	// perPerson is how many likely ties of their own people get.
@@ -106,7 +111,8 @@ func Analyse(ctx context.Context, survey *netio.Survey, options Options, env run
 			return nil, err
 		}
 	}
-	r.warnings = analysis.Warnings()
+	r.warnings, r.checks = analysis.Warnings(), analysis.Findings()
+	r.assumptions, r.respondents = analysis.Assumptions(), analysis.WhoAnswered()
 	if r.Anonymize {
 		r.anonymize()
 	}

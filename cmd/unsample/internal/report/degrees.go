@@ -3,8 +3,8 @@ package report
 import (
 	"slices"
 
-	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/interval"
+	"github.com/unsample/unsample/statistic"
 )
 
 func (r *results) degreePanels(g *group) []Panel {
@@ -12,24 +12,65 @@ func (r *results) degreePanels(g *group) []Panel {
 	if !d.Mean.Defined() {
 		return textPanel("No tie was seen, so nothing can be estimated.")
 	}
-	text := "A person's degree is their number of ties."
-	if !g.IsExact() {
-		text += " A sample distorts it, and the estimate corrects for how the sample was drawn."
+	text := sentences{"A person's degree is their number of ties."}
+	text.addIf(g.Dyads().Directed, "Here it counts those that point at them.")
+	text.addIf(!g.IsExact(), "A sample distorts it, and the estimate corrects for how the sample was drawn.")
+	text.addIf(len(r.groups) > mostCharted, `There are too many groups for charts; "unsample degrees" gives each distribution.`)
+	distributions := []namedDistribution{{"Estimate", d.Distribution, false}}
+	if d.Observed != nil && !g.IsExact() && !g.Dyads().Directed {
+		distributions = slices.Insert(distributions, 0, namedDistribution{"Seen, uncorrected", interval.NewDistribution(d.Observed.Counts), true})
 	}
-	panel := Panel{Text: []string{text}, Table: r.estimateTable(
+	return []Panel{{Text: []string{text.String()}, Charts: r.degreeCharts("degrees", g, distributions...), Table: r.estimateTable(
 		namedEstimate{"mean_degree", d.Mean}, namedEstimate{"second_moment", d.SecondMoment},
 		namedEstimate{"largest_eigenvalue", d.LargestEigenvalue}, namedEstimate{"epidemic_threshold", d.EpidemicThreshold},
-	)}
-	if len(r.groups) > mostCharted {
-		panel.Text = append(panel.Text, `There are too many groups for charts; "unsample degrees" gives each distribution.`)
-		return []Panel{panel}
+	)}}
+}
+
+// directionPanels set the ties that people give beside those that they get.
+func (r *results) directionPanels(g *group) []Panel {
+	if !g.Dyads().Directed {
+		return nil
 	}
-	distributions := []namedDistribution{{"Estimate", d.Distribution, false}}
-	if observed, err := degree.Observe(g.Sample); err == nil && !g.IsExact() {
-		distributions = slices.Insert(distributions, 0, namedDistribution{"Seen, uncorrected", interval.NewDistribution(observed.Counts), true})
+	text := sentences{"A tie runs from the one who names to the one named. " +
+		"A person's out-degree counts those whom they name, and their in-degree those who name them."}
+	text.addIf(!g.IsExact() && g.Traits().Egocentric, "Whom the people who were not asked would have named is estimated.")
+	return append(r.sidePanels(g, "direction", text), Panel{Table: r.estimateTable(
+		namedEstimate{statistic.Reciprocity.Name(), g.statistic(statistic.Reciprocity)},
+	)})
+}
+
+// modePanels set the two kinds of node of a two-mode network side by side.
+func (r *results) modePanels(g *group) []Panel {
+	if g.Mode == nil {
+		return nil
 	}
-	panel.Charts = r.degreeCharts("degrees", g, distributions...)
-	return []Panel{panel}
+	return r.sidePanels(g, "mode", sentences{"The column “" + g.Mode.Name + "” parts the network in two, and every tie joins " +
+		"one part to the other. No tie within a part is counted as possible, or predicted."})
+}
+
+// sidePanels compare the degree distributions of one kind of side.
+func (r *results) sidePanels(g *group, kind string, text sentences) []Panel {
+	table := &Table{Columns: []string{capitalized(kind), "Mean degree", "Mean squared degree", "Share with no tie"}}
+	var distributions []namedDistribution
+	for _, side := range g.degrees.Sides {
+		if side.Kind != kind || !side.Mean.Defined() {
+			continue
+		}
+		name := side.Name
+		if kind == "direction" {
+			name = lookUp(name + "_degree").title
+		} else if r.Anonymize {
+			name = "Mode " + comma(len(distributions)+1)
+		}
+		distributions = append(distributions, namedDistribution{name, side.Distribution, false})
+		table.Rows = append(table.Rows, Row{Name: name, Cells: []string{
+			bracketed(side.Mean), bracketed(side.SecondMoment), format(percent).bracketed(side.Share(0), ""),
+		}})
+	}
+	if distributions == nil {
+		return textPanel(text.String())
+	}
+	return []Panel{{Text: []string{text.String()}, Charts: r.degreeCharts("degrees-by-"+kind, g, distributions...), Table: table}}
 }
 
 type namedDistribution struct {
@@ -49,6 +90,9 @@ func (d namedDistribution) atLeast(k int) interval.Estimate {
 
 // degreeCharts draws each of the first degrees, and then ever fewer.
 func (r *results) degreeCharts(name string, g *group, distributions ...namedDistribution) []Chart {
+	if len(r.groups) > mostCharted {
+		return nil
+	}
 	// The long, thin tail would squeeze the linear charts.
 	end := 0
 	for _, d := range distributions {

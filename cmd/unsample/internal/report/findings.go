@@ -24,10 +24,13 @@ func (r *results) summary(trust []Item, groups ...*group) Summary {
 }
 
 func (r *results) basis(groups []*group) sentences {
-	lines := r.assumptions()
-	lines.addIf(slices.ContainsFunc(groups, func(g *group) bool { return !g.IsExact() }),
-		"Brackets hold %s intervals.", exactPercent(r.Level))
+	lines := r.assumed()
+	lines.addIf(!allExact(groups), "Brackets hold %s intervals.", exactPercent(r.Level))
 	return lines
+}
+
+func allExact(groups []*group) bool {
+	return !slices.ContainsFunc(groups, func(g *group) bool { return !g.IsExact() })
 }
 
 // across describes an estimate: with its interval in one group, or by its range over several. It is "" if there is none.
@@ -66,8 +69,8 @@ func (r *results) findings(groups []*group) sentences {
 		say("Seen and unseen, the number of ties is %s.", termOf(statistic.Ties), whole, "")
 	}
 	say("The average number of ties per person is %s.", func(g *group) interval.Estimate { return g.degrees.Mean }, plain, "")
-	say("Of all ties, %s are returned.", termOf(statistic.Reciprocity), percent, "")
-	say("Of the pairs who share a contact, %s are tied themselves.", termOf(statistic.Clustering), percent, "")
+	say("The share of ties that are returned is %s.", termOf(statistic.Reciprocity), percent, "")
+	say("The chance that two contacts of one person are tied is %s.", termOf(statistic.Clustering), percent, "")
 	say("An infection can persist if its rate of passing along one tie, over the rate of recovery, exceeds %s.",
 		func(g *group) interval.Estimate { return g.degrees.EpidemicThreshold }, plain, "")
 	if r.fit != nil && len(groups) == 1 {

@@ -85,6 +85,8 @@ func (f format) bracketed(e interval.Estimate, unit string) string {
 	return f(e.Value) + unit + " (" + f.span(e) + ")"
 }
 
+func bracketed(e interval.Estimate) string { return format(plain).bracketed(e, "") }
+
 // about writes an estimate for a sentence.
 func (f format) about(e interval.Estimate, unit string) string {
 	if e.Low == e.High {
@@ -106,6 +108,8 @@ func sentence(message string) string { return strings.TrimSuffix(capitalized(mes
 
 // sentences gathers those that apply.
 type sentences []string
+
+func (s sentences) String() string { return strings.Join(s, " ") }
 
 func (s *sentences) add(format string, args ...any) { *s = append(*s, fmt.Sprintf(format, args...)) }
 

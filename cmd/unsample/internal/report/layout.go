@@ -17,6 +17,7 @@ func (r *results) page() *Page {
 		title = "The network in figures"
 	}
 	p := &Page{Title: cmp.Or(r.Title, title), Subtitle: r.Subtitle, Shared: sections(
+		Section{"respondents", "Who answered", r.respondentPanels()},
 		Section{"accuracy", "How good the predictions are", r.accuracyPanels()},
 		Section{"data", "The data", r.dataPanels()},
 		Section{"methods", "Methods", []Panel{{Text: []string{"A paragraph to paste into a paper:"}, Quote: r.methods()}}},
@@ -37,6 +38,8 @@ func (r *results) view(g *group) View {
 		Section{"ties", "Likely ties", tiePanels(g, people)},
 		Section{"central", "The most central people", centralPanels(g, people)},
 		Section{"degrees", "Degrees", r.degreePanels(g)},
+		Section{"direction", "Direction", r.directionPanels(g)},
+		Section{"modes", "The two modes", r.modePanels(g)},
 		Section{"statistics", "The whole network", r.statisticPanels(g)},
 		Section{"trust", "What to trust", []Panel{{Items: trust}}},
 	)}
@@ -72,7 +75,7 @@ func (r *results) groupTable() *Table {
 		for _, e := range []interval.Estimate{
 			g.degrees.Mean, g.statistic(statistic.Density), g.statistic(statistic.Clustering), g.degrees.EpidemicThreshold,
 		} {
-			cells = append(cells, format(plain).bracketed(e, ""))
+			cells = append(cells, bracketed(e))
 		}
 		t.Rows = append(t.Rows, Row{g.name, address(g.name, ""), cells})
 	}
@@ -101,7 +104,7 @@ func networkPanels(g *group, people *People) []Panel {
 	for _, a := range people.Attributes {
 		n.Colours = append(n.Colours, a.Name)
 	}
-	return []Panel{{Text: []string{strings.Join(text, " ")}, Network: n}}
+	return []Panel{{Text: []string{text.String()}, Network: n}}
 }
 
 func tiePanels(g *group, people *People) []Panel {
@@ -143,13 +146,13 @@ func centralPanels(g *group, people *People) []Panel {
 		t.Columns = slices.Insert(t.Columns, 1, fmt.Sprint("Chance of top ", leaders))
 	}
 	for _, v := range firstOf(nodes, leaders+5) {
-		cells := []string{format(plain).bracketed(g.nodes.Of(v, centrality), ""), format(plain).bracketed(g.nodes.Of(v, degree), "")}
+		cells := []string{bracketed(g.nodes.Of(v, centrality)), bracketed(g.nodes.Of(v, degree))}
 		if !exact {
 			cells = slices.Insert(cells, 0, chance(g.nodes.Leading(v, centrality)))
 		}
 		t.Rows = append(t.Rows, Row{people.label(v), address(g.name, people.IDs[people.places[v]]), cells})
 	}
-	return []Panel{{Text: []string{strings.Join(text, " ")}, Table: t}}
+	return []Panel{{Text: []string{text.String()}, Table: t}}
 }
 
 // chance writes a share of a few dozen draws, which cannot show that anything is certain.

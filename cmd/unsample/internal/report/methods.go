@@ -2,10 +2,7 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-
-	"github.com/unsample/unsample/sample"
 )
 
 const (
@@ -18,27 +15,22 @@ const (
 // paragraph joins sentences on methods to the version, the seed, the command and references.
 func (p Provenance) paragraph(lines sentences, references ...string) string {
 	text := fmt.Sprintf("%s All computations used unsample %s with seed %d. The command was: %s",
-		strings.Join(lines, " "), p.Version, p.Seed, p.Command)
+		lines, p.Version, p.Seed, p.Command)
 	return strings.Join(append([]string{text}, references...), "\n\n")
 }
 
-// assumptions says what was assumed and corrected.
-func (r *results) assumptions() (lines sentences) {
-	some := func(holds func(*sample.Sample) bool) bool {
-		return slices.ContainsFunc(r.groups, func(g *group) bool { return holds(g.Sample) })
-	}
+// assumed says what was assumed and corrected.
+func (r *results) assumed() (lines sentences) {
 	s := r.first()
-	protocol := s.Protocol()
 	if s.Traits().Census {
-		return sentences{"The network is taken to be complete."}
+		lines.add("The network is taken to be complete.")
+	} else if r.respondents == nil {
+		lines.add("The sample is taken to follow the design “%s”.", lookUp(s.Design().Name()).title)
 	}
-	lines.add("The sample is taken to be drawn as the %s design says.", s.Design().Name())
-	lines.addIf(protocol.Ties == sample.Both, "A tie needs both people to name each other.")
-	lines.addIf(protocol.Ties == sample.Either && some((*sample.Sample).OneWay), "A tie needs either person to name the other.")
-	lines.addIf(some((*sample.Sample).Weighted), "Respondents are weighted by their sampling weights.")
-	lines.addIf(protocol.MaxNominations > 0, "Lists that reached the cap of %d are taken to be cut short.", protocol.MaxNominations)
-	if rate := r.found.ReportingRate; rate != nil {
-		lines.add("Estimates are corrected for a reporting rate of %s.", percent(*rate))
+	lines.addIf(!r.found.PopulationKnown && s.Traits().EstimatesPopulation,
+		"The size of the population is estimated too, and its error is in every interval.")
+	for _, assumption := range r.assumptions {
+		lines.add("%s", r.Spell(assumption))
 	}
 	return lines
 }
@@ -51,7 +43,7 @@ func (r *results) methods() string {
 		return r.paragraph(lines)
 	}
 	lines.add("We analysed %s.", r.found.Summary())
-	lines = append(lines, r.assumptions()...)
+	lines = append(lines, r.assumed()...)
 	references := []string{talkReference}
 	if r.fit != nil {
 		references = append(references, liReference)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unsample/unsample/diagnose"
 	"github.com/unsample/unsample/statistic"
 )
 
@@ -29,7 +30,8 @@ func (r *results) trust(groups ...*group) []Item {
 	if len(v) == 0 {
 		v = verdicts{{"Nothing in the files looks wrong.", Sound}}
 	}
-	if !slices.ContainsFunc(groups, func(g *group) bool { return !g.IsExact() }) {
+	v = append(r.designChecks(), v...)
+	if allExact(groups) {
 		v = append(v, Item{"Every pair is taken to be observed, so nothing is estimated.", Sound})
 	} else {
 		r.judgeSize(&v, groups)
@@ -40,11 +42,20 @@ func (r *results) trust(groups ...*group) []Item {
 	return v
 }
 
+func (r *results) designChecks() (v verdicts) {
+	for _, check := range r.checks {
+		v.judge(check.Severity == diagnose.Passed, "%s", "%s", sentence(r.Spell(check.Text)))
+	}
+	return v
+}
+
 // warningsOn returns the warnings on the whole survey, and then those on some groups.
 func (r *results) warningsOn(groups []*group) (v verdicts) {
 	var general, particular []string
 	for _, warning := range r.warnings {
-		if !strings.HasPrefix(warning, "group ") {
+		if slices.ContainsFunc(r.checks, func(check diagnose.Finding) bool { return check.Text == warning }) {
+			continue
+		} else if !strings.HasPrefix(warning, "group ") {
 			general = append(general, warning)
 		} else if len(groups) == len(r.groups) {
 			particular = append(particular, warning)

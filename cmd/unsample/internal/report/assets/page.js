@@ -58,7 +58,7 @@ class Report {
   start() {
     const { picker, search } = this;
     picker?.addEventListener("change", () => go({ group: picker.value, node: "" }));
-    if (search) connectSearch(search, () => this.searched());
+    if (search) connectSearch(search, this.views.flatMap((view) => view.people ?? []), () => this.searched());
     document.addEventListener("click", followLink);
     addEventListener("hashchange", () => this.follow());
     addEventListener("resize", refitFigures);

@@ -58,18 +58,20 @@ function nobodyFound(groups, query) {
 
 /**
  * @param {HTMLElement} root
- * @param {() => People[]} groups those to search now
+ * @param {People[]} everyone
+ * @param {() => People[]} chosen the groups to search first
  */
-function connectSearch(root, groups) {
+function connectSearch(root, everyone, chosen) {
   const mostShown = 12;
   const box = part(root, "input", HTMLInputElement);
   const results = part(root, ".results", HTMLElement);
   const search = () => {
-    const found = findPeople(groups(), box.value);
+    let found = findPeople(chosen(), box.value);
+    if (found.length === 0 && chosen().length < everyone.length) found = findPeople(everyone, box.value);
     const more = found.length > mostShown ? `; the first ${mostShown} are shown` : "";
     part(results, "ul", HTMLElement).replaceChildren(...found.slice(0, mostShown).map(matchItem));
     part(results, "output", HTMLOutputElement).value =
-      found.length === 0 ? nobodyFound(groups(), box.value) : `${counted(found.length, "match", "matches")}${more}.`;
+      found.length === 0 ? nobodyFound(everyone, box.value) : `${counted(found.length, "match", "matches")}${more}.`;
     results.hidden = box.value.trim() === "";
   };
   box.oninput = search;
