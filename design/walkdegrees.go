@@ -84,7 +84,7 @@ func (w walk) totalFavour(stretches [][]graph.Pair, degrees []int, inStretches [
 	marked, recaptured := 0.0, 0
 	for i, stretch := range stretches {
 		// Neighbouring stretches meet more often than by chance.
-		far := ^uint8(0b111 << i >> 1)
+		far := ^uint8(uint(0b111) << i >> 1)
 		for in, favour := range byStretches {
 			if uint8(in)&far != 0 {
 				marked += favour * float64(len(stretch))
