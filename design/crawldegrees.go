@@ -42,6 +42,23 @@ func modelOf(s *sample.Sample) *frontier.Model {
 // Population implements PopulationEstimator.
 func (*crawl) Population(s *sample.Sample) interval.Measured { return modelOf(s).Population }
 
+// Progress says how far a crawl got.
+type Progress struct {
+	// Named counts the nodes that were named but not queried, and Repeats the visits to nodes queried before.
+	Queried, Named, Repeats int
+	// Outside is the share of the population that appears to lie outside the crawl's range.
+	Outside float64
+}
+
+// ProgressOf returns the progress of a crawl.
+func ProgressOf(s *sample.Sample) (_ Progress, isCrawl bool) {
+	if _, isCrawl = s.Design().(*crawl); !isCrawl {
+		return Progress{}, false
+	}
+	m, queried := modelOf(s), len(s.Sampled())
+	return Progress{queried, m.Frontier(), len(s.Order()) - queried, m.Outside(Population(s).Value)}, true
+}
+
 // Warnings implements Warner.
 func (*crawl) Warnings(s *sample.Sample) (warnings []string) {
 	if s.AllObserved() {

@@ -28,6 +28,19 @@ func (r Recruitment) String() string {
 	return fmt.Sprintf("homophily %.2f; pull of the %d seeds %+.2g after %d waves", r.Homophily, r.Seeds, r.SeedPull, r.Waves)
 }
 
+// RecruitmentOf describes the recruitment of a referral sample for a value of each node, which is NaN where missing.
+func RecruitmentOf(s *sample.Sample, byNode []float64) (_ Recruitment, ok bool) {
+	d, isReferral := s.Design().(referral)
+	if !isReferral {
+		return Recruitment{}, false
+	}
+	f, values := referralsOf(s).having(byNode)
+	if len(values) == 0 {
+		return Recruitment{}, false
+	}
+	return f.recruitment(values, f.pick(d.weightsIn(referralsOf(s), Population(s).Value))), true
+}
+
 func (f *forest) recruitment(values, weights []float64) Recruitment {
 	r := Recruitment{Seeds: f.trees, Waves: slices.Max(f.wave)}
 	r.Homophily, _ = f.likeness(values)

@@ -192,10 +192,17 @@ func (f *walkFit) measureAll(of func(walkEstimate) float64) interval.Measured {
 func (w walk) Population(s *sample.Sample) interval.Measured {
 	f := w.fit(s)
 	size := f.measure(func(e walkEstimate) float64 { return e.ranged })
-	// The jackknife cannot see the noise in a count of returns that is near 0.
-	least := size.Value * size.Value * 4 / float64(f.returns*f.returns+1)
-	size.AddVariance(least + math.Pow(fitted.Unreachable.Value*size.Value, 2))
+	size.AddVariance(size.Value * size.Value * (f.fewReturns() + math.Pow(fitted.Unreachable.Value, 2)))
 	return size
+}
+
+// fewReturns is the relative variance of the size that the jackknife cannot see, where the walk has hardly returned.
+// With under two returns, any larger population is possible.
+func (f *walkFit) fewReturns() float64 {
+	if f.returns < 2 {
+		return math.Pow(graph.MaxNodes/f.ranged, 2)
+	}
+	return 4 / float64(f.returns*f.returns)
 }
 
 // Ties implements TieCounter.
@@ -203,7 +210,7 @@ func (w walk) Ties(s *sample.Sample) interval.Measured {
 	f := w.fit(s)
 	ties := f.measureAll(func(e walkEstimate) float64 { return e.Mean.Value * e.population / 2 })
 	if !s.PopulationKnown() {
-		ties.AddVariance(ties.Value * ties.Value * 4 / float64(f.returns*f.returns+1))
+		ties.AddVariance(ties.Value * ties.Value * f.fewReturns())
 		ties.Value = f.Mean.Value * Population(s).Value / 2
 	}
 	for _, degree := range f.degrees {

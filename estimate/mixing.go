@@ -25,6 +25,10 @@ type Mixing struct {
 	// Ties is symmetric, and a tie within one level counts once, unless Directed: a row then holds the arcs from its level.
 	Ties     [][]interval.Estimate `json:"ties"`
 	Directed bool                  `json:"directed,omitempty"`
+	// Contacts[i][j] is the mean number of contacts in level j of a person in level i, and Sizes counts those people.
+	// Only diaries of anonymous alters give them.
+	Contacts [][]interval.Estimate `json:"contacts,omitempty"`
+	Sizes    []interval.Number     `json:"sizes,omitempty"`
 }
 
 func findAttribute(s *sample.Sample, name string) (*graph.Attribute, error) {

@@ -117,3 +117,6 @@ func (l *learnt) missed() (robbins, chao float64) {
 
 // reached counts the nodes that were queried or named.
 func (l *learnt) reached() float64 { return float64(len(l.order)) + l.frontier }
+
+// Frontier counts the nodes that were named but not queried.
+func (m *Model) Frontier() int { return int(m.frontier) }
