@@ -72,7 +72,7 @@ func row(cells ...any) {
 		} else if ok {
 			cell = fmt.Sprintf("%.0f", x)
 		}
-		fmt.Print("| ", cell, " ")
+		fmt.Print("| ", nameOf(cell), " ")
 	}
 	fmt.Println("|")
 }

@@ -1,14 +1,18 @@
 package main
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/sample/sampletest"
@@ -27,34 +31,86 @@ func selective(whole graph.Network, rate, slope float64, rng *rand.Rand) *sample
 	return sample.Assemble(s.Network, spec)
 }
 
-func responseStudy(l *lab) {
-	var t tally
-	rates, slopes, repeats := l.ratesOr(0.2, 0.5), []float64{-0.5, 0, 0.5, math.Inf(1)}, l.repeatsOr(20)
-	for _, name := range l.names("small", "medium") {
-		whole := plain(l.network(name))
-		truth := float64(whole.Ties())
-		for _, rate := range rates {
-			for _, slope := range slopes {
-				l.inParallel(repeats, func(repeat int) {
-					s := draw(whole, design.Ego, rate, repeat)
-					if slope < 9 {
-						s = selective(whole, rate, slope, run.Env{}.Rand(name, repeat))
-					}
-					ties := design.Ties(s).At(0.95)
-					t.add(math.Abs(ties.Value/truth-1), "error", name, rate, slope)
-					t.add(ties.Value/truth-1, "bias", rate, slope)
-					t.add(math.Abs(calibratedTies(s)/truth-1), "baseline", name, rate, slope)
-					t.addIf(ties.Covers(truth), "ties", rate, slope)
-				})
-				t.add(t.mean("error", name, rate, slope), "error", rate, slope)
-				t.add(t.mean("baseline", name, rate, slope), "baseline", rate, slope)
-			}
+// truth holds what the studies of degrees compare with.
+type truth struct {
+	*interval.Distribution
+	ties, eigenvalue float64
+}
+
+func (l *lab) truthOf(whole graph.Network) truth {
+	r := must(degree.Estimate(l.ctx, must(degree.Observe(design.Census(whole))), degree.Options{}, run.Env{}))
+	return truth{r.Distribution, float64(whole.Ties()), r.LargestEigenvalue.Value}
+}
+
+// coversQuantiles tallies whether a distribution's intervals cover the true CDF at five quantiles.
+func (t *tally) coversQuantiles(d, truth *interval.Distribution, key ...any) {
+	for _, share := range []float64{0.1, 0.25, 0.5, 0.75, 0.9} {
+		k := sort.SearchFloat64s(truth.CDF, share)
+		t.addIf(d.Share(k).Covers(truth.CDF[k]), key...)
+	}
+}
+
+// judge tallies the errors and the coverage of a sample's ties and degrees under a key, and by network.
+func (l *lab) judge(t *tally, s *sample.Sample, want truth, network string, key ...any) *degree.Result {
+	under := func(what ...any) []any { return append(what, key...) }
+	r, err := degree.Estimate(l.ctx, must(degree.Observe(s)), degree.Options{}, oneCore)
+	if errors.Is(err, degree.ErrNoEstimate) {
+		return nil
+	}
+	check(err)
+	ties := design.Ties(s).At(0.95)
+	t.add(math.Abs(ties.Value/want.ties-1), under("error", network)...)
+	t.add(ties.Value/want.ties-1, under("bias")...)
+	t.addIf(ties.Covers(want.ties), under("ties")...)
+	t.add(r.KS(want.Counts), under("ks")...)
+	t.coversQuantiles(r.Distribution, want.Distribution, under("cdf")...)
+	t.addIf(r.SecondMoment.Covers(want.SecondMoment.Value), under("second")...)
+	t.addIf(r.LargestEigenvalue.Covers(want.eigenvalue), under("eigenvalue")...)
+	t.add(math.Abs(math.Log(r.LargestEigenvalue.Value/want.eigenvalue)), under("eigenvalue error")...)
+	t.add(r.LargestEigenvalue.High/r.LargestEigenvalue.Low, under("eigenvalue width")...)
+	return r
+}
+
+var judgedColumns = []any{"Bias in ties", "K-S", "Ties covered", "CDF covered", "Second moment covered", "λ₁ covered"}
+
+// judged returns the cells of judgedColumns.
+func (t *tally) judged(key ...any) []any {
+	under := func(what any) []any { return append([]any{what}, key...) }
+	return []any{t.percent(under("bias")...), t.median(under("ks")...), t.percent(under("ties")...),
+		t.percent(under("cdf")...), t.percent(under("second")...), t.percent(under("eigenvalue")...)}
+}
+
+// overNetworks returns the geometric mean over networks of the mean of what was tallied by network.
+func (t *tally) overNetworks(networks []string, what string, key ...any) float64 {
+	var means []float64
+	for _, network := range networks {
+		if key := append([]any{what, network}, key...); t.has(key...) {
+			means = append(means, t.mean(key...))
 		}
 	}
-	heading("Rate", "Slope", "Error in ties", "Of plain calibration", "geo", "geo", "bias", "Ties covered")
+	return stat.GeometricMean(means, nil)
+}
+
+func responseStudy(l *lab) {
+	var t tally
+	names, rates, slopes := l.names("small", "medium"), l.ratesOr(0.2, 0.5), []float64{-0.5, 0, 0.5}
+	for _, name := range names {
+		whole := plain(l.network(name))
+		want := l.truthOf(whole)
+		for _, rate := range rates {
+			l.inParallel(len(slopes)*l.repeatsOr(20), func(task int) {
+				slope := slopes[task%len(slopes)]
+				s := selective(whole, rate, slope, run.Env{}.Rand(name, task))
+				l.judge(&t, s, want, name, rate, slope)
+				t.add(math.Abs(calibratedTies(s)/want.ties-1), "baseline", name, rate, slope)
+			})
+		}
+	}
+	heading(append([]any{"Rate", "Slope", "Error in ties", "Of response.py's estimator"}, judgedColumns...)...)
 	for _, rate := range rates {
 		for _, slope := range slopes {
-			row(rate, slope, t.mean("error", rate, slope), t.mean("baseline", rate, slope), t.geomean("error", rate, slope), t.geomean("baseline", rate, slope), t.percent("bias", rate, slope), t.percent("ties", rate, slope))
+			cells := []any{rate, slope, t.overNetworks(names, "error", rate, slope), t.overNetworks(names, "baseline", rate, slope)}
+			row(append(cells, t.judged(rate, slope)...)...)
 		}
 	}
 }

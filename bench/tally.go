@@ -22,7 +22,7 @@ func (t *tally) add(value float64, key ...any) {
 	if t.values == nil {
 		t.values = map[string][]float64{}
 	}
-	if name := fmt.Sprintln(key...); !math.IsNaN(value) {
+	if name := keyOf(key); !math.IsNaN(value) {
 		t.values[name] = append(t.values[name], value)
 	}
 }
@@ -32,14 +32,30 @@ func (t *tally) addIf(holds bool, key ...any) {
 }
 
 func (t *tally) get(key ...any) []float64 {
-	if values := t.values[fmt.Sprintln(key...)]; values != nil {
+	if values := t.values[keyOf(key)]; values != nil {
 		return slices.Sorted(slices.Values(values))
 	}
 	return []float64{math.NaN()}
 }
 
-func (t *tally) has(key ...any) bool        { return t.values[fmt.Sprintln(key...)] != nil }
+func (t *tally) has(key ...any) bool        { return t.values[keyOf(key)] != nil }
 func (t *tally) mean(key ...any) float64    { return stat.Mean(t.get(key...), nil) }
 func (t *tally) geomean(key ...any) float64 { return stat.GeometricMean(t.get(key...), nil) }
 func (t *tally) median(key ...any) float64  { return median(t.get(key...)) }
 func (t *tally) percent(key ...any) string  { return fmt.Sprintf("%.1f%%", 100*t.mean(key...)) }
+
+func keyOf(parts []any) string {
+	key := ""
+	for _, part := range parts {
+		key += fmt.Sprintln(nameOf(part))
+	}
+	return key
+}
+
+// nameOf returns the name of a design or the like, and anything else as it is.
+func nameOf(value any) any {
+	if named, ok := value.(interface{ Name() string }); ok {
+		return named.Name()
+	}
+	return value
+}

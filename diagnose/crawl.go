@@ -7,6 +7,7 @@ import (
 
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -19,35 +20,40 @@ func checkCrawl(groups []*sample.Sample) []Finding {
 		return nil
 	}
 	response := design.ResponseOf(first)
-	if response.Evidence < leastEvidence {
-		return nil
-	}
 	var all discovery
 	for _, s := range groups {
 		all.addOrder(s)
 		all.addUnnamed(s)
 	}
-	var evidence string
+	ofOrder, namedMore := atMost(all.fresh-all.lists, all.freshByChance-all.lists), response.Evidence > leastEvidence
+	// A roster in the order of its classes is not random either, but leaves a fresh start in each.
+	unbroken := all.fresh == all.lists && first.Rate() <= 0.5
+	// With nominations that run one way, a list's length is a poor guide to the degree, and the slope means less.
+	slopeShows := first.Protocol().Response != sample.ResponseByDegree && !first.OneWay() && !first.LostDirection()
+	beyondSurveys := response.Unshrunk > steepestResponse &&
+		response.Unshrunk-steepestResponse/2 > interval.Critical(1-2*significance, math.Inf(1))*response.UnshrunkError
+	evidence, otherwise := "", "`response=random` if they really were drawn at random"
 	switch {
-	case atMost(all.fresh-all.lists, all.freshByChance-all.lists) < 10*significance:
+	case namedMore && ofOrder < 10*significance || unbroken && ofOrder < significance:
 		evidence = fmt.Sprintf("all but %.0f of the respondents are tied to one listed before them, "+
 			"where a random order would leave about %.0f", all.fresh, all.freshByChance)
-	case atMost(all.unnamed, all.unnamedByChance) < significance:
+	case namedMore && atMost(all.unnamed, all.unnamedByChance) < significance:
 		evidence = fmt.Sprintf("only %.0f of the respondents were named by no other, "+
 			"where their degrees would leave at least %.0f", all.unnamed, all.unnamedByChance)
-	case response.Unshrunk-2*response.UnshrunkError > steepestResponse && !first.LostDirection():
+	case namedMore && slopeShows && beyondSurveys:
 		evidence = fmt.Sprintf("respondents were named %.1f times as often as others, "+
 			"far more than their degrees explain", namedRatio(groups))
+		otherwise = "`response=degree` if the well connected really answered so much more"
 	default:
 		return nil
 	}
 	return findingf(unlessStatedRandom(first), "%s, so they were not drawn one by one; give `design=crawl` if they were "+
 		"found through each other's ties, `design=rds` if they recruited each other, `clusters` if whole classes or "+
-		"households were drawn, or `response=random` if they really were drawn at random", evidence)
+		"households were drawn, or %s", evidence, otherwise)
 }
 
 // steepestResponse is the slope of a sample drawn in proportion to degree. No survey's response is steeper.
-const steepestResponse = 1
+const steepestResponse = 1.0
 
 // discovery counts the egos that could not have been found through others, against what chance would give.
 type discovery struct {
@@ -130,8 +136,9 @@ func checkIsolates(groups []*sample.Sample) []Finding {
 		isolated, expected = isolated+shown[0], expected+min(shown[1]*shown[1]/(4*shown[2]+4), shown[1]*(1/s.Rate()-1))
 		order.addOrder(s)
 	}
-	inOrder := order.fresh <= 2*order.lists && atMost(order.fresh-order.lists, order.freshByChance-order.lists) < significance
-	if first.Rate() > 0.5 || !inOrder && atMost(isolated, expected) >= significance {
+	inOrder := order.fresh <= order.lists+order.freshByChance/10 &&
+		atMost(order.fresh-order.lists, order.freshByChance-order.lists) < significance
+	if first.Rate() > 0.6 || !inOrder && atMost(isolated, expected) >= significance {
 		return nil
 	}
 	return findingf(unlessStatedRandom(first), "only %.0f of the sampled nodes have no tie to another, too few for nodes "+

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+func init() {
+	studies["low-rates"] = study{"the second moment and λ₁ from 50 to 1,000 egos of large networks", lowRateStudy}
+}
+
+func lowRateStudy(l *lab) {
+	var t tally
+	sizes, kinds := []int{50, 200, 1000}, map[string][]string{"real": l.names("large")}
+	kinds["even degrees"] = l.halved([]string{"er-50000-6", "block-40000-12", "distance-30000-10", "er-100000-20"})
+	kinds["ruled by hubs"] = l.halved([]string{"ba-50000-6", "ba-100000-10"})
+	for kind, names := range kinds {
+		for _, name := range names {
+			whole := plain(l.network(name))
+			want := l.truthOf(whole)
+			l.inParallel(len(sizes)*l.repeatsOr(10), func(task int) {
+				size := sizes[task%len(sizes)]
+				egos := design.Choose(run.Env{}.Rand(name, task), whole.Graph.Nodes(), size)
+				for _, anonymous := range []bool{false, true} {
+					l.judge(&t, unlisted(whole, egos, anonymous), want, name, kind, size, anonymous)
+				}
+			})
+		}
+	}
+	heading(append([]any{"Networks", "Egos", "Anonymous", "Error of log λ₁", "Its high over low"}, judgedColumns...)...)
+	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
+		for _, anonymous := range []bool{false, true} {
+			for _, size := range sizes {
+				key := []any{kind, size, anonymous}
+				cells := append(key[:3:3], t.median("eigenvalue error", kind, size, anonymous), t.median("eigenvalue width", kind, size, anonymous))
+				row(append(cells, t.judged(key...)...)...)
+			}
+		}
+	}
+}
+
+// unlisted returns an ego sample without a roster, as a national survey has it.
+func unlisted(whole graph.Network, egos []graph.Node, anonymous bool) *sample.Sample {
+	b := sample.Builder{Design: design.Ego, Direction: sample.Nominations, Protocol: sample.Protocol{Anonymous: anonymous}}
+	group := b.Group("", whole.Graph.Nodes())
+	for _, ego := range egos {
+		group.Respondent(whole.IDs.Name(ego), sample.Answer{Listed: float64(whole.Graph.Degree(ego))})
+		for i := 0; i < whole.Graph.Degree(ego) && !anonymous; i++ {
+			group.Tie(whole.IDs.Name(ego), whole.IDs.Name(whole.Graph.Neighbors(ego)[i]))
+		}
+	}
+	return must(b.Build(context.Background(), oneCore)).Samples[0]
+}
