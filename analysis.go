@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/unsample/unsample/diagnose"
-
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
@@ -22,6 +20,8 @@ type Options struct {
 	Level float64
 	// Method predicts the unobserved ties; nil means the default.
 	Method link.Method
+	// DesignMethod names one of design.Methods, in place of the design's default estimator.
+	DesignMethod string
 }
 
 // Analysis answers every question about one survey. It fits what a question needs the first time that it is
@@ -31,6 +31,8 @@ type Analysis struct {
 	options  Options
 	env      Env
 	warnings *run.Warnings
+	// checked says that the survey derives from one that passed the checks of its design.
+	checked bool
 	// fitted maps the keys of once to their results.
 	fitted sync.Map
 }
@@ -66,16 +68,16 @@ func (a *Analysis) Samples(ctx context.Context) ([]*Sample, error) {
 			return nil, err
 		}
 		samples := a.survey.Samples
-		for _, finding := range a.Findings() {
-			switch finding.Severity {
-			case diagnose.Stop:
-				return nil, &DesignError{finding}
-			case diagnose.Caution:
-				a.env.Warnf("%s", finding.Text)
-			}
+		if err := a.stopAtFindings(); err != nil {
+			return nil, err
 		}
-		return sample.MapGroups(ctx, samples, "checking", a.env, func(g int, env Env) (*Sample, error) {
-			return design.Settle(samples[g], env), nil
+		return sample.MapGroups(ctx, samples, "checking", a.env, func(g int, env Env) (s *Sample, err error) {
+			if s = samples[g]; a.options.DesignMethod != "" {
+				if s, err = design.WithMethod(s, a.options.DesignMethod); err != nil {
+					return nil, err
+				}
+			}
+			return design.Settle(s, env), nil
 		})
 	})
 	return slices.Clone(samples), err

@@ -18,6 +18,22 @@ func (a *Analysis) Findings() []diagnose.Finding {
 	return slices.Clone(findings)
 }
 
+// stopAtFindings returns the first contradiction of the design, and warns of the cautions.
+func (a *Analysis) stopAtFindings() error {
+	if a.checked {
+		return nil
+	}
+	for _, finding := range a.Findings() {
+		switch finding.Severity {
+		case diagnose.Stop:
+			return &DesignError{finding}
+		case diagnose.Caution:
+			a.env.Warnf("%s", finding.Text)
+		}
+	}
+	return nil
+}
+
 // Assumptions says in sentences what the estimates take to be so, and what they correct.
 func (a *Analysis) Assumptions() []string {
 	return append([]string{}, diagnose.Assumptions(a.survey.Samples)...)

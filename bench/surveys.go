@@ -2,19 +2,17 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"io"
-	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"sort"
 	"strconv"
 	"strings"
 
-	"github.com/unsample/unsample/degree"
+	"github.com/unsample/unsample/graph"
+
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/link/method"
@@ -25,63 +23,47 @@ import (
 )
 
 func init() {
-	studies["surveys"] = study{"partial reporting, caps and weights, simulated on the small set", surveyStudy}
+	studies["surveys"] = study{"partial reporting and caps, simulated on the small set", surveyStudy}
 	studies["groups"] = study{"one model for all villages against one for each", groupStudy}
 	studies["reading"] = study{"reading ten million ties, against pandas", readingStudy}
 }
 
+// partialSurvey is one whose respondents name each tie with some chance, up to a cap; 0 means none.
+type partialSurvey struct {
+	name   string
+	chance float64
+	limit  int
+}
+
+var partialSurveys = []partialSurvey{{"reported with chance 0.6", 0.6, 0}, {"cap of 5", 1, 5}, {"chance 0.8 and cap of 10", 0.8, 10}}
+
+func (p partialSurvey) draw(whole graph.Network, rate float64, rng *rand.Rand) *sample.Sample {
+	g := whole.Graph
+	egos := design.Choose(rng, g.Nodes(), int(rate*float64(g.Nodes())))
+	protocol := sample.Protocol{MaxNominations: p.limit}
+	if p.chance < 1 {
+		protocol.ReportingRate = sample.EstimateRate
+	}
+	return sampletest.Naming(whole, egos, p.chance, protocol, rng)
+}
+
 func surveyStudy(l *lab) {
 	var t tally
-	kinds := []struct {
-		name   string
-		chance float64
-		limit  int
-	}{{"reported with chance 0.6", 0.6, 0}, {"cap of 5", 1, 5}, {"chance 0.8 and cap of 10", 0.8, 10}, {"weights of 1 to 4", 0, 0}}
-	rates, repeats := l.ratesOr(0.2, 0.5), l.repeatsOr(20)
-	for _, name := range l.names("small") {
-		g := l.network(name).Graph
-		truth := must(g.Stats(l.ctx, 2))
-		cdf := must(degree.Raw{}.Fit(l.ctx, &degree.Observed{Counts: degree.Histogram(g)}, 0, run.Env{})).CDF
-		for _, kind := range kinds {
-			l.inParallel(repeats*len(rates), func(task int) {
-				rate, rng := rates[task/repeats], run.Env{}.Rand(name, task)
-				source := netio.Source{Ties: "-", SampledFromSource: true, Population: g.Nodes(), MaxNominations: kind.limit}
-				text := sampletest.Nominations(g, design.Choose(rng, g.Nodes(), int(rate*float64(g.Nodes()))), kind.chance, cmp.Or(kind.limit, math.MaxInt), rng)
-				if kind.chance == 0 {
-					text, source.Weights, rate = sampletest.Weighted(g, rng), "w", rates[0]
-				}
-				source.Stdin = strings.NewReader(text)
-				s := must(netio.Load(l.ctx, source, oneCore))
-				observed := must(degree.Observe(s))
-				fitted, raw := must(degree.Auto{}.Fit(l.ctx, observed, 0.95, oneCore)), must(degree.Raw{}.Fit(l.ctx, observed, 0, oneCore))
-				mean := 2 * truth.Ties / float64(g.Nodes())
-				t.add(fitted.Mean.Value/mean-1, "bias", name, kind, rate)
-				t.add(raw.Mean.Value/mean-1, "naive", name, kind, rate)
-				t.addIf(fitted.Mean.Covers(mean), "mean", kind, rate)
-				for _, share := range []float64{0.25, 0.5, 0.75} {
-					k := sort.SearchFloat64s(cdf, share)
-					t.addIf(fitted.Share(k).Covers(cdf[k]), "cdf", kind, rate)
-				}
-				if task%repeats < 3 {
-					c := must(estimate.Statistics(l.ctx, s, method.Auto{}, 0, oneCore)).Clustering
-					t.add(c.Value/truth.Clustering-1, "clustering", kind, rate)
-					t.addIf(c.Covers(truth.Clustering), "clustering covered", kind, rate)
-				}
+	names, rates := l.names("small"), l.ratesOr(0.2, 0.5)
+	for _, name := range names {
+		whole := plain(l.network(name))
+		want := l.truthOf(whole)
+		for _, kind := range partialSurveys {
+			l.inParallel(l.repeatsOr(20)*len(rates), func(task int) {
+				rate := rates[task%len(rates)]
+				l.judge(&t, kind.draw(whole, rate, run.Env{}.Rand(name, task)), want, name, kind.name, rate)
 			})
-			for _, rate := range rates {
-				t.add(t.mean("bias", name, kind, rate), "bias", kind, rate)
-				t.add(t.mean("naive", name, kind, rate), "naive", kind, rate)
-				t.add(math.Abs(t.mean("bias", name, kind, rate)), "size", kind, rate)
-			}
 		}
 	}
-	heading("Survey", "Rate", "Mean degree and density: naive bias", "Bias", "Its mean size by network", "Worst", "Covered", "CDF covered", "Clustering: bias", "Covered")
-	for _, kind := range kinds {
+	heading(append([]any{"Survey", "Rate", "Error in ties"}, judgedColumns...)...)
+	for _, kind := range partialSurveys {
 		for _, rate := range rates {
-			if sizes := t.get("size", kind, rate); t.has("size", kind, rate) {
-				row(kind.name, rate, t.percent("naive", kind, rate), t.percent("bias", kind, rate), t.percent("size", kind, rate), fmt.Sprintf("%.1f%%", 100*sizes[len(sizes)-1]),
-					t.percent("mean", kind, rate), t.percent("cdf", kind, rate), t.percent("clustering", kind, rate), t.percent("clustering covered", kind, rate))
-			}
+			row(append([]any{kind.name, rate, t.overNetworks(names, "error", kind.name, rate)}, t.judged(kind.name, rate)...)...)
 		}
 	}
 }

@@ -43,7 +43,7 @@ func largestEigenvalue(ctx context.Context, o *Observed, d *Distribution, level 
 			return m.Within(0, float64(o.Population-1)).At(level), err
 		}
 		if sampler, ok := o.Design.(design.CoreSampler); ok {
-			e = blend(m.At(level), e, sampler.CoreChance(s))
+			e = blend(m.At(level), e, m.Floor, sampler.CoreChance(s))
 		} else {
 			e = m.At(level)
 		}
@@ -63,11 +63,13 @@ func fromDegrees(d *Distribution, level float64) interval.Estimate {
 }
 
 // blend weighs the estimate from the ties against that from the degrees, where each node was drawn with some chance.
-// The former needs each ego to share alters with several others; and a dense core of k nodes, which would raise
-// the eigenvalue to about k, shows only if two of them were drawn.
-func blend(ofTies, ofDegrees interval.Estimate, chance float64) interval.Estimate {
-	sharing := chance * ofDegrees.Value * ofDegrees.Value
-	trust := 1 - 1/(1+math.Pow(sharing, 3))
+// The former needs its square to stand above the edge of the noise from egos who share an alter by chance. And a dense
+// core of k nodes, which would raise the eigenvalue to about k, shows only if two of them were drawn.
+func blend(ofTies, ofDegrees interval.Estimate, floor, chance float64) interval.Estimate {
+	square := math.Pow(max(ofDegrees.Value, floor), 2)
+	sharing := chance * square // how many egos each shares an alter with
+	noiseEdge := 2 * math.Sqrt(1+sharing) * (1 - chance) / chance
+	trust := 1 / (1 + math.Pow(noiseEdge/square, 6))
 	between := func(a, b float64) float64 { return math.Pow(a, trust) * math.Pow(b, 1-trust) }
 	e := interval.Estimate{Value: between(ofTies.Value, ofDegrees.Value), Low: between(ofTies.Low, ofDegrees.Low)}
 	e.High = max(between(ofTies.High, ofDegrees.High), min(ofDegrees.High, 2/chance))

@@ -36,7 +36,12 @@ func fitLikelihood(ctx context.Context, l design.Likelihood, level float64, env 
 		return nil, err
 	}
 	d := interval.Complete(l.Known, b, l.Population)
-	d.Mean, d.SecondMoment = l.Mean.At(level), l.Second.At(level)
+	// From thinned degrees alone the design-based spread is noisy, and the fit's is the better estimate.
+	second := l.Second.At(level)
+	if l.Known == nil && d.Mean.Value > 0 {
+		second = holding(second, d.SecondMoment.Value*math.Pow(l.Mean.Value/d.Mean.Value, 2))
+	}
+	d.Mean, d.SecondMoment = l.Mean.At(level), second
 	return d, nil
 }
 

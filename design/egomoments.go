@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/fitted"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/sample"
@@ -42,12 +43,14 @@ func (v *sideView) secondMoment() interval.Measured {
 	}
 	at := func(odds []float64) float64 { return floats.Dot(odds, own) }
 	total, f := v.total(v.odds, func(i int) float64 { return own[i] })
+	variance := v.slopeVariance(at)
 	if trust > 0 {
-		ofShared, influence := v.sharedSquares()
+		ofShared, ofResponse, influence := v.sharedSquares()
 		total, f = total+trust*ofShared, f.plus(trust, influence)
+		variance = math.Pow(math.Sqrt(variance)+trust*math.Sqrt(ofResponse), 2)
 	}
 	m := interval.Measured{Value: total, Spread: v.spread(v.odds, f)}
-	m.AddVariance(v.slopeVariance(at) + math.Pow(2*logError*total, 2))
+	m.AddVariance(variance + math.Pow(2*logError*total, 2))
 	// The egos' degrees say nothing of nodes above them all.
 	m.Add((1-trust)*fitted.UnseenTail.Value*largest, 1-v.Rate())
 	if m.Floor = interval.Moment(v.Histogram(v.Network, v.Population()), 2); v.Protocol().Ties == sample.Both {
@@ -83,30 +86,60 @@ func (v *sideView) trustInSharedAlters() float64 {
 	return ofOwn / (ofOwn + ofShared + 1e-300)
 }
 
-// sharedSquares estimates the sum of the squared degrees from those seen in full and from the ties that the rest show.
-func (v *sideView) sharedSquares() (sum float64, f influence) {
-	p, f := v.chance, influence{ego: make([]float64, len(v.egos))}
-	for shown, count := range v.shown {
-		sum += count * unbiasedSquare(float64(shown), p)
-	}
-	// The chance is estimated as the ties shown over the sum of degrees, so more of them also raise it.
-	perTie := 2 * sum / max(interval.Moment(v.shown, 1), 1)
+// sharedAlters estimates, for each node whose degree was not seen, that degree from the weights of the egos who named it.
+type sharedAlters struct {
+	// degrees are by node. ends is their sum, squares that of their unbiased squares, and scale what makes ends agree
+	// with the estimate of the ties.
+	degrees              []float32
+	ends, squares, scale float64
+}
+
+func (v *sideView) isThinned(node graph.Node) bool {
+	return v.holds(v.Network, node) && (v.in || v.place[node] < 0)
+}
+
+// share costs O(nodes + ties).
+func (v *sideView) share(odds []float64) (a sharedAlters) {
+	a.degrees = make([]float32, len(v.place))
 	for i, ego := range v.egos {
+		weight := 1 + odds[i]
 		for _, alter := range v.list(ego) {
-			if v.holds(v.Network, alter) && (v.in || v.place[alter] < 0) {
-				f.ego[i] += 2*float64(v.named[alter]-1)/(p*p) + 1/p - perTie
+			before := float64(a.degrees[alter])
+			if a.degrees[alter] += float32(weight); v.isThinned(alter) {
+				a.ends, a.squares = a.ends+weight, a.squares+2*weight*before
 			}
 		}
 	}
-	unknownEnds := interval.Moment(v.shown, 1) / p
-	_, ofTies := v.countTiesControlled()
-	f = f.plus(2*sum/max(unknownEnds, 1)*v.ends().Value/Ties(v.Sample).Value, influence{ego: ofTies.ego})
-	for _, i := range v.known {
-		degree, shown := float64(v.degree(v.Network, v.egos[i])), float64(v.named[v.egos[i]])
-		f.ego[i] += degree*degree - unbiasedSquare(shown, p) + perTie*shown - 2*sum/max(unknownEnds, 1)*degree
+	a.scale = interval.Moment(v.shown, 1) / v.chance / max(a.ends, 1e-300)
+	a.squares = a.scale*a.scale*a.squares + a.scale*a.ends
+	return a
+}
+
+// sharedSquares estimates the sum of the squared degrees from those seen in full and from who named the rest.
+// variance is what the error of the response adds.
+func (v *sideView) sharedSquares() (sum, variance float64, f influence) {
+	a := v.share(v.odds)
+	// The degrees are scaled to the estimate of the ties, so an ego acts through that, and less through its own namings.
+	perEnd := 2 * a.squares / max(a.scale*a.ends, 1)
+	ties := controlledOf(v.Sample)
+	perTie := perEnd * v.ends().Value / Ties(v.Sample).Value
+	f.ego = floats.ScaleTo(make([]float64, len(v.egos)), perTie, ties.ego)
+	for i, ego := range v.egos {
+		weight := a.scale * (1 + v.odds[i])
+		for _, alter := range v.list(ego) {
+			if v.isThinned(alter) {
+				f.ego[i] += weight * (2*(a.scale*float64(a.degrees[alter])-weight) + 1 - perEnd)
+			}
+		}
 	}
 	for _, i := range v.known {
-		sum += math.Pow(float64(v.degree(v.Network, v.egos[i])), 2)
+		degree, implied := float64(v.degree(v.Network, v.egos[i])), a.scale*float64(a.degrees[v.egos[i]])
+		impliedSquare := implied * (implied - implied/max(1, float64(v.named[v.egos[i]])) + 1)
+		f.ego[i] += degree*degree - impliedSquare - perEnd*(degree-implied)
+		sum += degree * degree
 	}
-	return sum, f
+	if v.SlopeError > 0 {
+		variance = math.Pow(v.share(v.oddsAt(v.Slope+v.SlopeError)).squares-a.squares, 2)
+	}
+	return sum + a.squares, variance + perTie*perTie*ties.variance, f
 }

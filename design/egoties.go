@@ -66,27 +66,29 @@ func (r *respondents) countByDegree(odds []float64) (c counted) {
 	return c
 }
 
-// countTiesControlled corrects the count for the chance imbalance between respondents and the rest that the response
-// leaves, by the method of control variates. The error of the response's slope enters by how much it moves the result.
-func (r *Response) countTiesControlled() (interval.Measured, influence) {
-	b, c := balanceOf(r.Sample), r.countTies(r.odds)
-	coefficient := 0.0
-	if b.usable() {
-		control := b.influence(r.odds)
-		coefficient = r.covariance(r.odds, c.influence, control) / b.variance(r.odds)
-		c.influence = c.plus(-coefficient, control)
-	}
-	at := func(odds []float64) float64 { return r.countTies(odds).ties - coefficient*b.gap(odds) }
-	m := interval.Measured{Value: c.ties - coefficient*b.gap(r.odds), Spread: r.spread(r.odds, c.influence)}
-	m.AddVariance(c.variance + r.slopeVariance(at))
-	// Even egos who all agree leave room for one more who does not.
-	meanOdds, halfDegree := stat.Mean(r.odds, nil), c.ties/float64(r.Population())
-	m.AddVariance(meanOdds * (1 + meanOdds) / 4 * (1 + halfDegree*halfDegree/float64(len(r.egos))))
-	return m, c.influence
+// controlledOf corrects the count for the chance imbalance between respondents and the rest that the response leaves,
+// by the method of control variates. The error of the response's slope enters by how much it moves the result.
+func controlledOf(s *sample.Sample) counted {
+	type key struct{}
+	return sample.Derive(s, key{}, func(s *sample.Sample) counted {
+		r, b := ResponseOf(s), balanceOf(s)
+		c, coefficient := r.countTies(r.odds), 0.0
+		if b.usable() {
+			control := b.influence(r.odds)
+			coefficient = r.covariance(r.odds, c.influence, control) / b.variance(r.odds)
+			c.ties, c.influence = c.ties-coefficient*b.gap(r.odds), c.plus(-coefficient, control)
+		}
+		c.variance += r.slopeVariance(func(odds []float64) float64 { return r.countTies(odds).ties - coefficient*b.gap(odds) })
+		return c
+	})
 }
 
 func (ego) Ties(s *sample.Sample) interval.Measured {
-	m, _ := ResponseOf(s).countTiesControlled()
+	r, c := ResponseOf(s), controlledOf(s)
+	m := interval.Measured{Value: c.ties, Spread: r.spread(r.odds, c.influence)}
+	// Even egos who all agree leave room for one more who does not.
+	meanOdds, halfDegree := stat.Mean(r.odds, nil), c.ties/float64(s.Population())
+	m.AddVariance(c.variance + meanOdds*(1+meanOdds)/4*(1+halfDegree*halfDegree/float64(len(r.egos))))
 	return m
 }
 

@@ -185,8 +185,9 @@ func (u unreported) shareOut(guesses []guess, egos []int, total float64) {
 	// Without evidence, the further ties are in proportion to the list, plus one.
 	const priorWorth, usualShape = 20.0, 2.0
 	slope, evidence := 1/(meanList+1), meanBeyond*count
-	if variance := stat.PopVariance(lists, weights); variance > 0 && evidence > 0 {
-		_, seen := stat.LinearRegression(lists, beyond, weights, false)
+	if variance := stat.PopVariance(lists, weights); variance > 1e-9 && evidence > 0 {
+		products := floats.MulTo(make([]float64, len(egos)), lists, beyond)
+		seen := (stat.Mean(products, weights) - meanList*meanBeyond) / variance
 		slope += (seen/meanBeyond - slope) * evidence / (evidence + priorWorth)
 	}
 	relative := func(at int) float64 { return max(1+slope*(lists[at]-meanList), 0.05) }

@@ -1,9 +1,11 @@
 package sampletest
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"github.com/unsample/unsample/design"
@@ -59,4 +61,25 @@ func Clustered(whole graph.Network, rate float64, rng *rand.Rand) (egos []graph.
 		}
 	}
 	return egos, answers
+}
+
+// Naming returns the survey in which each ego names each of its ties with some chance, up to the protocol's cap.
+func Naming(whole graph.Network, egos []graph.Node, chance float64, protocol sample.Protocol, rng *rand.Rand) *sample.Sample {
+	var arcs []graph.Pair
+	for _, ego := range egos {
+		named := slices.DeleteFunc(slices.Clone(whole.Graph.Neighbors(ego)), func(graph.Node) bool { return rng.Float64() >= chance })
+		rng.Shuffle(len(named), func(i, j int) { named[i], named[j] = named[j], named[i] })
+		for _, v := range named[:min(len(named), cmp.Or(protocol.MaxNominations, len(named)))] {
+			arcs = append(arcs, graph.Pair{U: ego, V: v})
+		}
+	}
+	nominations, answered := graph.NewDigraph(1, whole.Graph.Nodes(), arcs), make([]bool, whole.Graph.Nodes())
+	for _, ego := range egos {
+		answered[ego] = true
+	}
+	spec := sample.Spec{Design: design.Ego, Protocol: protocol, Population: len(answered), Sampled: egos}
+	if spec.HasDirection = !protocol.Symmetrised; spec.HasDirection {
+		spec.Relation.Arcs = nominations
+	}
+	return sample.Assemble(protocol.Ties.Seen(whole, nominations, answered), spec)
 }
