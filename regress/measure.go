@@ -1,0 +1,192 @@
+package regress
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/statistic"
+)
+
+// draw is one network for each group, with the values by row of the regressors that were measured on it.
+type draw struct {
+	values map[string][]float64
+	// networks are kept only if they are needed again.
+	networks []graph.Network
+}
+
+// measured holds the regressors over some draws.
+type measured struct {
+	draws []draw
+	// sampled says that a term took random sources or trials.
+	sampled bool
+	// repeats are surveys of the first draws.
+	repeats []*measured
+}
+
+// column is a regressor's mean by row, and its value in each draw. It has no draws if it is certain.
+type column struct {
+	mean  []float64
+	draws [][]float64
+}
+
+func (m *measured) column(x regressor) column {
+	if x.measure == nil {
+		return column{mean: x.fixed}
+	}
+	draws := make([][]float64, len(m.draws))
+	for d := range draws {
+		draws[d] = m.draws[d].values[x.name]
+	}
+	return columnOf(draws)
+}
+
+// columnOf takes each row's mean over the draws in which it is defined.
+func columnOf(draws [][]float64) column {
+	if len(draws) == 1 {
+		return column{mean: draws[0]}
+	}
+	// Summing differences from one draw keeps a value that is certain exact.
+	mean, sums, counts := slices.Clone(draws[0]), make([]float64, len(draws[0])), make([]float64, len(draws[0]))
+	for _, values := range draws {
+		for row, value := range values {
+			if math.IsNaN(mean[row]) {
+				mean[row] = value
+			}
+			if !math.IsNaN(value) {
+				sums[row], counts[row] = sums[row]+value-mean[row], counts[row]+1
+			}
+		}
+	}
+	for row := range mean {
+		mean[row] += sums[row] / counts[row]
+	}
+	return column{mean, draws}
+}
+
+// deviation returns how far a draw lies from the mean, which is 0 where either is undefined.
+func (c column) deviation(d int) []float64 { return difference(c.draws[d], c.mean) }
+
+func difference(a, b []float64) []float64 {
+	gaps := make([]float64, len(a))
+	for row := range gaps {
+		if gap := a[row] - b[row]; !math.IsNaN(gap) {
+			gaps[row] = gap
+		}
+	}
+	return gaps
+}
+
+// add measures one more draw.
+func (f *frame) add(ctx context.Context, m *measured, networks []graph.Network, rough bool, env run.Env) error {
+	d, env := draw{values: map[string][]float64{}}, env.Child("measuring", len(m.draws))
+	for _, x := range f.regressors {
+		if x.measure != nil {
+			d.values[x.name] = make([]float64, len(f.used))
+		}
+	}
+	if f.peerEffect() >= 0 || len(m.draws) < surveyRepeats {
+		d.networks = slices.Clone(networks)
+	}
+	m.draws = append(m.draws, d)
+	var sampled atomic.Bool
+	atOnce, each := env.Split(len(networks), 0, 0)
+	err := par.Try(ctx, atOnce, len(networks), func(_, g int) error {
+		subject := statistic.NewSubject(networks[g], each.ForGroup(g))
+		subject.Rough = rough
+		err := f.measureGroup(ctx, subject, g, d)
+		sampled.CompareAndSwap(false, subject.Sampled())
+		return f.samples[g].InGroup(err)
+	})
+	m.sampled = m.sampled || sampled.Load()
+	return err
+}
+
+func (f *frame) measureGroup(ctx context.Context, subject *statistic.Subject, g int, d draw) error {
+	if !slices.Contains(f.used[f.starts[g]:f.starts[g+1]], true) {
+		return nil
+	}
+	for _, x := range f.regressors {
+		if x.measure == nil {
+			continue
+		}
+		values, err := x.measure(ctx, subject)
+		if err != nil {
+			return err
+		}
+		// A node's term that is undefined, as clustering is below two ties, counts as 0.
+		rows := f.of(g, d.values[x.name])
+		for v := range rows {
+			if x.ofGroup {
+				rows[v] = values[0]
+			} else if !math.IsNaN(values[v]) {
+				rows[v] = values[v]
+			}
+		}
+	}
+	return nil
+}
+
+func (f *frame) seenNetworks() (networks []graph.Network) {
+	for _, s := range f.samples {
+		networks = append(networks, s.Padded().Network)
+	}
+	return networks
+}
+
+func (f *frame) exact() bool {
+	return !slices.ContainsFunc(f.samples, func(s *sample.Sample) bool { return !s.IsExact() })
+}
+
+// measureSeen measures the network as seen. It also shows a fault in a term before any model is fitted.
+func (f *frame) measureSeen(ctx context.Context, env run.Env) (*measured, error) {
+	seen := &measured{}
+	return seen, f.add(ctx, seen, f.seenNetworks(), !f.exact(), env)
+}
+
+// measureCompleted measures completed networks, unless those seen tell all.
+func (f *frame) measureCompleted(ctx context.Context, c Completer, seen *measured, draws int, env run.Env) (*measured, error) {
+	usesTies := slices.ContainsFunc(f.regressors, func(x regressor) bool { return x.fixed == nil })
+	if !usesTies || f.exact() && !seen.sampled {
+		return seen, nil
+	}
+	const leastDraws = 3
+	if draws != 0 && draws < leastDraws {
+		return nil, run.OptionErrorf("draws", "`draws` is %d; intervals need %d or more", draws, leastDraws)
+	}
+	draws = cmp.Or(draws, int(min(max(2e7/f.size(), 10), 60)))
+	if err := env.Afford("the regression", f.bytesFor(draws), "lower `draws`"); err != nil {
+		return nil, err
+	}
+	m := &measured{}
+	return m, c.Draws(ctx, 0, draws, func(_ int, networks []graph.Network) error {
+		return f.add(ctx, m, networks, true, env)
+	})
+}
+
+// size returns about how many nodes and ties a draw has.
+func (f *frame) size() (size float64) {
+	for _, s := range f.samples {
+		unseen := 1 - min(1, max(s.Rate(), 0.01))
+		size += float64(s.Population()) + float64(s.Ties())/(1-unseen*unseen)
+	}
+	return size
+}
+
+func (f *frame) bytesFor(draws int) int64 {
+	columns, networks := 0, surveyRepeats
+	for _, x := range f.regressors {
+		if x.measure != nil {
+			columns++
+		} else if x.peers != nil {
+			columns, networks = columns+3, draws
+		}
+	}
+	return 8 * (int64(len(f.used))*int64(draws*columns+6*len(f.regressors)) + int64(networks)*int64(f.size()))
+}

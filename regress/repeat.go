@@ -1,0 +1,63 @@
+package regress
+
+import (
+	"context"
+	"slices"
+
+	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+)
+
+// The survey is repeated so many times, and each repeat completed so many.
+const surveyRepeats, drawsOfRepeat = 3, 5
+
+// repeatSurvey surveys the first completed networks as the real one was, and completes those samples in turn.
+//
+// A group's term, such as its density, is estimated mostly from that group's own respondents. Its estimates then
+// spread more widely than the truth does, which would shrink its coefficient. Where the truth is known, that shows.
+func (f *frame) repeatSurvey(ctx context.Context, m *measured, analyze Analyzer, env run.Env) (repeats []*measured, err error) {
+	ofGroups := *f
+	ofGroups.regressors = slices.DeleteFunc(slices.Clone(f.regressors), func(x regressor) bool {
+		return !x.ofGroup || x.measure == nil
+	})
+	if len(ofGroups.regressors) == 0 || f.exact() {
+		return nil, nil
+	}
+	progress := env.Start("repeating the survey", surveyRepeats)
+	defer progress.Done()
+	err = run.Shared(ctx, env.Quiet(), "repeating the survey", 1, surveyRepeats, func(env run.Env, _, i int) ([]map[string][]float64, error) {
+		return ofGroups.resurvey(ctx, m.draws[i].networks, analyze, env.Child("repeat", i))
+	}, func(_ int, draws []map[string][]float64) error {
+		repeat := &measured{}
+		for _, values := range draws {
+			repeat.draws = append(repeat.draws, draw{values: values})
+		}
+		repeats = append(repeats, repeat)
+		progress.Add(1)
+		return nil
+	})
+	return repeats, err
+}
+
+func (f *frame) resurvey(ctx context.Context, wholes []graph.Network, analyze Analyzer, env run.Env) (draws []map[string][]float64, err error) {
+	samples := make([]*sample.Sample, len(wholes))
+	for g, s := range f.samples {
+		repeated, err := design.Repeat(s, wholes[g], env.Rand("survey", g))
+		if err != nil {
+			return nil, s.InGroup(err)
+		}
+		spec := repeated.Spec()
+		spec.Group, spec.Withheld = s.Group(), s.Spec().Withheld
+		samples[g] = sample.Assemble(repeated.Network, spec)
+	}
+	m := &measured{}
+	err = analyze(sample.NewSurvey(samples...), env).Draws(ctx, 0, drawsOfRepeat, func(_ int, networks []graph.Network) error {
+		return f.add(ctx, m, networks, true, env)
+	})
+	for _, d := range m.draws {
+		draws = append(draws, d.values)
+	}
+	return draws, err
+}
