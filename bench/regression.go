@@ -1,97 +1,211 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/link"
-	"github.com/unsample/unsample/link/method"
+	"github.com/unsample/unsample/netio"
+	"github.com/unsample/unsample/regress"
 	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/statistic"
 )
 
 func init() {
-	studies["regression"] = study{"a regression on degree and centrality: observed network against completed ones", regressionStudy}
+	studies["regression"] = study{"regressions of simulated outcomes on terms of a node", regressionStudy}
+	studies["regression-groups"] = study{"regressions of simulated outcomes on terms of a village", groupRegressionStudy}
+	studies["regression-time"] = study{"time and memory of regress on the 75 villages", regressionTimeStudy}
 }
 
-// regressors returns a column of ones, the degrees and the centralities.
-func (l *lab) regressors(g *graph.Graph) *mat.Dense {
-	_, centrality, err := g.Leading(l.ctx, 1)
-	check(err)
-	x := mat.NewDense(g.Nodes(), 3, nil)
-	for v, degree := range g.Degrees() {
-		x.SetRow(v, []float64{1, degree, centrality[v]})
+// outcomesOfSample is how many outcomes are simulated for each sample and term. They share its draws.
+const outcomesOfSample = 3
+
+// keptDraws is a regress.Completer that draws once for many outcomes.
+type keptDraws struct {
+	*unsample.Analysis
+	draws [][]graph.Network
+}
+
+func (k *keptDraws) Draws(ctx context.Context, lo, hi int, visit func(int, []graph.Network) error) error {
+	if len(k.draws) < hi {
+		check(k.Analysis.Draws(ctx, len(k.draws), hi, func(_ int, groups []graph.Network) error {
+			k.draws = append(k.draws, groups)
+			return nil
+		}))
 	}
-	return x
-}
-
-// leastSquares returns the coefficients and their heteroskedasticity-robust (HC1) variances.
-func leastSquares(x *mat.Dense, y *mat.VecDense) (coefficients, variances []float64) {
-	n, k := x.Dims()
-	var gram, hat mat.Dense
-	var beta, residual mat.VecDense
-	gram.Mul(x.T(), x)
-	check(hat.Solve(&gram, x.T()))
-	beta.MulVec(&hat, y)
-	residual.MulVec(x, &beta)
-	residual.SubVec(y, &residual)
-	for j := range k {
-		influence := floats.MulTo(make([]float64, n), hat.RawRowView(j), residual.RawVector().Data)
-		variances = append(variances, floats.Dot(influence, influence)*float64(n)/float64(n-k))
+	for d := lo; d < hi; d++ {
+		check(visit(d, k.draws[d]))
 	}
-	return beta.RawVector().Data, variances
+	return nil
 }
 
-// regressionStudy gives degree and centrality each an effect of one standard deviation of the noise.
+// regressions returns a function that fits models to one survey. All must give the link model the same columns.
+func (l *lab) regressions(samples []*sample.Sample, seed int) func(regress.Model) *regress.Result {
+	kept, survey := map[uint64]*keptDraws{}, sample.NewSurvey(samples...)
+	analyze := func(survey *sample.Survey, env run.Env) regress.Completer {
+		if kept[env.Seed] == nil {
+			kept[env.Seed] = &keptDraws{Analysis: unsample.Analyze(survey, unsample.Options{}, env)}
+		}
+		return kept[env.Seed]
+	}
+	return func(m regress.Model) *regress.Result {
+		return must(regress.Fit(l.ctx, survey, m, analyze, 0.95, run.Env{Seed: uint64(seed), Workers: 1}))
+	}
+}
+
+func numericColumn(name string, values []float64) graph.Attribute {
+	a := graph.Attribute{Name: name, Numbers: slices.Compact(slices.Sorted(slices.Values(values)))}
+	for _, x := range a.Numbers {
+		a.Levels = append(a.Levels, strconv.FormatFloat(x, 'g', -1, 64))
+	}
+	for _, x := range values {
+		code, _ := slices.BinarySearch(a.Numbers, x)
+		a.Codes = append(a.Codes, int32(code))
+	}
+	return a
+}
+
+func valuesOf(n int, value func(i int) float64) []float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = value(i)
+	}
+	return values
+}
+
+func noise(n int, rng *rand.Rand) []float64 {
+	return valuesOf(n, func(int) float64 { return rng.NormFloat64() })
+}
+
+// withCovariates gives a network only the columns x, of which a third of the variance is its community's, and treated.
+func (l *lab) withCovariates(n graph.Network, rng *rand.Rand) (_ graph.Network, x []float64) {
+	nodes := n.Graph.Nodes()
+	community, ofCommunity := must(statistic.NewSubject(n, oneCore).Communities(l.ctx)), noise(nodes, rng)
+	x = valuesOf(nodes, func(v int) float64 { return rng.NormFloat64() + ofCommunity[community[v]]/math.Sqrt2 })
+	treated := valuesOf(nodes, func(int) float64 { return float64(rng.IntN(2)) })
+	n.Attributes = []graph.Attribute{numericColumn("x", x), numericColumn("treated", treated)}
+	return n, x
+}
+
+const peerEffect = "peer_mean(y)"
+
+// simulateOutcome returns y = x + effect × term + noise. The effect is size standard deviations of the noise for one
+// of the term, and a peer effect is 0.4 times size.
+func (l *lab) simulateOutcome(s *statistic.Subject, x []float64, term string, size float64, rng *rand.Rand) (y []float64, effect float64) {
+	own := noise(len(x), rng)
+	floats.Add(own, x)
+	if y = slices.Clone(own); term == peerEffect {
+		for range 30 {
+			floats.AddScaledTo(y, own, 0.4*size, s.PeerMeans(y))
+		}
+		return y, 0.4 * size
+	}
+	values := must(must(statistic.ParseMeasure(term)).OfNodes(l.ctx, s))
+	effect = size / stat.StdDev(values, nil)
+	return floats.AddScaledTo(y, own, effect, values), effect
+}
+
+func (t *tally) addCoefficient(c regress.Coefficient, effect, rate float64) {
+	if effect == 0 {
+		t.addIf(!c.Covers(0), "rejected", rate, c.Term)
+		return
+	}
+	t.add(c.Value/effect-1, "error", rate, c.Term)
+	t.add(c.Naive.Value/effect-1, "naive", rate, c.Term)
+	t.add((c.High-c.Low)/2/effect, "width", rate, c.Term)
+	t.addIf(c.Covers(effect), "covered", rate, c.Term)
+	t.addIf(c.Naive.Covers(effect), "naive covered", rate, c.Term)
+}
+
+func (t *tally) printCoefficients(rates []float64, terms []string) {
+	heading("Rate", "Term", "Bias", "Covered", "Half-width", "Zero rejected", "Naive: bias", "covered")
+	signed := func(share float64) string { return fmt.Sprintf("%+.1f%%", 100*share) }
+	for _, rate := range rates {
+		for _, term := range terms {
+			row(rate, "`"+term+"`", signed(t.mean("error", rate, term)), t.percent("covered", rate, term),
+				fmt.Sprintf("%.0f%%", 100*t.median("width", rate, term)), t.percent("rejected", rate, term),
+				signed(t.mean("naive", rate, term)), t.percent("naive covered", rate, term))
+		}
+	}
+}
+
 func regressionStudy(l *lab) {
-	const draws = 20
 	var t tally
-	ways, rates := []string{"observed network", "each draw, by Rubin's rules", "mean over draws"}, l.ratesOr(0.2, 0.5, 0.9)
-	for _, name := range l.names("small") {
-		whole := plain(l.network(name))
-		truth, n, repeats := l.regressors(whole.Graph), whole.Graph.Nodes(), l.repeatsOr(4)
-		effects := mat.NewVecDense(3, []float64{0, 1 / stat.StdDev(mat.Col(nil, 1, truth), nil), 1 / stat.StdDev(mat.Col(nil, 2, truth), nil)})
+	terms := []string{"peer_mean(treated)", "degree", "centrality", peerEffect}
+	rates, repeats := l.ratesOr(0.2, 0.5), l.repeatsOr(2)
+	for _, name := range l.names("small", "medium") {
+		network := l.network(name)
 		l.inParallel(repeats*len(rates), func(task int) {
-			rate := rates[task/repeats]
-			s, y, rng := draw(whole, design.Ego, rate, task), mat.NewVecDense(n, nil), run.Env{}.Rand(name, task)
-			y.MulVec(truth, effects)
-			for v := range n {
-				y.SetVec(v, y.AtVec(v)+rng.NormFloat64())
-			}
-			im := must(estimate.NewImputer(l.ctx, must(link.Fit(l.ctx, method.Auto{}, s, oneCore)), oneCore))
-			mean := mat.NewDense(n, 3, nil)
-			var coefficients, variances [3][]float64
-			for i := range draws {
-				x := l.regressors(must(im.Draw(l.ctx, i)))
-				mean.Add(mean, x)
-				beta, variance := leastSquares(x, y)
-				for j := range beta {
-					coefficients[j], variances[j] = append(coefficients[j], beta[j]), append(variances[j], variance[j])
-				}
-			}
-			mean.Scale(1.0/draws, mean)
-			seenBeta, seenVariance := leastSquares(l.regressors(s.Graph), y)
-			meanBeta, meanVariance := leastSquares(mean, y)
-			for j := 1; j < 3; j++ {
-				pooled, between := stat.MeanVariance(coefficients[j], nil)
-				for way, fit := range [3][2]float64{{seenBeta[j], seenVariance[j]}, {pooled, stat.Mean(variances[j], nil) + (1+1.0/draws)*between}, {meanBeta[j], meanVariance[j] + between}} {
-					t.add(fit[0]/effects.AtVec(j)-1, rate, way, j)
-					t.addIf(math.Abs(fit[0]-effects.AtVec(j)) <= 1.96*math.Sqrt(fit[1]), "covered", rate, way, j)
-				}
+			rate, rng := rates[task/repeats], run.Env{}.Rand(name, task)
+			whole, x := l.withCovariates(network, rng)
+			fit := l.regressions([]*sample.Sample{draw(whole, design.Ego, rate, task)}, task)
+			truth := statistic.NewSubject(whole, oneCore)
+			for i := range 2 * outcomesOfSample * len(terms) {
+				term, size := terms[i%len(terms)], float64(i/len(terms)%2)
+				y, effect := l.simulateOutcome(truth, x, term, size, rng)
+				model := regress.Model{Formula: "y ~ x + treated + " + term, ByNode: [][]graph.Attribute{{numericColumn("y", y)}}}
+				c := fit(model).Get(term)
+				t.addCoefficient(c, effect, rate)
 			}
 		})
 	}
-	heading("Rate", "Regressors from", "Degree: bias", "covered", "Centrality: bias", "covered")
-	for _, rate := range rates {
-		for way, name := range ways {
-			bias := func(j int) string { return fmt.Sprintf("%+.0f%%", 100*t.median(rate, way, j)) }
-			row(rate, name, bias(1), t.percent("covered", rate, way, 1), bias(2), t.percent("covered", rate, way, 2))
+	t.printCoefficients(rates, terms)
+}
+
+// villages returns the villages of india_villages_all, in each of which a random eighth are leaders.
+func (l *lab) villages() []*sample.Sample {
+	path := l.sharedPath("data", "networks", "india_villages_all")
+	source := netio.Source{Ties: path + ".csv.gz", Nodes: path + ".nodes.csv", Group: "village", Design: design.Whole}
+	villages, rng := must(netio.Read(l.ctx, source, run.Env{})).Samples, run.Env{}.Rand("leaders", 0)
+	for g, s := range villages {
+		network := s.Network
+		leaders := valuesOf(s.Graph.Nodes(), func(int) float64 { return float64(rng.IntN(8) / 7) })
+		network.Attributes = []graph.Attribute{numericColumn("leader", leaders)}
+		villages[g] = sample.Assemble(network, s.Spec())
+	}
+	return villages
+}
+
+func groupRegressionStudy(l *lab) {
+	var t tally
+	terms := []string{"mean_degree", "clustering", "path_length", "mean(centrality,leader)", "mean(diffusion,leader)"}
+	rates, repeats, villages := l.ratesOr(0.2, 0.5), l.repeatsOr(4), l.villages()
+	truths := map[string][]float64{}
+	for _, term := range terms {
+		truths[term] = valuesOf(len(villages), func(g int) float64 {
+			return must(must(statistic.Parse(term, statistic.Options{}))[0].Of(l.ctx, villages[g].Network))[0]
+		})
+	}
+	l.inParallel(repeats*len(rates), func(task int) {
+		rate, rng := rates[task/repeats], run.Env{}.Rand("villages", task)
+		fit := l.regressions(must(design.DrawGroups(villages, design.Ego, rate, run.Env{Seed: uint64(task)})), task)
+		for i := range 2 * outcomesOfSample * len(terms) {
+			term, size := terms[i%len(terms)], float64(i/len(terms)%2)
+			y, effect := noise(len(villages), rng), size/stat.StdDev(truths[term], nil)
+			floats.AddScaled(y, effect, truths[term])
+			model := regress.Model{Formula: "y ~ " + term, ByGroup: []graph.Attribute{numericColumn("y", y)}, Attributes: []string{"leader"}}
+			t.addCoefficient(fit(model).Get(term), effect, rate)
 		}
+	})
+	t.printCoefficients(rates, terms)
+}
+
+func regressionTimeStudy(l *lab) {
+	path := func(name string) string { return l.sharedPath("data", "villages_as_surveyed", name) }
+	heading("Formula", "Seconds", "MB")
+	for _, formula := range []string{"mf ~ nodes + mean(diffusion,leader)", "room_no ~ bed_no + degree + peer_mean(room_no)"} {
+		o := l.unsample("regress", path("households.csv.gz"), "--nodes", path("households.nodes.csv"), "--group", "village",
+			"--sampled-column", "hhSurveyed", "--symmetrised", "--data", path("cross_sectional.csv"), "--formula", formula)
+		row("`"+formula+"`", o.seconds, o.megabytes)
 	}
 }

@@ -36,7 +36,7 @@ func newFrame(ctx context.Context, samples []*sample.Sample, m Model, env run.En
 	if err != nil {
 		return nil, err
 	}
-	if m.ByNode != nil && len(m.ByNode) != len(samples) {
+	if len(m.ByNode) > 0 && len(m.ByNode) != len(samples) {
 		return nil, run.OptionErrorf("data", "there are columns for %d groups, and %d groups", len(m.ByNode), len(samples))
 	}
 	f := &frame{samples: withColumns(samples, m.ByNode)}

@@ -36,6 +36,28 @@ type Model struct {
 	Draws int
 }
 
+// AddColumns adds to ByNode and ByGroup; either argument may be nil. A name that came before is an error.
+func (m *Model) AddColumns(byNode [][]graph.Attribute, byGroup []graph.Attribute) error {
+	first := func(groups [][]graph.Attribute) []graph.Attribute {
+		return slices.Concat(groups[:min(1, len(groups))]...)
+	}
+	before := graph.Network{Attributes: slices.Concat(first(m.ByNode), m.ByGroup)}
+	for _, a := range slices.Concat(first(byNode), byGroup) {
+		if before.Attribute(a.Name) != nil {
+			return run.OptionErrorf("data", "an earlier table of `data` also has a column %q; rename one", a.Name)
+		}
+	}
+	m.ByGroup = slices.Concat(m.ByGroup, byGroup)
+	joined := make([][]graph.Attribute, max(len(m.ByNode), len(byNode)))
+	for _, table := range [][][]graph.Attribute{m.ByNode, byNode} {
+		for g, columns := range table {
+			joined[g] = append(joined[g], columns...)
+		}
+	}
+	m.ByNode = joined
+	return nil
+}
+
 // Intercept is the name of the constant term.
 const Intercept = "intercept"
 

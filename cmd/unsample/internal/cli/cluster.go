@@ -17,7 +17,7 @@ import (
 )
 
 // shareable lists the commands that run as a job, or through shared.
-var shareable = []string{"predict", "stats", "nodes", "impute", "evaluate"}
+var shareable = []string{"predict", "stats", "nodes", "regress", "impute", "evaluate"}
 
 func (a *app) clusterCommand() *cobra.Command {
 	command := &cobra.Command{

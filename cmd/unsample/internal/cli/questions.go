@@ -9,7 +9,7 @@ import (
 	"github.com/unsample/unsample/interval"
 )
 
-func (a *app) questionCommands() []*cobra.Command { return nil }
+func (a *app) questionCommands() []*cobra.Command { return []*cobra.Command{a.regressCommand()} }
 
 // analysisFlags are those of a command that takes terms and gives intervals.
 type analysisFlags struct {

@@ -30,6 +30,7 @@ var parallelLines = []string{
 	"predict small-sample --all",
 	"stats small-sample --statistics all",
 	"nodes small-sample --draws 12",
+	"regress small-sample --formula block=1~degree+centrality --draws 6",
 	"impute small-sample --draws 4",
 	"report small-sample",
 	"evaluate small --design whole --method auto,se --repeats 3",
