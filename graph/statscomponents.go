@@ -79,3 +79,16 @@ func Renumber(out, in *Graph, order []Node) (newOut, newIn *Graph) {
 	}
 	return newOut, fill(in, out)
 }
+
+// Spread appends root to the queue, and then, breadth first, all that it leads to that was not reached before.
+func (g *Graph) Spread(queue []Node, root Node, reached []bool) []Node {
+	reached[root], queue = true, append(queue, root)
+	for next := len(queue) - 1; next < len(queue); next++ {
+		for _, w := range g.Neighbors(queue[next]) {
+			if !reached[w] {
+				reached[w], queue = true, append(queue, w)
+			}
+		}
+	}
+	return queue
+}

@@ -79,21 +79,8 @@ func breadthFirstComponents(g *graph.Graph) (components [][]graph.Node) {
 			continue
 		}
 		start := len(queue)
-		queue = spread(g, queue, root, reached)
+		queue = g.Spread(queue, root, reached)
 		components = append(components, queue[start:])
 	}
 	return components
-}
-
-// spread appends root to the queue, and then, breadth first, all that it leads to that was not reached before.
-func spread(rows *graph.Graph, queue []graph.Node, root graph.Node, reached []bool) []graph.Node {
-	reached[root], queue = true, append(queue, root)
-	for next := len(queue) - 1; next < len(queue); next++ {
-		for _, w := range rows.Neighbors(queue[next]) {
-			if !reached[w] {
-				reached[w], queue = true, append(queue, w)
-			}
-		}
-	}
-	return queue
 }

@@ -58,7 +58,7 @@ func strongComponents(d *graph.Digraph) []graph.Node {
 	var members []graph.Node
 	for _, root := range slices.Backward(finished) {
 		if !labelled[root] {
-			members = spread(in, members[:0], root, labelled)
+			members = in.Spread(members[:0], root, labelled)
 			for _, v := range members {
 				component[v] = root
 			}

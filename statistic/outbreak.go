@@ -90,5 +90,5 @@ func largestReach(d *graph.Digraph) int {
 		}
 	}
 	out, _ := d.Rows()
-	return len(spread(out, nil, largest, make([]bool, d.Nodes())))
+	return len(out.Spread(nil, largest, make([]bool, d.Nodes())))
 }

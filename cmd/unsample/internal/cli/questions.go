@@ -9,7 +9,9 @@ import (
 	"github.com/unsample/unsample/interval"
 )
 
-func (a *app) questionCommands() []*cobra.Command { return []*cobra.Command{a.regressCommand()} }
+func (a *app) questionCommands() []*cobra.Command {
+	return []*cobra.Command{a.regressCommand(), a.chooseCommand()}
+}
 
 // analysisFlags are those of a command that takes terms and gives intervals.
 type analysisFlags struct {

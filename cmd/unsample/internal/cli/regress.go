@@ -12,6 +12,7 @@ import (
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/regress"
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/statistic"
 )
 
@@ -64,29 +65,52 @@ func (a *app) regress(ctx context.Context, command *cobra.Command, path string, 
 	if err != nil {
 		return err
 	}
-	return shared(ctx, a, append(f.source.Files(), f.data...), func() (*regress.Result, error) {
-		survey, err := a.read(ctx, &f.source)
+	return shared(ctx, a, append(f.source.Files(), f.data...), func() (*regression, error) {
+		analysis, err := a.analyze(ctx, &f.source, unsample.Options{Level: f.level, Method: chosen})
 		if err != nil {
 			return nil, err
 		}
-		model := f.model
-		model.Attributes = f.source.Attributes
 		env, warnings := a.env.Collect()
-		for _, path := range f.data {
-			data, err := netio.ReadData(ctx, path, survey.Samples, f.source.Source, env)
-			if err != nil {
-				return nil, err
-			}
-			if err := model.AddColumns(data.ByNode, data.ByGroup); err != nil {
-				return nil, fmt.Errorf("%s: %w", path, err)
-			}
+		model, err := f.modelWithData(ctx, analysis, env)
+		if err != nil {
+			return nil, err
 		}
-		survey.Survey.Warnings = append(survey.Survey.Warnings, warnings.List()...)
-		return unsample.Analyze(survey.Survey, unsample.Options{Level: f.level, Method: chosen}, a.env).Regress(ctx, model)
-	}, func(r *regress.Result) error {
-		a.summariseRegression(r)
-		return a.writeResult(ctx, func(out io.Writer) error { return a.writeRegression(out, r, f.level) })
+		result, err := analysis.Regress(ctx, model)
+		if err != nil {
+			return nil, err
+		}
+		result.Warnings = a.console.spell.ofAll(append(warnings.List(), result.Warnings...))
+		return &regression{result, f.level, analysis.Assumptions()}, nil
+	}, func(r *regression) error {
+		a.summariseRegression(r.Result)
+		return a.writeResult(ctx, func(out io.Writer) error { return r.write(out, a.resultFormat()) })
 	})
+}
+
+func (f *regressFlags) modelWithData(ctx context.Context, analysis *unsample.Analysis, env run.Env) (regress.Model, error) {
+	model := f.model
+	model.Attributes = f.source.Attributes
+	samples, err := analysis.Samples(ctx)
+	if err != nil {
+		return model, err
+	}
+	for _, path := range f.data {
+		data, err := netio.ReadData(ctx, path, samples, f.source.Source, env)
+		if err != nil {
+			return model, err
+		}
+		if err := model.AddColumns(data.ByNode, data.ByGroup); err != nil {
+			return model, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	return model, nil
+}
+
+// regression is a result with what is printed beside it.
+type regression struct {
+	*regress.Result
+	level       float64
+	assumptions []string
 }
 
 func (a *app) summariseRegression(r *regress.Result) {
@@ -106,10 +130,9 @@ func (a *app) summariseRegression(r *regress.Result) {
 	}
 }
 
-func (a *app) writeRegression(out io.Writer, r *regress.Result, level float64) error {
-	format := a.resultFormat()
+func (r *regression) write(out io.Writer, format netio.Format) error {
 	if format == netio.JSON {
-		return netio.WriteJSON(out, a.regressionObject(r, level))
+		return netio.WriteJSON(out, r.object())
 	}
 	columns := []string{"term", "estimate", "low", "high"}
 	if format == netio.Aligned {
@@ -122,7 +145,7 @@ func (a *app) writeRegression(out io.Writer, r *regress.Result, level float64) e
 	return netio.WriteTable(out, format, netio.Table{Columns: columns}, rows)
 }
 
-func (a *app) regressionObject(r *regress.Result, level float64) object {
+func (r *regression) object() object {
 	var coefficients, errors, naive object
 	for _, c := range r.Coefficients {
 		coefficients = append(coefficients, field{c.Term, c.Estimate})
@@ -130,10 +153,10 @@ func (a *app) regressionObject(r *regress.Result, level float64) object {
 		naive = append(naive, field{c.Term, c.Naive})
 	}
 	return object{
-		{"formula", r.Formula}, {"level", level}, {"unit", r.Unit}, {"n", r.Rows}, {"rows_in_all", r.RowsInAll},
+		{"formula", r.Formula}, {"level", r.level}, {"unit", r.Unit}, {"n", r.Rows}, {"rows_in_all", r.RowsInAll},
 		{"group_effects", r.GroupEffects}, {"clusters", r.Clusters}, {"draws", r.Draws},
 		{"instrument_f", interval.Number(r.InstrumentF)},
 		{"coefficients", coefficients}, {"standard_errors", errors}, {"naive", naive},
-		{"warnings", a.console.spell.ofAll(r.Warnings)},
+		{"assumptions", r.assumptions}, {"warnings", r.Warnings},
 	}
 }

@@ -31,6 +31,7 @@ var parallelLines = []string{
 	"stats small-sample --statistics all",
 	"nodes small-sample --draws 12",
 	"regress small-sample --formula block=1~degree+centrality --draws 6",
+	"choose small-sample --for vaccination --top 2 --draws 4",
 	"impute small-sample --draws 4",
 	"report small-sample",
 	"evaluate small --design whole --method auto,se --repeats 3",
