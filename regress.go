@@ -3,7 +3,6 @@ package unsample
 import (
 	"context"
 
-	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/regress"
 	"github.com/unsample/unsample/sample"
 )
@@ -11,7 +10,7 @@ import (
 // Regress fits a linear model of columns and terms of the network, with intervals that include what was not seen.
 // It fits a link model of its own, which never sees the outcome.
 func (a *Analysis) Regress(ctx context.Context, model regress.Model) (*regress.Result, error) {
-	if err := interval.CheckLevel(a.options.Level); err != nil {
+	if _, err := a.Samples(ctx); err != nil {
 		return nil, err
 	}
 	analyze := func(survey *sample.Survey, env Env) regress.Completer { return Analyze(survey, a.options, env) }
@@ -19,6 +18,6 @@ func (a *Analysis) Regress(ctx context.Context, model regress.Model) (*regress.R
 	if err != nil {
 		return nil, err
 	}
-	result.Warnings = append(append([]string{}, a.survey.Warnings...), result.Warnings...)
+	result.Warnings = a.Warnings()
 	return result, nil
 }

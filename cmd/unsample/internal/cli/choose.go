@@ -80,7 +80,7 @@ func (a *app) choose(ctx context.Context, command *cobra.Command, path string, f
 	if len(chances) == 1 && chances[0] != f.goal.Transmissibility {
 		a.console.sayf("Took the transmissibility to be %s; --transmissibility sets it.", interval.Format(chances[0]))
 	}
-	about := append(object{{"for", f.goal.For}, {"transmissibility", chances}}, a.caveats(analysis)...)
+	about := append(object{{"for", f.goal.For}, {"transmissibility", chances}}, caveats(analysis.Assumptions(), a.warningsOf(analysis))...)
 	return a.writeResult(ctx, func(out io.Writer) error { return writeChoices(out, a.resultFormat(), about, samples, choices) })
 }
 

@@ -73,7 +73,7 @@ func (a *app) nodes(ctx context.Context, command *cobra.Command, path string, f 
 type nodesResult struct {
 	samples  []*sample.Sample
 	measures []*estimate.Nodes
-	warnings []string
+	caveats  object
 }
 
 func (a *app) measureNodes(ctx context.Context, analysis *unsample.Analysis, f *nodesFlags) (*nodesResult, error) {
@@ -91,13 +91,13 @@ func (a *app) measureNodes(ctx context.Context, analysis *unsample.Analysis, f *
 		}
 	}
 	measures, err := analysis.NodesOver(ctx, f.draws, terms...)
-	return &nodesResult{samples, measures, a.warningsOf(analysis)}, err
+	return &nodesResult{samples, measures, caveats(analysis.Assumptions(), a.warningsOf(analysis))}, err
 }
 
 func (r *nodesResult) write(out io.Writer, format netio.Format) error {
 	table := netio.Table{
 		Columns: []string{"id", "sampled", "observed_degree"}, Grouped: grouped(r.samples),
-		Name: "nodes", About: object{{"warnings", r.warnings}},
+		Name: "nodes", About: r.caveats,
 	}
 	for _, name := range r.measures[0].Names {
 		table.Columns = append(table.Columns, intervalColumns(name)...)

@@ -32,6 +32,11 @@ func (a *app) settleInputs(command *cobra.Command, f *analysisFlags, path string
 	return checkOutputs(append(f.source.Files(), otherInputs...), a.output)
 }
 
+// caveats returns the fields that close a result in JSON.
+func caveats(assumptions, warnings []string) object {
+	return object{{"assumptions", assumptions}, {"warnings", warnings}}
+}
+
 func addTransmissibilityFlag(command *cobra.Command, transmissibility *float64, use string) {
 	command.Flags().Float64Var(transmissibility, "transmissibility", 0, "the `chance` that a tie passes it on, "+use)
 }

@@ -152,11 +152,10 @@ func (r *regression) object() object {
 		errors = append(errors, field{c.Term, interval.Number(c.StandardError)})
 		naive = append(naive, field{c.Term, c.Naive})
 	}
-	return object{
+	return append(object{
 		{"formula", r.Formula}, {"level", r.level}, {"unit", r.Unit}, {"n", r.Rows}, {"rows_in_all", r.RowsInAll},
 		{"group_effects", r.GroupEffects}, {"clusters", r.Clusters}, {"draws", r.Draws},
 		{"instrument_f", interval.Number(r.InstrumentF)},
 		{"coefficients", coefficients}, {"standard_errors", errors}, {"naive", naive},
-		{"assumptions", r.assumptions}, {"warnings", r.Warnings},
-	}
+	}, caveats(r.assumptions, r.Warnings)...)
 }

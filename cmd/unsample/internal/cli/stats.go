@@ -143,7 +143,7 @@ func (a *app) estimateStats(ctx context.Context, analysis *unsample.Analysis, f 
 			row[i].Note = a.console.spell.of(row[i].Note)
 		}
 	}
-	r.warnings = a.warningsOf(analysis)
+	r.assumptions, r.warnings = analysis.Assumptions(), a.warningsOf(analysis)
 	return r, err
 }
 

@@ -17,11 +17,11 @@ type statsResult struct {
 	samples []*sample.Sample
 	table   unsample.Table
 	// mixing is nil, or has a matrix for each group.
-	mixing   []*estimate.Mixing
-	method   string
-	level    float64
-	wide     bool
-	warnings []string
+	mixing                []*estimate.Mixing
+	method                string
+	level                 float64
+	wide                  bool
+	assumptions, warnings []string
 }
 
 func (r *statsResult) write(out io.Writer, format netio.Format) error {
@@ -31,9 +31,9 @@ func (r *statsResult) write(out io.Writer, format netio.Format) error {
 		for g, s := range r.samples {
 			groups[g] = append(object{{"group", s.Group()}}, r.object(g)...)
 		}
-		return netio.WriteJSON(out, object{{"groups", groups}, {"warnings", r.warnings}})
+		return netio.WriteJSON(out, append(object{{"groups", groups}}, caveats(r.assumptions, r.warnings)...))
 	case format == netio.JSON:
-		return netio.WriteJSON(out, append(r.object(0), field{"warnings", r.warnings}))
+		return netio.WriteJSON(out, append(r.object(0), caveats(r.assumptions, r.warnings)...))
 	case r.wide:
 		return r.writeWide(out, format)
 	}
