@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unsample/unsample"
-	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/statistic"
@@ -21,7 +20,7 @@ type statsFlags struct {
 	statistics       []string
 	transmissibility float64
 	wide, plugIn     bool
-	mixing           string
+	mixing           mixingFlags
 }
 
 const empirical = "empirical"
@@ -55,7 +54,7 @@ probabilities, and --method empirical their empirical ones. Neither has interval
 	flags.StringArrayVar(&f.statistics, "statistics", nil, "the `terms` to estimate, split by commas, or all")
 	flags.BoolVar(&f.wide, "wide", false, "give one row for each group, with three columns for each term")
 	addTransmissibilityFlag(command, &f.transmissibility, "for outbreak_size")
-	flags.StringVar(&f.mixing, "mixing", "", "also estimate the ties between the values of this roster `attribute`")
+	f.mixing.add(command)
 	flags.BoolVar(&f.plugIn, "plug-in", false, "give plug-in estimates for the default method too")
 	f.addFlags(command)
 	return command
@@ -94,10 +93,10 @@ func (a *app) stats(ctx context.Context, command *cobra.Command, path string, f 
 			return err
 		}
 	}
-	if err := cmp.Or(f.checkTerms(), a.settleInputs(command, &f.analysisFlags, path)); err != nil {
+	if err := cmp.Or(f.checkTerms(), f.mixing.check(command), a.settleInputs(command, &f.analysisFlags, path, f.mixing.files()...)); err != nil {
 		return err
 	}
-	return shared(ctx, a, f.source.Files(), func() (*statsResult, error) {
+	return shared(ctx, a, append(f.source.Files(), f.mixing.files()...), func() (*statsResult, error) {
 		analysis, err := a.analyze(ctx, &f.source, options)
 		if err != nil {
 			return nil, err
@@ -118,14 +117,8 @@ func (a *app) estimateStats(ctx context.Context, analysis *unsample.Analysis, f 
 		return nil, err
 	}
 	r := &statsResult{samples: samples, method: f.method, level: analysis.Options().Level, wide: f.wide}
-	if f.mixing != "" {
-		for _, s := range samples {
-			mixing, err := estimate.MixingMatrix(s, f.mixing, r.level)
-			if err != nil {
-				return nil, err
-			}
-			r.mixing = append(r.mixing, mixing)
-		}
+	if r.mixing, err = a.mixing(ctx, analysis, &f.mixing, f.source.Source); err != nil {
+		return nil, err
 	}
 	switch {
 	case f.method == empirical:

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 
 	"github.com/unsample/unsample"
@@ -72,13 +71,7 @@ func (r *statsResult) estimates(g int) (all []namedEstimate) {
 	if r.mixing == nil {
 		return all
 	}
-	m := r.mixing[g]
-	for i, from := range m.Levels {
-		for j := i; j < len(m.Levels); j++ {
-			all = append(all, namedEstimate{fmt.Sprintf("ties by %s: %s and %s", m.Attribute, from, m.Levels[j]), m.Ties[i][j]})
-		}
-	}
-	return all
+	return append(all, mixingRows(r.mixing[g])...)
 }
 
 // writeWide gives columns to every name that any group has, since groups differ in the values that they mix.
