@@ -13,7 +13,11 @@ func (a *Analysis) Regress(ctx context.Context, model regress.Model) (*regress.R
 	if _, err := a.Samples(ctx); err != nil {
 		return nil, err
 	}
-	analyze := func(survey *sample.Survey, env Env) regress.Completer { return Analyze(survey, a.options, env) }
+	analyze := func(survey *sample.Survey, env Env) regress.Completer {
+		derived := Analyze(survey, a.options, env)
+		derived.checked = true
+		return derived
+	}
 	result, err := regress.Fit(ctx, a.survey, model, analyze, a.options.Level, a.env)
 	if err != nil {
 		return nil, err

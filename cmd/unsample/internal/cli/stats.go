@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/unsample/unsample"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/statistic"
@@ -39,6 +40,7 @@ In mean, X is a roster column or a term of unsample nodes.
 
 --method NAME gives Li et al.'s plug-in estimates under any link method that has
 probabilities, and --method empirical their empirical ones. Neither has intervals.
+For a referral sample, --method is ` + strings.Join(design.Methods(), " or ") + `.
 
 ` + sampleHelp + "\n\n" + designsHelp,
 		Example: `  unsample stats sample-dir
@@ -66,7 +68,10 @@ func (f *statsFlags) terms(o statistic.Options) ([]statistic.Statistic, error) {
 }
 
 // baseline reports whether one of Li et al.'s estimators was asked for in place of the default.
-func (f *statsFlags) baseline() bool { return f.method != method.Default || f.plugIn }
+func (f *statsFlags) baseline() bool { return f.plugIn || f.method != method.Default && !f.ofDesign() }
+
+// ofDesign reports whether the method is one of the design's own, and no link method.
+func (f *statsFlags) ofDesign() bool { return slices.Contains(design.Methods(), f.method) }
 
 // checkTerms finds the faults that show without the sample.
 func (f *statsFlags) checkTerms() error {
@@ -88,7 +93,9 @@ func (f *statsFlags) checkTerms() error {
 
 func (a *app) stats(ctx context.Context, command *cobra.Command, path string, f *statsFlags) (err error) {
 	options := unsample.Options{Level: f.level}
-	if f.method = strings.ToLower(f.method); f.method != empirical {
+	if f.method = strings.ToLower(f.method); f.ofDesign() {
+		options.DesignMethod = f.method
+	} else if f.method != empirical {
 		if options.Method, err = f.chosen(command); err != nil {
 			return err
 		}
