@@ -46,9 +46,10 @@ type PredictionSummary struct {
 	// Fit holds the method's details, unless each group has a fit of its own.
 	Fit json.RawMessage `json:"fit,omitempty"`
 	// Listable counts the open pairs of nodes with ids, and Nameless the nodes without.
-	Listable int64    `json:"-"`
-	Nameless int      `json:"-"`
-	Warnings []string `json:"warnings"`
+	Listable    int64    `json:"-"`
+	Nameless    int      `json:"-"`
+	Assumptions []string `json:"assumptions"`
+	Warnings    []string `json:"warnings"`
 }
 
 // Found is some of what a search of one group found.
@@ -59,14 +60,21 @@ type Found struct {
 
 // Predict prepares a list of likely ties. It takes one query for all groups, or one for each.
 func (a *Analysis) Predict(ctx context.Context, queries ...link.Query) (*Prediction, error) {
-	models, err := a.Models(ctx)
+	samples, err := a.Samples(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if len(queries) == 1 {
-		queries = slices.Repeat(queries, len(models))
-	} else if len(queries) != len(models) {
-		return nil, run.OptionErrorf("", "there are %d queries for %d groups; give one, or one for each", len(queries), len(models))
+		queries = slices.Repeat(queries, len(samples))
+	} else if len(queries) != len(samples) {
+		return nil, run.OptionErrorf("", "there are %d queries for %d groups; give one, or one for each", len(queries), len(samples))
+	}
+	if err := link.Afford(a.options.Method, samples, queries, a.env); err != nil {
+		return nil, err
+	}
+	models, err := a.Models(ctx)
+	if err != nil {
+		return nil, err
 	}
 	p := &Prediction{Models: models, Queries: queries}
 	p.About = PredictionSummary{Method: a.options.Method.Name(), Exact: true, Stop: models[0].Info.Stop}
@@ -85,7 +93,7 @@ func (a *Analysis) Predict(ctx context.Context, queries ...link.Query) (*Predict
 	if details := models[0].Info.Details; details != nil && link.SharesFit(a.options.Method, len(models)) {
 		p.About.Fit, err = json.Marshal(details)
 	}
-	p.About.Warnings = a.Warnings()
+	p.About.Assumptions, p.About.Warnings = a.Assumptions(), a.Warnings()
 	return p, err
 }
 

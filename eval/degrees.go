@@ -12,10 +12,10 @@ import (
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/statistic"
 )
 
 // DegreeStudy samples a whole network under several designs. It compares degree
@@ -42,7 +42,10 @@ type Measure struct {
 
 // DegreeResults are what a DegreeStudy found.
 type DegreeResults struct {
+	// Rate is the share that was sampled.
+	Rate float64 `json:"rate"`
 	// KS holds each method's Kolmogorov-Smirnov distance from the true distribution.
+	// One that suits none of the designs is left out, unless it is the first.
 	KS []Measure `json:"ks"`
 	// Bias holds the errors of statistics of the observed network: relative to the
 	// truth, except for assortativity, whose truth may be 0.
@@ -52,84 +55,84 @@ type DegreeResults struct {
 var naiveStatistics = []string{"mean_degree", "second_moment", "clustering", "assortativity", "largest_eigenvalue"}
 
 // naiveValues takes a graph for the whole network, with the given number of nodes.
-func naiveValues(ctx context.Context, g *graph.Graph, nodes, workers int) ([]float64, error) {
-	stats, err := g.Stats(ctx, workers)
-	ends, n := 2*stats.Ties, float64(nodes)
-	return []float64{ends / n, (2*g.Wedges() + ends) / n, stats.Clustering, stats.Assortativity, stats.LargestEigenvalue}, err
+func naiveValues(ctx context.Context, g *graph.Graph, nodes int, env run.Env) ([]float64, error) {
+	values, err := statistic.Evaluate(ctx, graph.Network{Graph: g}, env,
+		statistic.Clustering, statistic.Assortativity, statistic.LargestEigenvalue)
+	ends, n := 2*float64(g.Ties()), float64(nodes)
+	return append([]float64{ends / n, (2*g.Wedges() + ends) / n}, values...), err
 }
 
-// DegreeRun holds one sample's K-S distance for each method, and the bias of each statistic.
-type DegreeRun struct{ KS, Bias []float64 }
+// degreeRun holds one sample's K-S distance for each method, and the value of each statistic on what it observed.
+type degreeRun struct{ KS, Naive []float64 }
 
-func (study DegreeStudy) withDefaults() DegreeStudy {
-	study.Rate, study.Repeats = cmp.Or(study.Rate, 0.2), cmp.Or(study.Repeats, 10)
-	return study
+func (study DegreeStudy) check(whole *sample.Sample) error {
+	switch {
+	case !whole.Traits().Census || study.Repeats < 0:
+		return errors.New("degree estimators are evaluated on a whole network, whose true distribution is known, with one repeat or more")
+	case whole.Dyads() != graph.Dyads{}:
+		return run.OptionErrorf("task", "degree estimators are compared on undirected ties of one mode; "+
+			"leave `ties=directed` and `mode` out, or use `task=links`")
+	}
+	return nil
 }
 
 // Run runs the study.
 func (study DegreeStudy) Run(ctx context.Context, whole *sample.Sample, env run.Env) (*DegreeResults, error) {
-	runs, err := study.Repeat(ctx, whole, run.Share{}, env)
-	if err != nil {
-		return nil, err
-	}
-	return study.Summarize(runs), nil
-}
-
-// Repeat runs a share of the repeats of all designs.
-func (study DegreeStudy) Repeat(ctx context.Context, whole *sample.Sample, share run.Share, env run.Env) ([]DegreeRun, error) {
-	if study = study.withDefaults(); !whole.Traits().Census || study.Repeats < 0 {
-		return nil, errors.New("degree estimators are evaluated on a whole network, whose true distribution is known, with one repeat or more")
-	}
+	study.Rate, study.Repeats = cmp.Or(study.Rate, 0.2), cmp.Or(study.Repeats, 10)
 	bytesEach := 3*whole.Bytes() + 200*int64(whole.Population())
-	if err := env.Afford("evaluating", whole.Bytes()+bytesEach, ""); err != nil {
+	if err := cmp.Or(study.check(whole), env.Afford("evaluating", whole.Bytes()+bytesEach, "")); err != nil {
 		return nil, err
 	}
 	whole = whole.Padded()
-	truth, err := naiveValues(ctx, whole.Graph, whole.Population(), env.Cores())
+	truth, err := naiveValues(ctx, whole.Graph, whole.Population(), env)
 	if err != nil {
 		return nil, err
 	}
-	lo, hi := share.Span(len(study.Designs) * study.Repeats)
-	runs, counts := make([]DegreeRun, hi-lo), degree.Histogram(whole.Graph)
-	atOnce, each := env.Split(len(runs), whole.Bytes(), bytesEach)
-	progress := env.Start("evaluating", len(runs))
+	var runs []degreeRun
+	tasks, counts := len(study.Designs)*study.Repeats, degree.Histogram(whole.Graph)
+	atOnce, each := env.Split(tasks, whole.Bytes(), bytesEach)
+	each.Store = nil
+	progress := env.Start("evaluating", tasks)
 	defer progress.Done()
-	return runs, par.Try(ctx, atOnce, len(runs), func(_, i int) error {
+	err = run.Shared(ctx, env, "evaluating", atOnce, tasks, func(_ run.Env, _, task int) (degreeRun, error) {
 		defer progress.Add(1)
-		r, env := &runs[i], each.Child("sample", (lo+i)%study.Repeats)
-		s, err := design.Draw(whole.Network, study.Designs[(lo+i)/study.Repeats], study.Rate, env)
-		if err != nil {
-			return err
-		}
-		o, err := degree.Observe(s)
-		if err != nil {
-			return err
-		}
-		for _, method := range study.Methods {
-			distance := math.NaN()
-			if fit, err := method.Fit(ctx, o, 0, env); err == nil {
-				distance = fit.KS(counts)
-			} else if !errors.Is(err, degree.ErrNoEstimate) {
-				return err
-			}
-			r.KS = append(r.KS, distance)
-		}
-		r.Bias, err = naiveValues(ctx, s.Graph, seenNodes(s), env.Cores())
-		for j := range r.Bias {
-			if r.Bias[j] -= truth[j]; naiveStatistics[j] != "assortativity" {
-				r.Bias[j] /= truth[j]
-			}
-		}
-		return err
+		return study.repeat(ctx, whole, study.Designs[task/study.Repeats], counts, each.Child("sample", task%study.Repeats))
+	}, func(_ int, r degreeRun) error {
+		runs = append(runs, r)
+		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return study.summarize(runs, truth), nil
 }
 
-// Summarize makes the results from all repeats, in order.
-func (study DegreeStudy) Summarize(runs []DegreeRun) *DegreeResults {
-	study = study.withDefaults()
-	results := &DegreeResults{}
+func (study DegreeStudy) repeat(ctx context.Context, whole *sample.Sample, d sample.Design, counts []float64, env run.Env) (r degreeRun, _ error) {
+	s, err := design.Draw(whole.Network, d, study.Rate, env)
+	if err != nil {
+		return r, err
+	}
+	o, err := degree.Observe(s)
+	if err != nil {
+		return r, err
+	}
+	for _, method := range study.Methods {
+		distance := math.NaN()
+		if fit, err := method.Fit(ctx, o, 0, env); err == nil {
+			distance = fit.KS(counts)
+		} else if !errors.Is(err, degree.ErrNoEstimate) && !errors.As(err, new(*run.OptionError)) { // or it does not suit the design
+			return r, err
+		}
+		r.KS = append(r.KS, distance)
+	}
+	r.Naive, err = naiveValues(ctx, s.Graph, seenNodes(s), env)
+	return r, err
+}
+
+func (study DegreeStudy) summarize(runs []degreeRun, truth []float64) *DegreeResults {
+	results := &DegreeResults{Rate: study.Rate}
 	for d, design := range study.Designs {
-		measure := func(name string, of func(DegreeRun) float64) Measure {
+		measure := func(name string, of func(degreeRun) float64) Measure {
 			m := Measure{Design: design.Name(), Name: name}
 			for _, r := range runs[d*study.Repeats:][:study.Repeats] {
 				m.Runs = append(m.Runs, interval.Number(of(r)))
@@ -138,10 +141,17 @@ func (study DegreeStudy) Summarize(runs []DegreeRun) *DegreeResults {
 			return m
 		}
 		for i, method := range study.Methods {
-			results.KS = append(results.KS, measure(method.Name(), func(r DegreeRun) float64 { return r.KS[i] }))
+			if i == 0 || slices.ContainsFunc(runs, func(r degreeRun) bool { return !math.IsNaN(r.KS[i]) }) {
+				results.KS = append(results.KS, measure(method.Name(), func(r degreeRun) float64 { return r.KS[i] }))
+			}
 		}
 		for i, name := range naiveStatistics {
-			results.Bias = append(results.Bias, measure(name, func(r DegreeRun) float64 { return r.Bias[i] }))
+			results.Bias = append(results.Bias, measure(name, func(r degreeRun) float64 {
+				if name == "assortativity" {
+					return r.Naive[i] - truth[i]
+				}
+				return r.Naive[i]/truth[i] - 1
+			}))
 		}
 	}
 	return results

@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/run"
@@ -21,14 +20,15 @@ import (
 // LinkStudy compares link methods on the same hidden pairs.
 type LinkStudy struct {
 	Methods []link.Method
-	// Rate is the share of a whole network's nodes to sample; 0 means 0.2.
-	// An ego sample has a tenth of its egos hidden instead.
-	Rate float64
+	// Design and Rate say how to sample a whole network; they are an ego sample and 0.2 unless given.
+	// An ego sample has a tenth of its egos hidden instead, and a crawl is wound back by twentieths.
+	Design sample.Design
+	Rate   float64
 	// Repeats is the number of samples or folds; 0 means 10.
 	Repeats int
 	// K is the k of precision at k; 0 means 100.
 	K int
-	// MaxPairs is as in Rank.
+	// MaxPairs is as in accuracy.Rank.
 	MaxPairs int
 }
 
@@ -49,6 +49,9 @@ type LinkRun struct {
 type LinkResult struct {
 	Method string `json:"method"`
 	K      int    `json:"k"`
+	// Design and Rate say how a whole network was sampled. They are empty if egos were hidden.
+	Design string  `json:"design,omitempty"`
+	Rate   float64 `json:"rate,omitempty"`
 	// Accuracy is the mean over runs.
 	Accuracy
 	// StandardError is that of the mean; it is nil for a single run.
@@ -62,66 +65,64 @@ const (
 	// CurvePoints is the number of points on a study's curves.
 	CurvePoints = 100
 	hiddenFolds = 10
+	// runBytes is what one LinkRun holds.
+	runBytes = 100 + 24*CurvePoints
 )
 
 func (study LinkStudy) withDefaults() LinkStudy {
 	study.Rate, study.Repeats, study.K = cmp.Or(study.Rate, 0.2), cmp.Or(study.Repeats, 10), cmp.Or(study.K, 100)
+	study.Design = cmp.Or(study.Design, design.Ego)
 	return study
 }
 
-// Run runs the study on a whole network, by sampling it repeatedly, or on an ego sample, by hiding
-// egos. The pairs of several groups are ranked together. Repeats that hide no tie are left out, with a warning.
+// Run runs the study on a whole network, by sampling it repeatedly, or on a sample, by hiding egos.
+// The pairs of several groups are ranked together. Repeats that hide no tie are left out, with a warning.
 func (study LinkStudy) Run(ctx context.Context, samples []*sample.Sample, env run.Env) ([]LinkResult, error) {
-	runs, err := study.Repeat(ctx, samples, run.Share{}, env)
-	if err != nil {
-		return nil, err
-	}
-	return study.Summarize(runs, env)
-}
-
-// Repeat runs a share of the repeats, and returns the runs of each, which are none if it hides no tie.
-func (study LinkStudy) Repeat(ctx context.Context, samples []*sample.Sample, share run.Share, env run.Env) ([][]LinkRun, error) {
-	if study = study.withDefaults(); study.Repeats < 0 || study.K < 0 || study.MaxPairs < 0 {
-		return nil, errors.New("the repeats, k and the most pairs to score must be positive")
+	if study = study.withDefaults(); study.Repeats < 0 || study.K < 0 || study.MaxPairs < 0 || len(study.Methods) == 0 {
+		return nil, run.OptionErrorf("", "a study needs a `method`, and `repeats`, `k` and `max-pairs` must be positive")
 	}
 	held, bytesEach, err := study.plan(samples, env)
 	if err != nil {
 		return nil, err
 	}
-	lo, hi := share.Span(study.Repeats)
-	runs := make([][]LinkRun, hi-lo)
-	atOnce, each := env.Split(len(runs), held, bytesEach)
-	progress := env.Start("evaluating", len(runs)*len(study.Methods))
-	defer progress.Done()
-	return runs, par.Try(ctx, atOnce, len(runs), func(_, i int) (err error) {
-		runs[i], err = study.repeat(ctx, samples, lo+i, each, progress)
-		if errors.Is(err, accuracy.ErrOneKind) || errors.Is(err, link.ErrNoTies) {
-			return nil
-		}
-		return err
-	})
-}
-
-// Summarize makes the results from all repeats, in order.
-func (study LinkStudy) Summarize(runs [][]LinkRun, env run.Env) ([]LinkResult, error) {
-	study = study.withDefaults()
 	results := make([]LinkResult, len(study.Methods))
 	for i, method := range study.Methods {
-		results[i] = LinkResult{Method: method.Name(), K: study.K}
-		for _, ofRepeat := range runs {
-			if len(ofRepeat) > 0 {
-				results[i].Runs = append(results[i].Runs, ofRepeat[i])
-			}
+		if results[i] = (LinkResult{Method: method.Name(), K: study.K}); samples[0].Traits().Census {
+			results[i].Design, results[i].Rate = study.Design.Name(), study.Rate
 		}
-		switch done := len(results[i].Runs); {
-		case done == 0:
-			return nil, errors.New("no repeat had ties both to learn from and to find, so accuracy cannot be measured; a larger sample is needed")
-		case done < study.Repeats && i == 0:
-			env.Warnf("%d of %d repeats had no tie to learn from or none to find, and were left out", study.Repeats-done, study.Repeats)
+	}
+	atOnce, each := env.Split(study.Repeats, held, bytesEach)
+	each.Store = nil
+	progress := env.Start("evaluating", study.Repeats*len(study.Methods))
+	defer progress.Done()
+	err = run.Shared(ctx, env, "evaluating", atOnce, study.Repeats, func(_ run.Env, _, repeat int) ([]LinkRun, error) {
+		runs, err := study.repeat(ctx, samples, repeat, each, progress)
+		if errors.Is(err, accuracy.ErrOneKind) || errors.Is(err, link.ErrNoTies) {
+			return nil, nil
 		}
+		return runs, err
+	}, func(_ int, runs []LinkRun) error {
+		for i, r := range runs {
+			results[i].Runs = append(results[i].Runs, r)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return results, study.summarize(results, env)
+}
+
+func (study LinkStudy) summarize(results []LinkResult, env run.Env) error {
+	if done := len(results[0].Runs); done == 0 {
+		return errors.New("no repeat had ties both to learn from and to find, so accuracy cannot be measured; a larger sample is needed")
+	} else if done < study.Repeats {
+		env.Warnf("%d of %d repeats had no tie to learn from or none to find, and were left out", study.Repeats-done, study.Repeats)
+	}
+	for i := range results {
 		results[i].summarize()
 	}
-	return results, nil
+	return nil
 }
 
 // plan returns the memory of the samples and of one repeat, or why the study cannot be run.
@@ -136,7 +137,7 @@ func (study LinkStudy) plan(samples []*sample.Sample, env run.Env) (held, bytes 
 	if samples[0].Traits().Egocentric && mostEgos < 2 {
 		return 0, 0, errors.New("hiding egos needs at least two of them")
 	}
-	if err := env.Afford("evaluating", 2*held, ""); err != nil {
+	if err := env.Afford("evaluating", 2*held+runBytes*int64(min(study.Repeats, 1<<40)*len(study.Methods)), ""); err != nil {
 		return 0, 0, err
 	}
 	_, train, err := study.holdouts(samples, 0, env)
@@ -158,25 +159,30 @@ func (study LinkStudy) plan(samples []*sample.Sample, env run.Env) (held, bytes 
 
 // holdouts returns each group's holdout, and what of it a method may see.
 func (study LinkStudy) holdouts(samples []*sample.Sample, repeat int, env run.Env) (holdouts []*sample.Holdout, train []*sample.Sample, err error) {
-	switch traits := samples[0].Traits(); {
-	case traits.Census:
-		if train, err = design.DrawGroups(samples, design.Ego, study.Rate, env.Child("sample", repeat)); err != nil {
-			return nil, nil, err
-		}
-		for g, drawn := range train {
-			holdouts = append(holdouts, drawn.AgainstNetwork(samples[g].Padded().Network))
-		}
-	case traits.Egocentric:
-		for g, s := range samples {
-			if folds := min(hiddenFolds, len(s.Sampled())); folds > 1 {
-				h := s.Hide(s.Folds(folds, env.ForGroup(g).Rand("folds", repeat/folds))[repeat%folds])
-				holdouts, train = append(holdouts, h), append(train, h.Train)
-			}
-		}
-	default:
-		err = fmt.Errorf("link methods are evaluated on an ego sample or a whole network, and the design is %s", samples[0].Design().Name())
+	if !samples[0].Traits().Census {
+		return hideEgos(samples, repeat, env)
+	}
+	train, err = design.DrawGroups(samples, study.Design, study.Rate, env.Child("sample", repeat))
+	for g, drawn := range train {
+		holdouts = append(holdouts, drawn.AgainstNetwork(samples[g].Padded().Network))
 	}
 	return holdouts, train, err
+}
+
+func hideEgos(samples []*sample.Sample, repeat int, env run.Env) (holdouts []*sample.Holdout, train []*sample.Sample, err error) {
+	if !samples[0].Traits().Egocentric {
+		return nil, nil, fmt.Errorf("link methods are evaluated on an ego sample, a crawl or a whole network, and the design is %s",
+			samples[0].Design().Name())
+	}
+	for g, s := range samples {
+		if len(s.Sampled()) < 2 {
+			continue
+		}
+		folds := s.Holdouts(hiddenFolds, env.ForGroup(g).Rand("folds", repeat/min(hiddenFolds, len(s.Sampled()))))
+		h := folds[repeat%len(folds)]()
+		holdouts, train = append(holdouts, h), append(train, h.Train)
+	}
+	return holdouts, sample.NewSurvey(train...).Samples, nil
 }
 
 func (study LinkStudy) repeat(ctx context.Context, samples []*sample.Sample, repeat int, env run.Env, progress run.Progress) ([]LinkRun, error) {

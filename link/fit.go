@@ -104,6 +104,11 @@ func PlanGroups(method Method, samples []*sample.Sample) (total Cost, err error)
 	return total, nil
 }
 
+func affordFit(method Method, samples []*sample.Sample, env run.Env) (Cost, error) {
+	cost, err := PlanGroups(method, samples)
+	return cost, cmp.Or(err, env.Afford("method "+method.Name(), cost.Bytes, cost.Cheaper))
+}
+
 // Fit fits a method to an ego sample. It refuses work that would pass the memory budget.
 func Fit(ctx context.Context, method Method, s *sample.Sample, env run.Env) (*Model, error) {
 	models, err := FitGroups(ctx, method, []*sample.Sample{s}, env)
@@ -115,14 +120,8 @@ func Fit(ctx context.Context, method Method, s *sample.Sample, env run.Env) (*Mo
 
 // FitGroups returns a model for each of a survey's groups. A Pooler is trained once on all of them, and any other method on each.
 func FitGroups(ctx context.Context, method Method, samples []*sample.Sample, env run.Env) ([]*Model, error) {
-	cost, err := PlanGroups(method, samples)
-	if err != nil {
-		return nil, err
-	}
-	if err := env.Afford("method "+method.Name(), cost.Bytes, cost.Cheaper); err != nil {
-		return nil, err
-	}
-	if err := ctx.Err(); err != nil {
+	cost, err := affordFit(method, samples, env)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
 	samples = slices.Clone(samples)

@@ -7,22 +7,42 @@ import (
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
 )
 
 // linkBytes covers a listed link, and its copies while a search merges what it found.
 const linkBytes = 3 * 16
 
-// affordList refuses a list of count links that would pass the memory budget.
-func (m *Model) affordList(k int, count int64) error {
+// affordList refuses a list of count links that would pass the memory budget, on top of what is held.
+func affordList(k int, count, held int64, env run.Env) error {
 	if k < 0 {
-		return fmt.Errorf("cannot list %d pairs; ask for 0 or more", k)
+		return run.OptionErrorf("", "cannot list %d pairs; ask for 0 or more", k)
 	}
-	return m.env.Afford(fmt.Sprintf("a list of %d pairs", count), m.held+linkBytes*min(count, 1<<58),
+	return env.Afford(fmt.Sprintf("a list of %d pairs", count), held+linkBytes*min(count, 1<<56),
 		"ask for fewer, or stream every pair with `all`")
 }
 
+// Afford refuses, before any fit, a method and a query of each group that would together pass the memory budget.
+func Afford(method Method, samples []*sample.Sample, queries []Query, env run.Env) error {
+	cost, err := affordFit(method, samples, env)
+	if err != nil {
+		return err
+	}
+	count := int64(0)
+	for g, q := range queries {
+		s := samples[g]
+		if wanted := float64(q.Top); !q.Streams() {
+			if q.PerNode != 0 {
+				wanted = float64(q.PerNode) * float64(s.Graph.Nodes()-len(s.Sampled()))
+			}
+			count += int64(min(wanted, s.Dyads().Count(s.Graph.Nodes())))
+		}
+	}
+	return affordList(0, count, cost.Bytes, env)
+}
+
 func (m *Model) searchTop(ctx context.Context, k int, share run.Share) ([]Link, error) {
-	if err := m.affordList(k, int64(k)); err != nil || k == 0 {
+	if err := affordList(k, int64(k), m.held, m.env); err != nil || k == 0 {
 		return nil, err
 	}
 	if shortlister := m.shortlister(); shortlister != nil {
@@ -82,7 +102,7 @@ func (m *Model) offerBlocks(ctx context.Context, top *sharedBest, blocks []block
 
 func (m *Model) searchPerNode(ctx context.Context, k int, share run.Share) (links []Link, err error) {
 	k = min(k, m.listed-1)
-	if err := m.affordList(k, int64(k)*int64(m.listed-len(m.Sample.Sampled()))); err != nil || k == 0 {
+	if err := affordList(k, int64(k)*int64(m.listed-len(m.Sample.Sampled())), m.held, m.env); err != nil || k == 0 {
 		return nil, err
 	}
 	if shortlister := m.shortlister(); shortlister != nil {

@@ -85,21 +85,31 @@ func (s *Sample) Folds(k int, rng *rand.Rand) [][]graph.Node {
 	return folds
 }
 
-// Queried returns the nodes of an adaptive design in the order in which each was first drawn.
-func (s *Sample) Queried() []graph.Node {
+// Holdouts returns the means to make each of up to k holdouts of a sample of at least two egos. Those are its
+// Folds, unless the design is adaptive: hiding nodes at random would not do then, since those found through them give
+// them away. Each winds the sample back a little further, over its later half, and has the next nodes as its probes.
+func (s *Sample) Holdouts(k int, rng *rand.Rand) (holdouts []func() *Holdout) {
+	if !s.Traits().Adaptive {
+		for _, egos := range s.Folds(k, rng) {
+			holdouts = append(holdouts, func() *Holdout { return s.Hide(egos) })
+		}
+		return holdouts
+	}
 	seen := make([]bool, s.Graph.Nodes())
-	return slices.DeleteFunc(slices.Clone(s.order), func(v graph.Node) (repeat bool) {
+	order := slices.DeleteFunc(slices.Clone(s.order), func(v graph.Node) (repeat bool) {
 		repeat, seen[v] = seen[v], true
 		return repeat
 	})
-}
-
-// Rewind returns the holdout of an adaptive design as it stood after so many different nodes. The next ones,
-// up to end, are the probes. Hiding nodes at random would not do, since those found through them give them away.
-func (s *Sample) Rewind(queried, end int) *Holdout {
-	order := s.Queried()
-	h := s.Hide(order[queried:])
-	return newHoldout(h.Train, slices.Sorted(slices.Values(order[queried:end])), h.truth)
+	later := len(order) / 2
+	k = min(k, later)
+	for fold := range k {
+		start, end := len(order)-(fold+1)*later/k, len(order)-fold*later/k
+		holdouts = append(holdouts, func() *Holdout {
+			h := s.Hide(order[start:])
+			return newHoldout(h.Train, slices.Sorted(slices.Values(order[start:end])), h.truth)
+		})
+	}
+	return holdouts
 }
 
 // IsProbe reports whether v is among the Probes.

@@ -82,7 +82,7 @@ func (r *Ranking) add(batch tallied) error {
 			weight = batch.weights[i]
 		}
 		r.nonTies[slot] += weight
-		r.note(batch.scores[i], weight, 0)
+		r.note(batch.scores[i], weight, false)
 	}
 	return nil
 }

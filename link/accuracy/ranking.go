@@ -29,7 +29,7 @@ func NewRanking(tieScores []float64, weight float64) *Ranking {
 			r.levels, r.ties = append(r.levels, score), append(r.ties, 0)
 		}
 		r.ties[len(r.ties)-1] += weight
-		r.note(score, weight, weight)
+		r.note(score, weight, true)
 	}
 	r.nonTies = make([]float64, 2*len(r.levels)+1)
 	return r
@@ -59,7 +59,7 @@ func (r *Ranking) slot(score float64) int {
 // AddNonTie counts a non-tie.
 func (r *Ranking) AddNonTie(score, weight float64) {
 	r.nonTies[r.slot(score)] += weight
-	r.note(score, weight, 0)
+	r.note(score, weight, false)
 }
 
 // threshold is the state after accepting every pair down to one score.

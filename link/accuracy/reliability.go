@@ -1,20 +1,51 @@
 package accuracy
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/unsample/unsample/interval"
+)
 
 // ReliabilityPoint compares the probabilities given to some pairs with how often they were ties.
 type ReliabilityPoint struct {
 	Predicted float64 `json:"predicted"`
 	Observed  float64 `json:"observed"`
-	Pairs     float64 `json:"pairs"`
+	// Low and High bound the share that are ties at 95%, were the pairs independent.
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+	Pairs float64 `json:"pairs"`
+	// Ties counts those on which Observed rests.
+	Ties float64 `json:"ties"`
 }
 
-// reliability holds weighted sums by score: in tenths from 0.1 up, and in halves below.
-type reliability [halvings + 9]ReliabilityPoint
+// band sums over the pairs whose scores lie in one range.
+type band struct {
+	scores        float64
+	ties, nonTies weightSums
+}
+
+type weightSums struct{ sum, squares float64 }
+
+func (w weightSums) plus(other weightSums) weightSums {
+	return weightSums{w.sum + other.sum, w.squares + other.squares}
+}
+
+// typical returns the weight by which the sum is divided to give Kish's effective count.
+func (w weightSums) typical() float64 {
+	if w.sum == 0 {
+		return 1
+	}
+	return w.squares / w.sum
+}
+
+// reliability has a band for each tenth from 0.1 up, and for each halving below.
+type reliability [halvings + 9]band
 
 const halvings = 24
 
-func (r *Ranking) note(score, weight, tieWeight float64) {
+func (r *Ranking) note(score, weight float64, tied bool) {
 	bin := halvings + min(8, int(10*score)-1)
 	if !(score >= 0.1) {
 		_, exponent := math.Frexp(10 * score)
@@ -22,27 +53,42 @@ func (r *Ranking) note(score, weight, tieWeight float64) {
 			bin = 0
 		}
 	}
-	sums := &r.reliability[max(0, bin)]
-	sums.Predicted, sums.Observed, sums.Pairs = sums.Predicted+weight*score, sums.Observed+tieWeight, sums.Pairs+weight
-	r.Sum += weight * score
+	b := &r.reliability[max(0, bin)]
+	side := &b.nonTies
+	if tied {
+		side = &b.ties
+	}
+	*side, b.scores, r.Sum = side.plus(weightSums{weight, weight * weight}), b.scores+weight*score, r.Sum+weight*score
 }
 
 // Reliability returns the reliability curve of scores that are probabilities,
-// joining neighbouring bins until each expects at least the given number of ties.
+// joining neighbouring bands until each expects at least the given number of ties.
 func (r *Ranking) Reliability(leastTies float64) (curve []ReliabilityPoint) {
-	for _, bin := range r.reliability {
-		if bin.Pairs == 0 {
-			continue
+	var bands []band
+	for _, b := range r.reliability {
+		switch last := len(bands) - 1; {
+		case b.ties.sum+b.nonTies.sum == 0:
+		case last < 0 || bands[last].scores >= leastTies:
+			bands = append(bands, b)
+		default:
+			bands[last] = band{bands[last].scores + b.scores, bands[last].ties.plus(b.ties), bands[last].nonTies.plus(b.nonTies)}
 		}
-		if len(curve) == 0 || curve[len(curve)-1].Predicted >= leastTies {
-			curve = append(curve, ReliabilityPoint{})
-		}
-		last := &curve[len(curve)-1]
-		last.Predicted, last.Observed, last.Pairs = last.Predicted+bin.Predicted, last.Observed+bin.Observed, last.Pairs+bin.Pairs
 	}
-	for i := range curve {
-		curve[i].Predicted /= curve[i].Pairs
-		curve[i].Observed /= curve[i].Pairs
+	for _, b := range bands {
+		curve = append(curve, b.point())
 	}
 	return curve
+}
+
+// point takes its bounds from Jeffreys's interval for the effective counts of ties and non-ties.
+func (b band) point() ReliabilityPoint {
+	tieWeight, nonTieWeight, pairs := b.ties.typical(), b.nonTies.typical(), b.ties.sum+b.nonTies.sum
+	p := ReliabilityPoint{Predicted: b.scores / pairs, Observed: b.ties.sum / pairs, Pairs: pairs, Ties: b.ties.sum / tieWeight}
+	posterior := distuv.Beta{Alpha: p.Ties + 0.5, Beta: b.nonTies.sum/nonTieWeight + 0.5}
+	bound := func(tail float64) float64 {
+		share := posterior.Quantile(tail)
+		return share * tieWeight / (share*tieWeight + (1-share)*nonTieWeight)
+	}
+	p.Low, p.High = min(p.Observed, bound((1-interval.DefaultLevel)/2)), max(p.Observed, bound((1+interval.DefaultLevel)/2))
+	return p
 }

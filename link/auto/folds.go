@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
@@ -36,12 +35,8 @@ func planFolds(samples []*sample.Sample, env run.Env) (folds []fold) {
 		if len(s.Sampled()) <= fewEgos && len(samples) < 4 {
 			count = 20
 		}
-		plan := atRandom
-		if s.Traits().Adaptive {
-			plan = latestFirst
-		}
-		hides, hidden := plan(s, count, env.ForGroup(group))
-		for index, hide := range hides {
+		hidden := hiddenTies(s)
+		for index, hide := range s.Holdouts(max(count, int(hidden/enoughTies)), env.ForGroup(group).Rand("folds", 0)) {
 			folds = append(folds, fold{group, index, hide})
 		}
 		ties += hidden
@@ -53,35 +48,19 @@ func planFolds(samples []*sample.Sample, env run.Env) (folds []fold) {
 	return folds[:int(min(float64(min(len(folds), mostFolds)), enough))]
 }
 
-// atRandom deals the egos into at least count folds, and returns about how many ties they hide in all.
-func atRandom(s *sample.Sample, count int, env run.Env) (hides []func() *sample.Holdout, hidden float64) {
-	if hidden = float64(s.Ties()); s.Arcs == nil {
-		hidden = float64(ends(s, s.Sampled())) * (1 - s.Rate()*(1-0.5/float64(count)))
+// hiddenTies returns about how many ties all the holdouts of a sample hide.
+func hiddenTies(s *sample.Sample) (ties float64) {
+	if ties = float64(s.Ties()); s.Arcs == nil {
+		ends := 0
+		for _, ego := range s.Sampled() {
+			ends += s.Graph.Degree(ego)
+		}
+		ties = float64(ends) * (1 - 0.95*s.Rate())
 	}
-	for _, egos := range s.Folds(max(count, int(hidden/enoughTies)), env.Rand("folds", 0)) {
-		hides = append(hides, func() *sample.Holdout { return s.Hide(egos) })
+	if s.Traits().Adaptive { // only the later half is hidden, and its nodes have fewer ties
+		return ties / 3
 	}
-	return hides, hidden
-}
-
-// latestFirst is atRandom for a crawl: each fold winds it back a little further, over its later half.
-func latestFirst(s *sample.Sample, count int, _ run.Env) (hides []func() *sample.Holdout, hidden float64) {
-	order := s.Queried()
-	first := (len(order) + 1) / 2
-	hidden = float64(ends(s, order[first:])) * (1 - s.Rate())
-	count = min(max(count, int(hidden/enoughTies)), len(order)-first)
-	at := func(fold int) int { return len(order) - fold*(len(order)-first)/count }
-	for fold := range count {
-		hides = append(hides, func() *sample.Holdout { return s.Rewind(at(fold+1), at(fold)) })
-	}
-	return hides, hidden
-}
-
-func ends(s *sample.Sample, nodes []graph.Node) (count int) {
-	for _, v := range nodes {
-		count += s.Graph.Degree(v)
-	}
-	return count
+	return ties
 }
 
 // role is what an ego is to the training.

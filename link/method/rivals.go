@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/auto"
 	"github.com/unsample/unsample/run"
@@ -33,6 +34,17 @@ func (Rivals) Choose(ctx context.Context, samples []*sample.Sample, env run.Env)
 
 func untuned(name string, method link.Method) auto.Contender {
 	return auto.Contender{Name: name, For: func(*sample.Sample) link.Method { return method }}
+}
+
+// Baselines returns the methods that the default is usually evaluated against, for a kind of ties.
+func Baselines(dyads graph.Dyads, options Options) []link.Method {
+	switch {
+	case dyads.Directed:
+		return []link.Method{Returned{}}
+	case dyads.Mode != nil:
+		return []link.Method{SE{Rank: options.Rank}, ThreeSteps{}, DegreeProduct{}}
+	}
+	return []link.Method{SE{Rank: options.Rank}, ResourceAllocation}
 }
 
 // rivalRank tunes the rank of subspace estimation once, on the largest group, as the method itself would.

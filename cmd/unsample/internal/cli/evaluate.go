@@ -4,16 +4,18 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/cmd/unsample/internal/report"
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
-	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -35,8 +37,10 @@ func (a *app) evaluateCommand() *cobra.Command {
 		Long: `Compare link methods by ROC AUC, average precision and precision at k.
 
 With --design whole, each repeat samples the network at --rate (default 0.2) and scores
-the pairs left unobserved. On an ego sample, each repeat hides a tenth of the egos and
-scores their pairs. The table gives means; CSV gives a row for each method and repeat;
+the pairs left unobserved. With the --design of a crawl and no --sampled, it crawls the
+network instead. On an ego sample, each repeat hides a tenth of the egos and scores their
+pairs; a crawl is wound back by twentieths. Directed ties and two modes have baselines of
+their own. The table gives means; CSV gives a row for each method and repeat;
 JSON gives both, and the curves, which HTML draws. The pairs of all groups are ranked together.
 
 --task degrees samples a whole network under every design, or the one that --design
@@ -81,48 +85,71 @@ biased the statistics of the observed network are.
 	return command
 }
 
+// takeDesign returns the design that is to be drawn from a whole network, if the flags name a
+// crawl and no crawled nodes, and has the input read as that whole network. Otherwise it returns nil.
+func (f *sourceFlags) takeDesign() (drawn sample.Design) {
+	info, err := os.Stat(f.Ties)
+	isSample := f.Sampled != "" || f.SampledFromSource || err == nil && info.IsDir()
+	if f.Design != nil && f.Design.Traits().Egocentric && f.Design.Traits().Adaptive && !isSample {
+		drawn, f.Design = f.Design, design.Whole
+	}
+	return drawn
+}
+
+// notes go with every result in JSON.
+type notes struct {
+	Assumptions []string `json:"assumptions"`
+	Warnings    []string `json:"warnings"`
+}
+
+func (a *app) notesOf(analysis *unsample.Analysis) notes {
+	return notes{a.console.spell.ofAll(analysis.Assumptions()), a.warningsOf(analysis)}
+}
+
+// studied is the outcome of a study, with what it was run on.
+type studied[R any] struct {
+	results R
+	samples []*sample.Sample
+	notes
+}
+
+// runStudy reads a survey, studies it here or on a cluster, and writes the outcome.
+func runStudy[R any](ctx context.Context, a *app, source *sourceFlags,
+	study func(*unsample.Analysis) (R, error), write func(studied[R]) error,
+) error {
+	return shared(ctx, a, source.Files(), func() (s studied[R], _ error) {
+		analysis, err := a.analyze(ctx, source, unsample.Options{})
+		if err != nil {
+			return s, err
+		}
+		if s.results, err = study(analysis); err != nil {
+			return s, err
+		}
+		s.samples, err = analysis.Samples(ctx)
+		s.notes = a.notesOf(analysis)
+		return s, err
+	}, write)
+}
+
 func (a *app) evaluateLinks(ctx context.Context, command *cobra.Command, f *evaluateFlags) (err error) {
 	if f.study.Methods, err = f.settings.methods(command, f.methods...); err != nil {
 		return err
 	}
-	f.study.Rate = f.source.Rate
-	return job[[]*sample.Sample, [][]eval.LinkRun]{
-		inputs: f.source.Files(),
-		prepare: func() (*[]*sample.Sample, error) {
-			samples, err := a.load(ctx, &f.source)
-			return &samples, err
-		},
-		work: func(samples *[]*sample.Sample, share run.Share, emit func([][]eval.LinkRun) error) error {
-			runs, err := f.study.Repeat(ctx, *samples, share, a.env)
-			if err != nil {
-				return err
-			}
-			return emit(runs)
-		},
-		finish: func(samples *[]*sample.Sample, parts func(func([][]eval.LinkRun) error) error) error {
-			runs, err := joined(parts)
-			if err != nil {
-				return err
-			}
-			results, err := f.study.Summarize(runs, a.env)
-			if err != nil {
-				return err
-			}
-			return a.writeLinkResults(ctx, f, *samples, results)
-		},
-	}.do(ctx, a)
+	f.study.Rate, f.study.Design = f.source.Rate, f.source.takeDesign()
+	return runStudy(ctx, a, &f.source, func(analysis *unsample.Analysis) ([]eval.LinkResult, error) {
+		samples, err := analysis.Samples(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if !command.Flags().Changed("method") {
+			f.study.Methods = append(f.study.Methods[:1], method.Baselines(samples[0].Dyads(), f.settings.Options)...)
+		}
+		return analysis.EvaluateLinks(ctx, f.study)
+	}, func(s studied[[]eval.LinkResult]) error { return a.writeLinkResults(ctx, f, s) })
 }
 
-// joined returns all the parts of a study, one after another.
-func joined[T any](parts func(func([]T) error) error) (all []T, err error) {
-	err = parts(func(some []T) error {
-		all = append(all, some...)
-		return nil
-	})
-	return all, err
-}
-
-func (a *app) writeLinkResults(ctx context.Context, f *evaluateFlags, samples []*sample.Sample, results []eval.LinkResult) error {
+func (a *app) writeLinkResults(ctx context.Context, f *evaluateFlags, s studied[[]eval.LinkResult]) error {
+	results, samples := s.results, s.samples
 	if !results[0].Runs[0].Exact {
 		a.console.sayf("There are over %s hidden pairs, so a re-weighted subsample was scored.", count(f.study.MaxPairs))
 	}
@@ -131,7 +158,10 @@ func (a *app) writeLinkResults(ctx context.Context, f *evaluateFlags, samples []
 		case netio.HTML:
 			return report.LinkStudy(results, samples[0].Design(), netio.Summarize(samples...), f.provenance).Write(out)
 		case netio.JSON:
-			return netio.WriteJSON(out, map[string]any{"methods": results})
+			return netio.WriteJSON(out, struct {
+				Methods []eval.LinkResult `json:"methods"`
+				notes
+			}{results, s.notes})
 		case netio.Aligned:
 			return writeLinkMeans(out, results)
 		}

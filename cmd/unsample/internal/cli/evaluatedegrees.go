@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/cmd/unsample/internal/report"
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/eval"
 	"github.com/unsample/unsample/netio"
-	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -38,41 +38,22 @@ func (a *app) evaluateDegrees(ctx context.Context, command *cobra.Command, f *ev
 		}
 	}
 	f.source.Design = design.Whole
-	return job[sample.Sample, []eval.DegreeRun]{
-		inputs: f.source.Files(),
-		prepare: func() (*sample.Sample, error) {
-			samples, err := a.load(ctx, &f.source)
-			if err != nil {
-				return nil, err
-			} else if len(samples) > 1 {
-				return nil, usagef("--task degrees studies one network at a time; leave --group out, or give one group's file")
-			}
-			return samples[0], nil
-		},
-		work: func(whole *sample.Sample, share run.Share, emit func([]eval.DegreeRun) error) error {
-			runs, err := study.Repeat(ctx, whole, share, a.env)
-			if err != nil {
-				return err
-			}
-			return emit(runs)
-		},
-		finish: func(whole *sample.Sample, parts func(func([]eval.DegreeRun) error) error) error {
-			runs, err := joined(parts)
-			if err != nil {
-				return err
-			}
-			return a.writeDegreeResults(ctx, f, whole, study.Summarize(runs))
-		},
-	}.do(ctx, a)
+	return runStudy(ctx, a, &f.source, func(analysis *unsample.Analysis) (*eval.DegreeResults, error) {
+		return analysis.EvaluateDegrees(ctx, study)
+	}, func(s studied[*eval.DegreeResults]) error { return a.writeDegreeResults(ctx, f, s) })
 }
 
-func (a *app) writeDegreeResults(ctx context.Context, f *evaluateFlags, whole *sample.Sample, results *eval.DegreeResults) error {
+func (a *app) writeDegreeResults(ctx context.Context, f *evaluateFlags, s studied[*eval.DegreeResults]) error {
+	results := s.results
 	return a.writeResult(ctx, func(out io.Writer) error {
 		switch a.resultFormat() {
 		case netio.HTML:
-			return report.DegreeStudy(results, netio.Summarize(whole), f.provenance).Write(out)
+			return report.DegreeStudy(results, netio.Summarize(s.samples...), f.provenance).Write(out)
 		case netio.JSON:
-			return netio.WriteJSON(out, results)
+			return netio.WriteJSON(out, struct {
+				*eval.DegreeResults
+				notes
+			}{results, s.notes})
 		case netio.Aligned:
 			if err := writeMedians(out, "Median K-S distance from the true degree distribution", results.KS, "%.3g", 1); err != nil {
 				return err

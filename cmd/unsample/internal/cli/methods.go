@@ -1,17 +1,13 @@
 package cli
 
 import (
-	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
-	"github.com/unsample/unsample/sample"
 )
 
 func methodsHelp() string {
@@ -97,25 +93,4 @@ func (a *app) describeFit(chosen link.Method, models []*link.Model) {
 	for _, line := range models[0].Info.Summary {
 		a.console.sayf("%s", line)
 	}
-}
-
-// fit fits a method and prints its summary.
-func (a *app) fit(ctx context.Context, chosen link.Method, samples []*sample.Sample) ([]*link.Model, error) {
-	models, err := link.FitGroups(ctx, chosen, samples, a.env)
-	if err == nil {
-		a.describeFit(chosen, models)
-	}
-	return models, err
-}
-
-func (a *app) imputers(ctx context.Context, chosen link.Method, samples []*sample.Sample) ([]*estimate.Imputer, error) {
-	models, err := a.fit(ctx, chosen, samples)
-	if err != nil {
-		return nil, err
-	}
-	return estimate.NewImputers(ctx, models, a.env)
-}
-
-func allComplete(samples []*sample.Sample) bool {
-	return !slices.ContainsFunc(samples, func(s *sample.Sample) bool { return !estimate.IsComplete(s) })
 }

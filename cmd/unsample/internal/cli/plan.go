@@ -28,13 +28,14 @@ func (a *app) planCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "plan [PILOT|NETWORK]",
 		Short: "Show how precision grows with the number surveyed",
-		Long: `Simulate ego surveys of several sizes, and show what to expect from each: the margins
+		Long: `Simulate surveys of several sizes, and show what to expect from each: the margins
 of the statistics (half an interval's width, as a share of the value) and the accuracy
 of link prediction.
 
 The surveys run on a pilot ego sample once it is completed, on a similar whole network
 (--design whole), or on a generated one (--model with --population). A completed pilot
 holds less structure than the real network, so its link accuracy is on the low side.
+They are ego samples, unless the pilot is a crawl, or --design names a crawl of the whole network.
 
 ` + sampleHelp,
 		Example: `  unsample plan pilot-dir --respondents 50,100,200 -o plan.html
@@ -58,7 +59,7 @@ holds less structure than the real network, so its link accuracy is on the low s
 				if a.resultFormat() == netio.HTML {
 					return report.Plan(samples, outlooks, netio.Summarize(samples...), a.provenance(command, args, false)).Write(out)
 				}
-				return writeOutlooks(out, a.resultFormat(), samples, outlooks)
+				return writeOutlooks(out, a.resultFormat(), samples, outlooks, a.notesOf(analysis))
 			})
 		}, netio.HTML),
 	}
@@ -79,7 +80,7 @@ func (a *app) planInput(ctx context.Context, command *cobra.Command, args []stri
 	if err := cmp.Or(checkPositive(command, "repeats"), f.source.settle(command, append(args, "")[0]), checkOutputs(f.source.Files(), a.output)); err != nil {
 		return nil, err
 	}
-	if len(args) == 1 {
+	if f.plan.Design = f.source.takeDesign(); len(args) == 1 {
 		return a.analyze(ctx, &f.source, f.options)
 	}
 	if f.spec.Nodes = f.source.Population; f.spec.Nodes == 0 {
@@ -96,9 +97,9 @@ func (a *app) planInput(ctx context.Context, command *cobra.Command, args []stri
 	return unsample.Analyze(sample.NewSurvey(design.Census(network.Network)), f.options, a.env), nil
 }
 
-func writeOutlooks(out io.Writer, format netio.Format, samples []*sample.Sample, outlooks [][]eval.Outlook) error {
+func writeOutlooks(out io.Writer, format netio.Format, samples []*sample.Sample, outlooks [][]eval.Outlook, about notes) error {
 	columns := []string{"respondents", "rate", "density_margin", "clustering_margin", "eigencentralization_margin", "auc", "average_precision"}
-	w := netio.NewTableWriter(out, format, netio.Table{Columns: columns, Name: "plan", Grouped: grouped(samples)})
+	w := netio.NewTableWriter(out, format, netio.Table{Columns: columns, Name: "plan", About: about, Grouped: grouped(samples)})
 	for g, s := range samples {
 		w.Group = s.Group()
 		for _, o := range outlooks[g] {

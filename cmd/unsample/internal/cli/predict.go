@@ -24,7 +24,9 @@ func (a *app) predictCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "predict SAMPLE",
 		Short: "List the likely ties among unobserved pairs",
-		Long: `Score the pairs that an ego sample left unobserved: those in which neither node is an ego.
+		Long: `Score the pairs that an ego sample or a crawl left unobserved: those in which neither node is an ego.
+Where nominations are one-way, the default also scores the ties that a non-respondent would have
+added to a respondent. With --ties directed, a pair runs from a non-respondent to whom it would name.
 With --group, each group gets a list of its own. GraphML and GEXF hold the observed ties too.
 
 ` + sampleHelp + "\n\n" + methodsHelp(),
@@ -115,7 +117,8 @@ func (a *app) preparePrediction(ctx context.Context, chosen link.Method, f *pred
 		a.console.sayf("The ranking is not exact: of %s pairs, only the promising ones were scored (--exact scores all).",
 			count(p.About.Listable))
 	}
-	p.About.Warnings = a.warningsOf(analysis)
+	notes := a.notesOf(analysis)
+	p.About.Assumptions, p.About.Warnings = notes.Assumptions, notes.Warnings
 	return &prediction{p}, nil
 }
 
