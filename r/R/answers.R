@@ -1,11 +1,11 @@
 # Runs a request, and presents what comes back. The generated functions each call one of these.
 
 # With `output` there is no table, and the path stands for the result.
-as_result <- function(answer, request, class = NULL, ...) {
+as_result <- function(answer, request, class = NULL) {
   if (is.null(answer$table)) {
     return(invisible(request$arguments$output))
   }
-  structure(answer$table, details = answer$details, ..., class = c(class, "data.frame"))
+  structure(answer$table, details = answer$details, class = c(class, "data.frame"))
 }
 
 answer_table <- function(request, class = NULL) as_result(run_request(request), request, class)
@@ -16,10 +16,7 @@ answer_degrees <- function(request) answer_table(request, "us_degrees")
 
 answer_evaluate <- function(request) answer_table(request, "us_evaluation")
 
-answer_regress <- function(request) {
-  answer <- run_request(request)
-  as_result(answer, request, "us_fit", summary = answer$summary)
-}
+answer_regress <- function(request) answer_table(request, "us_fit")
 
 answer_report <- function(request) {
   answer <- run_request(request)

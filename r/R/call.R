@@ -8,13 +8,13 @@ request <- function(name, frame, inputs) {
   list(name = name, arguments = Filter(Negate(is.null), arguments), inputs = inputs)
 }
 
-# Runs a request, and returns what came back: a `table`, `details`, `content` and the `summary`.
+# Runs a request, and returns what came back: a `table`, its `details`, or the `content` of a page or folder.
 # on_draw gets each draw, as a list with a network for each group, and the child process.
 run_request <- function(request, on_draw = NULL) {
   child <- start_command()
   on.exit(stop_command(child))
   kinds <- send_request(child, request)
-  answer <- list(summary = character())
+  answer <- list()
   networks <- list()
   repeat {
     header <- receive_message(child)
@@ -42,10 +42,7 @@ take_message <- function(answer, header, kinds, quiet) {
     error = fail(text, usage = isTRUE(header$usage)),
     warning = warn(text),
     progress = message(text, appendLF = FALSE),
-    say = {
-      answer$summary <- c(answer$summary, text)
-      if (!quiet) message(text)
-    },
+    say = if (!quiet) message(text),
     table = answer$table <- decode_table(header$columns, kinds, blank = ""),
     details = answer$details <- jsonlite::parse_json(text),
     answer$content <- header$columns[[1]]$data

@@ -210,6 +210,9 @@ us_stats <- function(
   wide = FALSE,
   transmissibility = NULL,
   mixing = NULL,
+  bands = NULL,
+  alter_column = NULL,
+  margins = NULL,
   plug_in = FALSE,
   level = NULL,
   method = NULL,
@@ -254,7 +257,7 @@ us_stats <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_table(request("stats", environment(), c("sample", "sampled", "nodes", "alter_ties")))
+  answer_table(request("stats", environment(), c("sample", "margins", "sampled", "nodes", "alter_ties")))
 }
 
 us_nodes <- function(
@@ -355,6 +358,111 @@ us_impute <- function(
   workers = NULL
 ) {
   answer_impute(request("impute", environment(), c("sample", "sampled", "nodes", "alter_ties")))
+}
+
+us_regress <- function(
+  sample,
+  formula = NULL,
+  data = NULL,
+  no_group_effects = FALSE,
+  transmissibility = NULL,
+  draws = NULL,
+  level = NULL,
+  method = NULL,
+  rank = NULL,
+  time_limit = NULL,
+  no_attributes = FALSE,
+  design = NULL,
+  sampled = NULL,
+  sampled_from_source = FALSE,
+  rate = NULL,
+  nodes = NULL,
+  population = NULL,
+  group = NULL,
+  missing = NULL,
+  real_ids = NULL,
+  ties = NULL,
+  mode = NULL,
+  attributes = NULL,
+  layout = NULL,
+  columns = NULL,
+  id_column = NULL,
+  relation = NULL,
+  encoding = NULL,
+  response = NULL,
+  symmetrised = FALSE,
+  reporting_rate = NULL,
+  max_nominations = NULL,
+  total = NULL,
+  weights = NULL,
+  strata = NULL,
+  clusters = NULL,
+  known_ties = FALSE,
+  anonymous = FALSE,
+  alter_id = NULL,
+  alter_ties = NULL,
+  walk = NULL,
+  walk_id = NULL,
+  format = NULL,
+  max_memory = NULL,
+  output = NULL,
+  quiet = FALSE,
+  seed = NULL,
+  workers = NULL
+) {
+  answer_regress(request("regress", environment(), c("sample", "data", "sampled", "nodes", "alter_ties")))
+}
+
+us_choose <- function(
+  sample,
+  for_ = NULL,
+  top = NULL,
+  eligible = NULL,
+  transmissibility = NULL,
+  draws = NULL,
+  method = NULL,
+  rank = NULL,
+  time_limit = NULL,
+  no_attributes = FALSE,
+  design = NULL,
+  sampled = NULL,
+  sampled_from_source = FALSE,
+  rate = NULL,
+  nodes = NULL,
+  population = NULL,
+  group = NULL,
+  missing = NULL,
+  real_ids = NULL,
+  ties = NULL,
+  mode = NULL,
+  attributes = NULL,
+  layout = NULL,
+  columns = NULL,
+  id_column = NULL,
+  relation = NULL,
+  encoding = NULL,
+  response = NULL,
+  symmetrised = FALSE,
+  reporting_rate = NULL,
+  max_nominations = NULL,
+  total = NULL,
+  weights = NULL,
+  strata = NULL,
+  clusters = NULL,
+  known_ties = FALSE,
+  anonymous = FALSE,
+  alter_id = NULL,
+  alter_ties = NULL,
+  walk = NULL,
+  walk_id = NULL,
+  format = NULL,
+  max_memory = NULL,
+  output = NULL,
+  quiet = FALSE,
+  seed = NULL,
+  workers = NULL
+) {
+  answer_table(request("choose", environment(), c("sample", "sampled", "nodes", "alter_ties")))
 }
 
 us_plan <- function(

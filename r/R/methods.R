@@ -22,6 +22,8 @@ confint.us_fit <- function(object, parm, level = attr(object, "details")$level, 
   if (missing(parm)) intervals else intervals[parm, , drop = FALSE]
 }
 
+nobs.us_fit <- function(object, ...) attr(object, "details")$n
+
 summary.us_fit <- function(object, ...) object
 
 print.us_fit <- function(x, digits = max(3, getOption("digits") - 3), ...) {
@@ -29,9 +31,19 @@ print.us_fit <- function(x, digits = max(3, getOption("digits") - 3), ...) {
   if (is.null(details)) { # a part of the table
     return(NextMethod())
   }
-  cat("Formula: ", details$formula, "\n\nCoefficients, with ", 100 * details$level, "% intervals:\n", sep = "")
-  print(data.frame(as.list(x)[names(x) != "term"], row.names = x$term, check.names = FALSE), digits = digits)
-  writeLines(c("", strwrap(attr(x, "summary"))))
+  cat(
+    "Formula: ", details$formula, "\nRows: ", details$n, " of ", details$rows_in_all, " ", details$unit, "s\n\n",
+    "Coefficients, with ", 100 * details$level, "% intervals; the naive ones use only the ties seen:\n",
+    sep = ""
+  )
+  table <- cbind(
+    estimate = coef(x),
+    `std. error` = vapply(details$standard_errors[x$term], function(error) error %||% NA, 0),
+    low = x$low,
+    high = x$high,
+    naive = vapply(details$naive[x$term], function(naive) naive$estimate %||% NA, 0)
+  )
+  print(table, digits = digits, na.print = "")
   invisible(x)
 }
 

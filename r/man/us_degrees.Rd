@@ -5,7 +5,8 @@
 \title{Estimate the degree distribution and the epidemic threshold}
 \description{
 Estimate the degree distribution, its moments, the largest eigenvalue and the epidemic
-threshold. CSV holds the distribution; \code{format = "json"} holds everything.
+threshold. CSV holds the distribution; \code{format = "json"} holds everything. A directed
+network has a distribution for each direction, and a two-mode one for each mode.
 
 The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
 graph, a result of \code{us_sample()}, or the path of a file or folder. A list of ties does

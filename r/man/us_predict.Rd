@@ -21,6 +21,8 @@ not show who was asked or how many people there are, so add \code{sampled}, and 
   aa       Adamic-Adar: shared egos weighted by 1/log degree; instant
   jaccard  shared egos over the egos that named either node; instant
   dp       degree product: suits networks ruled by hubs; instant
+  l3       paths of length three; the simple index for two modes; time nodes²
+  returned returns every nomination; the simple remedy for directed ties; time nodes²
   cur      subspace estimation without the rank limit; overfits; time egos³, memory nodes²
   ns       neighbourhood smoothing; suits high sampling rates; memory nodes²
   mc       nuclear-norm matrix completion; suits dense networks; time nodes³, memory nodes²

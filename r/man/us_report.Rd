@@ -7,9 +7,11 @@
 Run the whole analysis, and give it as one web page that works offline and makes no
 request of any kind.
 
+Its address holds the view, as in report.html#group=45&node=P072.
+
 The page holds ids and attributes. \code{anonymize} leaves those out, and the names of groups
-and files. It still draws the network, whose shape may mean something to those who know
-it.
+and files. It still shows the ties and the size of each group, which may mean something
+to those who know them.
 
 The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
 graph, a result of \code{us_sample()}, or the path of a file or folder. A list of ties does
@@ -81,7 +83,7 @@ us_report(
 \arguments{
   \item{sample}{the ties: a table, a matrix, a graph, a sample or a path}
   \item{anonymize}{leave out ids, the attributes of single nodes, and the names of groups and files}
-  \item{title}{title of the page (default What the sample shows of the network)}
+  \item{title}{title of the page}
   \item{top}{list the K likeliest ties of each group, up to 8,000 in all (default 1000)}
   \item{no_attributes}{do not use the roster's attributes to predict ties}
   \item{level}{confidence level of the intervals (default 0.95)}

@@ -45,6 +45,9 @@ us_stats(
   wide = FALSE,
   transmissibility = NULL,
   mixing = NULL,
+  bands = NULL,
+  alter_column = NULL,
+  margins = NULL,
   plug_in = FALSE,
   level = NULL,
   method = NULL,
@@ -96,6 +99,10 @@ us_stats(
   \item{wide}{give one row for each group, with three columns for each term}
   \item{transmissibility}{the chance that a tie passes it on, for outbreak_size}
   \item{mixing}{also estimate the ties between the values of this roster attribute}
+  \item{bands}{for \code{mixing}: the lower ends of bands of a number, as in 0,5,18,65}
+  \item{alter_column}{for \code{mixing}: the column with the attribute of anonymous alters, and any whose mean
+    stands in for it}
+  \item{margins}{for \code{mixing}: a table with each class and its count in the population}
   \item{plug_in}{give plug-in estimates for the default method too}
   \item{level}{confidence level of the intervals (default 0.95)}
   \item{method}{link method; \code{?us_predict} lists them (default auto)}

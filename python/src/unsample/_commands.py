@@ -20,6 +20,8 @@ __all__ = [
     "stats",
     "nodes",
     "impute",
+    "regress",
+    "choose",
     "plan",
     "evaluate",
     "sample",
@@ -242,9 +244,11 @@ def report(
     """Run the whole analysis, and give it as one web page that works offline and makes no
     request of any kind.
 
+    Its address holds the view, as in report.html#group=45&node=P072.
+
     The page holds ids and attributes. `anonymize` leaves those out, and the names of groups
-    and files. It still draws the network, whose shape may mean something to those who know
-    it.
+    and files. It still shows the ties and the size of each group, which may mean something
+    to those who know them.
 
     The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
     graph, a result of `unsample.sample()`, or the path of a file or folder. A list of ties
@@ -270,7 +274,7 @@ def report(
         sample: the ties: a table, a matrix, a graph, a sample or a path
         anonymize: leave out ids, the attributes of single nodes, and the names of groups and
             files
-        title: title of the page (default What the sample shows of the network)
+        title: title of the page
         top: list the K likeliest ties of each group, up to 8,000 in all (default 1000)
         no_attributes: do not use the roster's attributes to predict ties
         level: confidence level of the intervals (default 0.95)
@@ -398,6 +402,8 @@ def predict(
       aa       Adamic-Adar: shared egos weighted by 1/log degree; instant
       jaccard  shared egos over the egos that named either node; instant
       dp       degree product: suits networks ruled by hubs; instant
+      l3       paths of length three; the simple index for two modes; time nodes²
+      returned returns every nomination; the simple remedy for directed ties; time nodes²
       cur      subspace estimation without the rank limit; overfits; time egos³, memory nodes²
       ns       neighbourhood smoothing; suits high sampling rates; memory nodes²
       mc       nuclear-norm matrix completion; suits dense networks; time nodes³, memory nodes²
@@ -525,7 +531,8 @@ def degrees(
     workers: int | None = None,
 ) -> Degrees:
     """Estimate the degree distribution, its moments, the largest eigenvalue and the epidemic
-    threshold. CSV holds the distribution; `format="json"` holds everything.
+    threshold. CSV holds the distribution; `format="json"` holds everything. A directed
+    network has a distribution for each direction, and a two-mode one for each mode.
 
     The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
     graph, a result of `unsample.sample()`, or the path of a file or folder. A list of ties
@@ -623,6 +630,9 @@ def stats(
     wide: bool = False,
     transmissibility: float | None = None,
     mixing: Text | None = None,
+    bands: Values | None = None,
+    alter_column: Values | None = None,
+    margins: Data | None = None,
     plug_in: bool = False,
     level: float | None = None,
     method: Text | None = None,
@@ -707,6 +717,10 @@ def stats(
         wide: give one row for each group, with three columns for each term
         transmissibility: the chance that a tie passes it on, for outbreak_size
         mixing: also estimate the ties between the values of this roster attribute
+        bands: for `mixing`: the lower ends of bands of a number, as in 0,5,18,65
+        alter_column: for `mixing`: the column with the attribute of anonymous alters, and any
+            whose mean stands in for it
+        margins: for `mixing`: a table with each class and its count in the population
         plug_in: give plug-in estimates for the default method too
         level: confidence level of the intervals (default 0.95)
         method: link method; `help(unsample.predict)` lists them (default auto)
@@ -768,7 +782,7 @@ def stats(
             wide=True)
         unsample.stats("network.csv", design="whole", statistics="all", transmissibility=0.2)
     """
-    request = Request("stats", locals(), ["sample", "sampled", "nodes", "alter_ties"])
+    request = Request("stats", locals(), ["sample", "margins", "sampled", "nodes", "alter_ties"])
     return _answers.table(request)
 
 
@@ -1018,6 +1032,281 @@ def impute(
     return _answers.impute(request)
 
 
+def regress(
+    sample: Data,
+    *,
+    formula: Text | None = None,
+    data: Data | None = None,
+    no_group_effects: bool = False,
+    transmissibility: float | None = None,
+    draws: int | None = None,
+    level: float | None = None,
+    method: Text | None = None,
+    rank: int | None = None,
+    time_limit: float | str | None = None,
+    no_attributes: bool = False,
+    design: Text | None = None,
+    sampled: Data | None = None,
+    sampled_from_source: bool = False,
+    rate: float | None = None,
+    nodes: Data | None = None,
+    population: int | None = None,
+    group: Text | None = None,
+    missing: Values | None = None,
+    real_ids: Values | None = None,
+    ties: Text | None = None,
+    mode: Text | None = None,
+    attributes: Values | None = None,
+    layout: Text | None = None,
+    columns: Values | None = None,
+    id_column: Text | None = None,
+    relation: Text | None = None,
+    encoding: Text | None = None,
+    response: Text | None = None,
+    symmetrised: bool = False,
+    reporting_rate: Text | None = None,
+    max_nominations: int | None = None,
+    total: Text | None = None,
+    weights: Text | None = None,
+    strata: Text | None = None,
+    clusters: Text | None = None,
+    known_ties: bool = False,
+    anonymous: bool = False,
+    alter_id: Text | None = None,
+    alter_ties: Data | None = None,
+    walk: Text | None = None,
+    walk_id: Text | None = None,
+    format: Text | None = None,
+    max_memory: Text | None = None,
+    output: StrPath | None = None,
+    quiet: bool = False,
+    seed: int | None = None,
+    workers: int | None = None,
+) -> Fit:
+    """Fit a linear model by least squares, with intervals that include what was not seen of
+    the network. The naive estimate, from the ties seen, is printed beside it.
+
+    Columns come from the roster or from `data`. The rows are nodes, with an effect for each
+    group and errors clustered by group. They are groups if the outcome has one value for
+    each, or is mean(COLUMN). peer_mean of the outcome is a peer effect, and is
+    instrumented. The link model sees only the columns on the formula's right side and any
+    in `attributes`, and never the outcome.
+
+    Terms of a node:
+      degree in_degree out_degree centrality clustering betweenness closeness
+      pagerank diffusion[(ROUNDS[,CHANCE])] peer_mean(COLUMN) peer_sum(COLUMN)
+    Terms of a group:
+      ties density triangles clustering eigencentralization assortativity nodes
+      mean_degree largest_eigenvalue local_clustering path_length giant_component
+      isolates modularity support reciprocity transitivity four_cycle_closure
+      outbreak_size mean(X[,FLAG])
+
+    The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
+    graph, a result of `unsample.sample()`, or the path of a file or folder. A list of ties
+    does not show who was asked or how many people there are, so add `sampled`, and one of
+    `nodes`, `population` and `rate`.
+
+    Args:
+        sample: the ties: a table, a matrix, a graph, a sample or a path
+        formula: the model, as 'OUTCOME ~ TERM + TERM'
+        data: table of further columns, with a row for each node or each group
+        no_group_effects: give all groups one intercept
+        transmissibility: the chance that a tie passes it on, for outbreak_size
+        draws: completed networks to average over (default 60, and fewer for a large network)
+        level: confidence level of the intervals (default 0.95)
+        method: link method; `help(unsample.predict)` lists them (default auto)
+        rank: rank of se or rdpg, or blocks of sbm (default: by cross-validation)
+        time_limit: time budget of one fit of mc, ergm or rdpg (default 10m0s)
+        no_attributes: do not use the roster's attributes
+        design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
+            crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
+        sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_from_source: take the sampled nodes from the first column of the ties
+        rate: sampled share, in (0, 1]
+        nodes: roster table of the whole population: an id column, then attributes
+        population: number of nodes in the whole network, over all groups
+        group: column that parts the file into networks, such as village; ids may restart in
+            each
+        missing: codes that stand for nobody, such as 0,-99 (blanks and NA always do)
+        real_ids: ids that look like such codes but are people
+        ties: what a tie is: either end's nomination, both ends', or directed (default either)
+        mode: roster column that parts a two-mode network
+        attributes: roster columns that models may use (default: all)
+        layout: edges, wide or matrix (default: recognised)
+        columns: source,target columns, or id,friend*, by name or number, where the header
+            leaves doubt
+        id_column: column of ids in the roster and the list of sampled nodes
+        relation: column in which 0 means no tie, or one of the networks in a file
+        encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
+            order mark says)
+        response: random, or degree if answering may depend on degree and attributes (default:
+            degree, unless drawn or weighted)
+        symmetrised: nominations were merged into ties without direction
+        reporting_rate: chance that a respondent names a given tie, or estimate; adds the ties
+            that neither end reported
+        max_nominations: the most people that a respondent could name
+        total: column with each respondent's number of ties in all
+        weights: column with each respondent's sampling weight
+        strata: column with the stratum within which each respondent was drawn
+        clusters: column with the cluster in which each respondent was drawn
+        known_ties: take ties between two unsampled nodes as known
+        anonymous: alters are not identified across respondents
+        alter_id: column that identifies alters across respondents
+        alter_ties: table of the ties among each respondent's anonymous alters
+        walk: kind of walk: simple, or mh for Metropolis-Hastings (default simple)
+        walk_id: column that tells several walks apart
+        format: the format of `output`, where its name does not say
+        max_memory: memory budget, such as 2GiB (default: 90% of the machine's or container's)
+        output: write the result to this path instead of returning it
+        quiet: print no progress and no summary, only warnings and errors
+        seed: seed of every random choice (default 0)
+        workers: cores to use (default: all)
+
+    Returns:
+        A fitted model, for coef and confint.
+
+    Examples:
+        unsample.regress("sample-dir", data="outcomes.csv",
+            formula="y~age+degree+peer_mean(treated)")
+        unsample.regress("sample-dir", formula="y~age+peer_mean(y)")
+        unsample.regress("villages-dir", data="villages.csv",
+            formula="takeup~nodes+mean(diffusion,leader)")
+    """
+    request = Request("regress", locals(), ["sample", "data", "sampled", "nodes", "alter_ties"])
+    return _answers.regress(request)
+
+
+def choose(
+    sample: Data,
+    *,
+    for_: Text | None = None,
+    top: int | None = None,
+    eligible: Text | None = None,
+    transmissibility: float | None = None,
+    draws: int | None = None,
+    method: Text | None = None,
+    rank: int | None = None,
+    time_limit: float | str | None = None,
+    no_attributes: bool = False,
+    design: Text | None = None,
+    sampled: Data | None = None,
+    sampled_from_source: bool = False,
+    rate: float | None = None,
+    nodes: Data | None = None,
+    population: int | None = None,
+    group: Text | None = None,
+    missing: Values | None = None,
+    real_ids: Values | None = None,
+    ties: Text | None = None,
+    mode: Text | None = None,
+    attributes: Values | None = None,
+    layout: Text | None = None,
+    columns: Values | None = None,
+    id_column: Text | None = None,
+    relation: Text | None = None,
+    encoding: Text | None = None,
+    response: Text | None = None,
+    symmetrised: bool = False,
+    reporting_rate: Text | None = None,
+    max_nominations: int | None = None,
+    total: Text | None = None,
+    weights: Text | None = None,
+    strata: Text | None = None,
+    clusters: Text | None = None,
+    known_ties: bool = False,
+    anonymous: bool = False,
+    alter_id: Text | None = None,
+    alter_ties: Data | None = None,
+    walk: Text | None = None,
+    walk_id: Text | None = None,
+    format: Text | None = None,
+    max_memory: Text | None = None,
+    output: StrPath | None = None,
+    quiet: bool = False,
+    seed: int | None = None,
+    workers: int | None = None,
+) -> Result:
+    """Choose people one at a time, by their mean gain over completed networks. Each gain adds
+    to those of the people above it. A survey of groups has a choice in each.
+
+      `for_="reach"`        people reached: the seeds and their contacts, or with
+                         `transmissibility` all to whom news spreads
+      `for_="vaccination"`  infections averted in a large outbreak; by default each case
+                         would lead to two more
+      `for_="interviews"`   ties newly shown, by asking people who have not answered
+
+    The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
+    graph, a result of `unsample.sample()`, or the path of a file or folder. A list of ties
+    does not show who was asked or how many people there are, so add `sampled`, and one of
+    `nodes`, `population` and `rate`.
+
+    Args:
+        sample: the ties: a table, a matrix, a graph, a sample or a path
+        for_: the purpose: reach, vaccination, interviews
+        top: how many to choose, in each group (default 10)
+        eligible: roster column that marks who may be chosen, or COLUMN=VALUE
+        transmissibility: the chance that a tie passes it on, news or an infection
+        draws: completed networks to average over (default 100, and fewer for a large network)
+        method: link method; `help(unsample.predict)` lists them (default auto)
+        rank: rank of se or rdpg, or blocks of sbm (default: by cross-validation)
+        time_limit: time budget of one fit of mc, ergm or rdpg (default 10m0s)
+        no_attributes: do not use the roster's attributes
+        design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
+            crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
+        sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_from_source: take the sampled nodes from the first column of the ties
+        rate: sampled share, in (0, 1]
+        nodes: roster table of the whole population: an id column, then attributes
+        population: number of nodes in the whole network, over all groups
+        group: column that parts the file into networks, such as village; ids may restart in
+            each
+        missing: codes that stand for nobody, such as 0,-99 (blanks and NA always do)
+        real_ids: ids that look like such codes but are people
+        ties: what a tie is: either end's nomination, both ends', or directed (default either)
+        mode: roster column that parts a two-mode network
+        attributes: roster columns that models may use (default: all)
+        layout: edges, wide or matrix (default: recognised)
+        columns: source,target columns, or id,friend*, by name or number, where the header
+            leaves doubt
+        id_column: column of ids in the roster and the list of sampled nodes
+        relation: column in which 0 means no tie, or one of the networks in a file
+        encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
+            order mark says)
+        response: random, or degree if answering may depend on degree and attributes (default:
+            degree, unless drawn or weighted)
+        symmetrised: nominations were merged into ties without direction
+        reporting_rate: chance that a respondent names a given tie, or estimate; adds the ties
+            that neither end reported
+        max_nominations: the most people that a respondent could name
+        total: column with each respondent's number of ties in all
+        weights: column with each respondent's sampling weight
+        strata: column with the stratum within which each respondent was drawn
+        clusters: column with the cluster in which each respondent was drawn
+        known_ties: take ties between two unsampled nodes as known
+        anonymous: alters are not identified across respondents
+        alter_id: column that identifies alters across respondents
+        alter_ties: table of the ties among each respondent's anonymous alters
+        walk: kind of walk: simple, or mh for Metropolis-Hastings (default simple)
+        walk_id: column that tells several walks apart
+        format: the format of `output`, where its name does not say
+        max_memory: memory budget, such as 2GiB (default: 90% of the machine's or container's)
+        output: write the result to this path instead of returning it
+        quiet: print no progress and no summary, only warnings and errors
+        seed: seed of every random choice (default 0)
+        workers: cores to use (default: all)
+
+    Returns:
+        A data frame with the command's columns.
+
+    Examples:
+        unsample.choose("sample-dir", for_="reach", top=10, eligible="adult")
+        unsample.choose("sample-dir", for_="vaccination", top=50, transmissibility=0.15)
+        unsample.choose("sample-dir", for_="interviews", top=30, output="next.csv")
+    """
+    request = Request("choose", locals(), ["sample", "sampled", "nodes", "alter_ties"])
+    return _answers.table(request)
+
+
 def plan(
     pilot: Data | None = None,
     *,
@@ -1216,6 +1505,8 @@ def evaluate(
       aa       Adamic-Adar: shared egos weighted by 1/log degree; instant
       jaccard  shared egos over the egos that named either node; instant
       dp       degree product: suits networks ruled by hubs; instant
+      l3       paths of length three; the simple index for two modes; time nodes²
+      returned returns every nomination; the simple remedy for directed ties; time nodes²
       cur      subspace estimation without the rank limit; overfits; time egos³, memory nodes²
       ns       neighbourhood smoothing; suits high sampling rates; memory nodes²
       mc       nuclear-norm matrix completion; suits dense networks; time nodes³, memory nodes²

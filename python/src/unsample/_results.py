@@ -59,9 +59,15 @@ class Fit(_Described):
         return self.set_index("term")[["low", "high"]]
 
     def _text(self) -> str:
-        table = self.set_index("term").rename_axis(None).to_string(float_format="{:.4g}".format, na_rep="")
-        heading = f"Coefficients, with {100 * self.details['level']:g}% intervals:"
-        return "\n".join([f"Formula: {self.details['formula']}", "", heading, table, "", *self.summary]).rstrip()
+        fit, table = self.details, self.set_index("term").rename_axis(None)
+        table.insert(1, "std. error", pd.Series(fit["standard_errors"], dtype=float))
+        table["naive"] = pd.Series({term: naive["estimate"] for term, naive in fit["naive"].items()}, dtype=float)
+        return (
+            f"Formula: {fit['formula']}\n"
+            f"Rows: {fit['n']} of {fit['rows_in_all']} {fit['unit']}s\n\n"
+            f"Coefficients, with {100 * fit['level']:g}% intervals; the naive ones use only the ties seen:\n"
+            + table.to_string(float_format="{:.4g}".format, na_rep="")
+        )
 
 
 class _OwnPlot:

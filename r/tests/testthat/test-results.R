@@ -15,7 +15,8 @@ test_that("a regression is a fitted model", {
   expect_identical(coef(fit)[["degree"]], fit$estimate[fit$term == "degree"])
   expect_identical(dimnames(confint(fit, "age")), list("age", c("5 %", "95 %")))
   expect_error(confint(fit, level = 0.99), "fit the model again")
-  expect_output(print(fit), "with 90% intervals")
+  expect_output(print(fit), "Rows: 320 of 320 nodes.*with 90% intervals.*naive")
+  expect_identical(nobs(fit), 320L)
 })
 
 test_that("one's own path length agrees with the built-in term", {

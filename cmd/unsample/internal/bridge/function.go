@@ -143,7 +143,7 @@ func (f function) flags() (list []argument) {
 		case flag.Name == "output" || strings.HasPrefix(help, "also write"):
 			a.Kind = "path"
 		case placeholder == "file":
-			a.Kind, a.Help = "data", strings.Replace(a.Help, "file", "table", 1)
+			a.Kind, a.Help = "data", dataHelp.Replace(a.Help)
 		}
 		a.Help = cmp.Or(sharedHelp[flag.Name], a.Help)
 		list = append(list, a)
@@ -152,6 +152,9 @@ func (f function) flags() (list []argument) {
 	f.InheritedFlags().VisitAll(add)
 	return list
 }
+
+// dataHelp rewords the help of a flag that takes a file. Such an argument takes one table.
+var dataHelp = strings.NewReplacer("file", "table", "; may be repeated", "")
 
 // sharedHelp replaces the help that speaks of standard output.
 var sharedHelp = map[string]string{

@@ -40,7 +40,7 @@ group's network at a time.
 			if r.table, err = a.estimateOwn(ctx, analysis); err != nil {
 				return err
 			}
-			r.warnings = a.warningsOf(analysis)
+			r.assumptions, r.warnings = analysis.Assumptions(), a.warningsOf(analysis)
 			return a.writeResult(ctx, func(out io.Writer) error { return r.write(out, a.resultFormat()) })
 		}),
 	}
