@@ -35,7 +35,7 @@ func closuresOf(ctx context.Context, s *sample.Sample) (closures []closure, walk
 		// Lists that were cut short show only some of the common contacts.
 		return float64(len(common)) * m.Degrees[u] / float64(s.Graph.Degree(u)) * m.Degrees[v] / float64(s.Graph.Degree(v))
 	}
-	if visits := s.Order(); m.Gait == frontier.Walking {
+	if visits := s.Order(); m.Gait == frontier.Walking && !m.CutShort {
 		for i := 0; i+1 < len(visits) && ctx.Err() == nil; i += len(visits)/(5*mostNodes) + 1 {
 			if u, v := visits[i], visits[i+1]; s.Graph.Has(u, v) {
 				t := shared(u, v)
@@ -56,10 +56,11 @@ func closuresOf(ctx context.Context, s *sample.Sample) (closures []closure, walk
 		}
 		sum, count := 0.0, 0.0
 		for j := 0; j < len(queried); j += len(queried)/mostNeighbors + 1 {
-			sum, count = sum+shared(u, queried[j]), count+1
+			weight := weights[int(m.Degrees[queried[j]])]
+			sum, count = sum+weight*shared(u, queried[j]), count+weight
 		}
 		if degree := m.Degrees[u]; count > 0 || degree < 2 {
-			closures = append(closures, closure{weights[int(degree)], degree, sum / max(count, 1)})
+			closures = append(closures, closure{weights[int(degree)], degree, sum / max(count, 1e-9)})
 		}
 	}
 	return closures, false, ctx.Err()

@@ -40,16 +40,18 @@ func newExpectedTies(s *sample.Sample, workers int) *expectedTies {
 	}
 	copy(e.hidden, hidden)
 	for v := range graph.Node(g.Nodes()) {
-		if listed := float64(g.Degree(v)); s.IsSampled(v) {
-			e.hidden[v] = m.Degrees[v] - listed
-		} else if listed > 0 {
-			e.perNamer[v] = e.hidden[v] / listed
+		if s.IsSampled(v) {
+			e.hidden[v], e.scratch[v] = m.Degrees[v]-float64(g.Degree(v)), 1
 		}
+	}
+	g.Multiply(workers, e.perNamer, e.scratch)
+	for v, namers := range e.perNamer {
+		e.perNamer[v] = min(namers, 1) * e.hidden[v] / max(namers, 1)
 	}
 	e.hiddenEnds = floats.Sum(e.hidden) + unnamed*max(0, Population(s).Value-float64(g.Nodes()))
 	g.Multiply(workers, e.perList, e.perNamer)
 	for v, sum := range e.perList {
-		if sum > 0 {
+		if e.perList[v] = 0; sum > 0 && s.IsSampled(graph.Node(v)) {
 			e.perList[v] = 1 / sum
 		}
 	}
@@ -98,7 +100,7 @@ func (*crawl) Eigenvalue(ctx context.Context, s *sample.Sample, env run.Env) (in
 	m := interval.Measured{Value: max(value, floor, ends/population), Floor: floor}
 	// The part that is added to what was seen may be misjudged, and a denser core may lie among the ties not seen.
 	unseen := max(0, 1-2*float64(s.Graph.Ties())/ends)
-	added, elsewhere := fitted.CrawlAddedError.Value*(m.Value-floor), fitted.CrawlCoreError.Value*m.Value*unseen*unseen
+	added, elsewhere := fitted.CrawlAddedError.Value*(m.Value-floor), fitted.CrawlCoreError.Value*m.Value*math.Pow(unseen, 1.5)
 	m.AddEstimate(added*added+elsewhere*elsewhere, frontier.Freedom)
 	return m, err
 }

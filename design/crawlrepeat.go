@@ -12,7 +12,11 @@ import (
 // Repeat implements Repeater. It queries as many nodes, in the manner that the order of s shows,
 // and cuts lists short where s had them cut.
 func (c *crawl) Repeat(s *sample.Sample, whole graph.Network, rng *rand.Rand) (*sample.Sample, error) {
-	m, crawler := modelOf(s), newCrawler(whole, min(len(s.Sampled()), whole.Graph.Nodes()), rng)
+	m, listed, cut := modelOf(s), whole, modelOf(s).CutShort && s.AddsUnreported()
+	if cut {
+		listed = cutShort(whole, longestCutList(s), rng)
+	}
+	crawler := newCrawler(listed, min(len(s.Sampled()), whole.Graph.Nodes()), rng)
 	switch {
 	case m.Gait == frontier.Walking:
 		crawler.walk()
@@ -28,13 +32,19 @@ func (c *crawl) Repeat(s *sample.Sample, whole graph.Network, rng *rand.Rand) (*
 	default:
 		crawler.forestFire()
 	}
-	repeated := crawled(c, whole, crawler.order, crawler.walkStarts)
+	repeated := crawled(c, listed, crawler.order, crawler.walkStarts)
 	spec := repeated.Spec()
 	spec.Withheld = s.Spec().Withheld
-	if m.CutShort && s.AddsUnreported() {
-		return cutShort(whole, spec, longestList(s), rng), nil
+	if !cut {
+		return sample.Assemble(repeated.Network, spec), nil
 	}
-	return sample.Assemble(repeated.Network, spec), nil
+	for _, v := range spec.Sampled {
+		spec.Answers = append(spec.Answers, sample.Answer{Total: float64(len(listOf(whole, v))), HasTotal: true})
+	}
+	if whole.Arcs == nil {
+		spec.Ties = sample.Either
+	}
+	return sample.Assemble(spec.Ties.Apply(whole, repeated.Arcs), spec), nil
 }
 
 // interview asks random nodes, and then those that they named most often.
@@ -51,7 +61,7 @@ func (c *crawler) interview(respondents int) {
 	c.breadthFirst()
 }
 
-func longestList(s *sample.Sample) (longest int) {
+func longestCutList(s *sample.Sample) (longest int) {
 	for i, v := range s.Sampled() {
 		if s.Reported(i) > float64(s.Named(v)) {
 			longest = max(longest, s.Named(v))
@@ -60,20 +70,14 @@ func longestList(s *sample.Sample) (longest int) {
 	return longest
 }
 
-// cutShort returns the crawl in which each node lists only so many of its ties, and says how many it has.
-func cutShort(whole graph.Network, spec sample.Spec, longest int, rng *rand.Rand) *sample.Sample {
+// cutShort returns the directed network in which each node lists only so many of its ties.
+func cutShort(whole graph.Network, longest int, rng *rand.Rand) graph.Network {
 	var arcs []graph.Pair
-	listed := make([]bool, whole.Graph.Nodes())
-	for _, v := range spec.Sampled {
+	for v := range graph.Node(whole.Graph.Nodes()) {
 		list := listOf(whole, v)
-		spec.Answers = append(spec.Answers, sample.Answer{Total: float64(len(list)), HasTotal: true})
-		if !listed[v] {
-			for _, at := range Choose(rng, len(list), min(len(list), longest)) {
-				arcs = append(arcs, graph.Pair{U: v, V: list[at]})
-			}
+		for _, at := range Choose(rng, len(list), min(len(list), longest)) {
+			arcs = append(arcs, graph.Pair{U: v, V: list[at]})
 		}
-		listed[v] = true
 	}
-	spec.Relation, spec.HasDirection = sample.Relation{Arcs: graph.NewDigraph(1, len(listed), arcs)}, true
-	return sample.Assemble(spec.Ties.Apply(whole, spec.Relation.Arcs), spec)
+	return whole.WithArcs(graph.NewDigraph(1, whole.Graph.Nodes(), arcs))
 }
