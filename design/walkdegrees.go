@@ -175,7 +175,7 @@ func (f *walkFit) outsideError() float64 {
 	if f.exact {
 		return 0
 	}
-	return fitted.WalkOutsideError.Value * math.Hypot(f.outside(), f.unreachable)
+	return fitted.CrawlOutsideError.Value * math.Hypot(f.outside(), f.unreachable)
 }
 
 // measureAll is measure for a quantity to which the nodes out of the walk's range contribute.

@@ -124,7 +124,7 @@ func (m *Model) OutsideError(population float64) float64 {
 	if m.Population.Variance() > 0 {
 		unreachable = fitted.UnreachableUnknown.Value
 	}
-	return fitted.CrawlOutsideError.Value * math.Hypot(m.Outside(population), unreachable)
+	return fitted.CrawlOutsideError.Value * math.Hypot(square(m.Outside(population)), unreachable)
 }
 
 // Ends estimates the sum of the degrees in a population of the given size.
@@ -141,21 +141,29 @@ func (m *Model) Ends(population float64) interval.Measured {
 	ends, variance := m.modelledEnds(population)
 	if m.strata != nil {
 		// The walk's own estimate is consistent, so it takes over as it becomes the more precise.
-		stratified, noise := m.strata.ends(population)
-		share := variance / (variance + noise + 1e-12)
-		ends = math.Pow(ends, 1-share) * math.Pow(stratified, share)
+		size := m.towardsRange(population, m.confined(population))
+		stratified, noise := m.strata.ends(size)
+		share := variance / (variance + noise + square(m.OutsideError(population)) + 1e-12)
+		ends = math.Pow(ends, 1-share) * math.Pow(stratified*population/size, share)
 		variance = max(variance*fitted.WalkModelShare.Value, noise)
 	}
 	variance += square(m.OutsideError(population))
 	return withError(min(max(ends, floor), population*(population-1)), floor, variance)
 }
 
+// towardsRange moves a population's size towards that of the crawl's range, by a share of the way in its logarithm.
+func (m *Model) towardsRange(population, share float64) float64 {
+	return population * math.Pow(1-m.Outside(population), share)
+}
+
+// confined says from 0 to 1 how surely the crawl was shut in. A range that seems only somewhat too small
+// is more often a low estimate.
+func (m *Model) confined(population float64) float64 { return math.Pow(m.Outside(population), 4) }
+
 // modelled returns the size of the part of a population that is modelled; the rest is taken to be like it.
-// That is the crawl's range to the extent that the crawl has exhausted it, and else the whole.
+// That is the crawl's range as far as the crawl was shut in it or has exhausted it, and else the whole.
 func (m *Model) modelled(population float64) float64 {
-	robbins, _ := m.missed()
-	ranged := min(m.reached()+robbins, population)
-	return population * math.Pow(ranged/population, float64(len(m.order))/ranged)
+	return m.towardsRange(population, max(m.confined(population), float64(len(m.order))/m.ranged.Value))
 }
 
 // unnamedDegree returns the mean degree of so many nodes that were never named. The more of them there are beyond

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/fitted"
 	"github.com/unsample/unsample/interval"
 )
 
@@ -86,7 +87,7 @@ func (s *survey) hiddenEnds(population float64) interval.Measured {
 	mean := stat.Mean(hidden, nil)
 	m := interval.Measured{Value: others * mean}
 	for _, ends := range hidden {
-		m.Add((ends-mean)*others/n, population/others)
+		m.Add((ends-mean)*others/n, fitted.SurveyDependence.Value*population/others)
 	}
 	return m
 }
