@@ -142,3 +142,9 @@ func (m Matrix) Mirror(workers int) {
 		}
 	})
 }
+
+// Scale sets dst to factor·x, for rows of two matrices. It also sets as much of dst's padding as x has.
+func Scale(dst []float32, factor float32, x []float32) {
+	size := Pad(len(x))
+	active.combine(dst[:size], x[:size], x[:size], 0, factor, 0)
+}

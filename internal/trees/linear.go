@@ -1,6 +1,7 @@
 package trees
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -50,8 +51,9 @@ func (t *Table) Floors() []float32 {
 
 // Regression says how to fit a Linear logit.
 type Regression struct {
-	// Prior is the model that the fit starts from and shrinks to.
+	// Prior is the model that the fit shrinks to, and starts from unless Start is set.
 	Prior Linear
+	Start *Linear
 	// Ridge is the prior precision of each slope times its feature's spread.
 	Ridge float64
 	// Loose marks the features whose prior has a hundredth of that precision; nil means none.
@@ -65,97 +67,132 @@ type Regression struct {
 // Sigmoid returns the probability with the given logit.
 func Sigmoid(logit float64) float64 { return 1 / (1 + math.Exp(-logit)) }
 
-// design returns the standardised features, with a last column of ones.
-func (r Regression) design(t *Table) (x kernel.Matrix, means, spreads []float32) {
+// design holds the standardised features, with a last column of ones.
+type design struct {
+	x              kernel.Matrix
+	means, spreads []float32
+}
+
+func (r Regression) design(t *Table) design {
 	features := len(t.Columns)
-	x, means, spreads = kernel.NewMatrix(t.Rows(), features+1), make([]float32, features), make([]float32, features)
+	d := design{kernel.NewMatrix(t.Rows(), features+1), make([]float32, features), make([]float32, features)}
+	values := make([][256]float32, features)
 	for f, column := range t.Columns {
-		var counts, values [256]float32
+		var counts [256]int32
 		for _, value := range column {
 			counts[value]++
 		}
 		square := float32(0)
 		for value, count := range counts {
-			values[value] = max(0, float32(value)-r.Prior.Floors[f])
-			means[f] += count * values[value] / float32(t.Rows())
-			square += count * values[value] * values[value] / float32(t.Rows())
+			x, share := max(0, float32(value)-r.Prior.Floors[f]), float32(count)/float32(t.Rows())
+			values[f][value], d.means[f], square = x, d.means[f]+share*x, square+share*x*x
 		}
-		if spreads[f] = float32(math.Sqrt(float64(max(0, square-means[f]*means[f])) + 1)); r.Use != nil && !r.Use[f] {
-			continue
-		}
-		for value := range values {
-			values[value] = (values[value] - means[f]) / spreads[f]
-		}
-		for row, value := range column {
-			x.Data[row*x.Stride+f] = values[value]
+		d.spreads[f] = float32(math.Sqrt(float64(max(0, square-d.means[f]*d.means[f])) + 1))
+		for value, x := range values[f] {
+			if values[f][value] = (x - d.means[f]) / d.spreads[f]; r.Use != nil && !r.Use[f] {
+				values[f][value] = 0
+			}
 		}
 	}
-	for row := range x.Rows {
-		x.Row(row)[features] = 1
+	for row := range t.Rows() {
+		to := d.x.Row(row)
+		for f, column := range t.Columns {
+			to[f] = values[f][column[row]]
+		}
+		to[features] = 1
 	}
-	return x, means, spreads
+	return d
 }
 
-// Fit runs ridge logistic regression by Newton's method: O(rows · features²) a step.
-func (r Regression) Fit(ctx context.Context, t *Table, workers int) (Linear, error) {
-	const mostSteps, interceptRidge = 25, 0.5
-	model := r.Prior
-	if t.Rows() == 0 {
-		return model, nil
+// moved returns the prior plus a change, whose entries are in the design's units.
+func (d design) moved(prior Linear, change []float64) Linear {
+	model := Linear{prior.Intercept + float32(change[len(d.means)]), prior.Floors, slices.Clone(prior.Slopes)}
+	for f := range d.means {
+		slope := float32(change[f]) / d.spreads[f]
+		model.Slopes[f], model.Intercept = model.Slopes[f]+slope, model.Intercept-slope*d.means[f]
 	}
-	features := len(t.Columns)
-	x, means, spreads := r.design(t)
-	ridges := append(slices.Repeat([]float64{r.Ridge}, features), interceptRidge)
+	return model
+}
+
+// changeTo is the inverse of moved.
+func (d design) changeTo(prior, model Linear) (change []float64) {
+	intercept := model.Intercept - prior.Intercept
+	for f := range d.means {
+		slope := model.Slopes[f] - prior.Slopes[f]
+		change, intercept = append(change, float64(slope*d.spreads[f])), intercept+slope*d.means[f]
+	}
+	return append(change, float64(intercept))
+}
+
+// derivatives returns a model's loss, and its Hessian with one more column for the gradient of the likelihood.
+func (d design) derivatives(t *Table, model Linear, workers int) (loss float64, sums *mat.Dense) {
+	const cachedRows = 2048
+	logits, size := t.Apply(model), d.x.Cols
+	sums, weighted := mat.NewDense(size, size+1, nil), kernel.NewMatrix(min(cachedRows, t.Rows()), size+1)
+	for lo := 0; lo < t.Rows(); lo += cachedRows {
+		hi := min(lo+cachedRows, t.Rows())
+		for row := lo; row < hi; row++ {
+			p, weight := Sigmoid(float64(min(max(logits[row], -35), 35))), float64(t.Weights[row])
+			target, to := float64(side(t.Labels[row])), weighted.Row(row-lo)
+			loss -= weight * math.Log(math.Abs(1-target-p))
+			kernel.Scale(to, float32(weight*p*(1-p)), d.x.Row(row))
+			to[size] = float32(weight * (target - p))
+		}
+		sums.Add(sums, kernel.Cross(workers, d.x.Span(lo, hi), weighted.Span(0, hi-lo)))
+	}
+	return loss, sums
+}
+
+func (r Regression) ridges() []float64 {
+	const interceptRidge = 0.5
+	ridges := append(slices.Repeat([]float64{r.Ridge}, len(r.Prior.Slopes)), interceptRidge)
 	for f, loose := range r.Loose {
 		if loose {
 			ridges[f] /= 100
 		}
 	}
-	// The last column of weighted holds the residuals, so one product gives the Hessian and the gradient.
-	weighted, change, step := kernel.NewMatrix(t.Rows(), features+2), mat.NewVecDense(features+1, nil), mat.NewVecDense(features+1, nil)
+	return ridges
+}
+
+// Fit runs ridge logistic regression by Newton's method: O(rows · features²) a step.
+func (r Regression) Fit(ctx context.Context, t *Table, workers int) (Linear, error) {
+	const mostSteps = 25
+	model := *cmp.Or(r.Start, &r.Prior)
+	if t.Rows() == 0 {
+		return r.Prior, nil
+	}
+	d, ridges := r.design(t), r.ridges()
+	size := len(ridges)
+	change, step := d.changeTo(r.Prior, model), make([]float64, size)
 	lastLoss := math.Inf(1)
 	for range mostSteps {
 		if err := ctx.Err(); err != nil {
 			return model, err
 		}
-		model.Slopes, model.Intercept = slices.Clone(r.Prior.Slopes), r.Prior.Intercept+float32(change.AtVec(features))
-		loss := 0.0
+		model = d.moved(r.Prior, change)
+		loss, sums := d.derivatives(t, model, workers)
 		for f, ridge := range ridges {
-			if loss += ridge * change.AtVec(f) * change.AtVec(f) / 2; f < features {
-				slope := float32(change.AtVec(f)) / spreads[f]
-				model.Slopes[f], model.Intercept = model.Slopes[f]+slope, model.Intercept-slope*means[f]
-			}
-		}
-		for row, logit := range t.Apply(model) {
-			p, weight, target := Sigmoid(min(max(float64(logit), -35), 35)), float64(t.Weights[row]), float64(side(t.Labels[row]))
-			loss -= weight * math.Log(math.Abs(1-target-p))
-			curvature, to := float32(weight*p*(1-p)), weighted.Row(row)
-			for f, value := range x.Row(row) {
-				to[f] = curvature * value
-			}
-			to[features+1] = float32(weight * (target - p))
+			loss += ridge * change[f] * change[f] / 2
 		}
 		if loss > lastLoss { // the step overshot
-			step.ScaleVec(0.5, step)
-			change.SubVec(change, step)
+			floats.Scale(0.5, step)
+			floats.Sub(change, step)
 			continue
 		}
-		sums := kernel.Cross(workers, x, weighted)
-		gradient, hessian := mat.VecDenseCopyOf(sums.ColView(features+1)), sums.Slice(0, features+1, 0, features+1).(*mat.Dense)
+		gradient, hessian := mat.Col(nil, size, sums), sums.Slice(0, size, 0, size).(*mat.Dense)
+		least := slices.Repeat([]float64{math.Inf(-1)}, size)
 		for f, ridge := range ridges {
 			hessian.Set(f, f, hessian.At(f, f)+ridge)
-			gradient.SetVec(f, gradient.AtVec(f)-ridge*change.AtVec(f))
-		}
-		least := slices.Repeat([]float64{math.Inf(-1)}, features+1)
-		for f, rises := range r.Rising {
-			if rises {
-				least[f] = -float64(model.Slopes[f] * spreads[f])
+			if gradient[f] -= ridge * change[f]; f < len(r.Rising) && r.Rising[f] {
+				least[f] = -float64(model.Slopes[f] * d.spreads[f])
 			}
 		}
-		if boundedStep(step.RawVector().Data, hessian, gradient.RawVector().Data, least); mat.Dot(step, gradient) < 0.2+1e-4*loss {
-			break
+		boundedStep(step, hessian, gradient, least)
+		floats.Add(change, step)
+		// So near the optimum, a last step needs no check.
+		if floats.Dot(step, gradient) < 0.2+2e-3*loss {
+			return d.moved(r.Prior, change), nil
 		}
-		change.AddVec(change, step)
 		lastLoss = loss
 	}
 	return model, nil

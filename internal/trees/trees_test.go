@@ -58,3 +58,22 @@ func TestBoostingLearnsAnInteractionAndKeepsMonotone(t *testing.T) {
 		}
 	}
 }
+
+func TestThinnedTableStandsForTheWhole(t *testing.T) {
+	table, want := simulate(60000, func(x [3]float64) float64 { return -6 + 0.03*x[0] - 0.01*x[1] })
+	rng := rand.New(rand.NewPCG(1, 1))
+	thinning := sampletest.Must(NewThinning(t.Context(), table, Regression{Prior: flat(), Ridge: 1}, 0.3, rng))(t)
+	thinned := thinning.Draw(func(int) bool { return true }, rng)
+	sampletest.Near(t, "share of the rows", float64(thinned.Rows())/float64(table.Rows()), 0.3, 0.02)
+	var totals [2][2]float64
+	for i, rows := range []*Table{table, thinned} {
+		for row, weight := range rows.Weights {
+			totals[i][side(rows.Labels[row])] += float64(weight)
+		}
+	}
+	sampletest.Near(t, "weight of the negative rows", totals[1][0]/totals[0][0], 1, 0.05)
+	sampletest.Near(t, "weight of the positive rows", totals[1][1]/totals[0][1], 1, 0.02)
+	model := sampletest.Must(thinning.Regression.Fit(t.Context(), thinned, 2))(t)
+	whole := sampletest.Must(Regression{Prior: flat(), Ridge: 1}.Fit(t.Context(), table, 2))(t)
+	sampletest.Near(t, "mean error", meanError(table.Apply(model), want), meanError(table.Apply(whole), want), 0.03)
+}

@@ -45,9 +45,13 @@ func learners(schema *features.Schema, e *examples) (trees.Regression, trees.Boo
 	for _, feature := range schema.List() {
 		regression.Rising, regression.Loose = append(regression.Rising, feature.Rising), append(regression.Loose, feature.Loose)
 	}
+	// Trees times their rate is what matters; more than this many, in smaller steps, predict no better.
+	const mostTrees, leastRate = 40, 0.1
+	distance := min(12, 6*min(1, ties/200)+ties/3000)
 	return regression, trees.Boosting{
-		Trees: int(min(120, 60*min(1, ties/200)+ties/300)), Leaves: int(min(16, max(4, math.Sqrt(ties)/5))), Rate: 0.1,
-		Ridge: 10, LeastCurvature: 2, Features: 12, RandomThresholds: true, Rising: regression.Rising,
+		Trees: int(min(mostTrees, distance/leastRate)), Rate: max(leastRate, distance/mostTrees),
+		Leaves: int(min(16, max(4, math.Sqrt(ties)/5))),
+		Ridge:  10, LeastCurvature: 2, Features: 12, RandomThresholds: true, Rising: regression.Rising,
 	}
 }
 
@@ -60,11 +64,16 @@ func (v *survey) train(ctx context.Context, env run.Env) (result ensemble, err e
 	e := &result.Examples
 	result.Unseen = make([]float32, e.Table.Rows())
 	regression, boosting := learners(v.schemas[features.Typical(v.samples)], e)
+	const keptShare = 0.3
+	thinning, err := trees.NewThinning(ctx, &e.Table, regression, keptShare, env.Rand("thinning", members))
+	if err != nil {
+		return result, err
+	}
 	atOnce, each := env.Split(members, 0, 0)
 	err = par.Try(ctx, atOnce, members, func(_, m int) error {
 		defer progress.Add(1)
-		table := e.Table.Select(func(row int) bool { return int(e.Member[row]) != m })
-		base, err := regression.Fit(ctx, table, each.Cores())
+		table := thinning.Draw(func(row int) bool { return int(e.Member[row]) != m }, env.Rand("thinning", m))
+		base, err := thinning.Regression.Fit(ctx, table, each.Cores())
 		if err != nil {
 			return err
 		}
