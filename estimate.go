@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/unsample/unsample/estimate"
+	"github.com/unsample/unsample/impute"
 	"github.com/unsample/unsample/interval"
-	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/statistic"
 )
@@ -21,8 +21,11 @@ func (a *Analysis) Estimate(ctx context.Context, statistics ...statistic.Statist
 	if err != nil {
 		return Table{}, err
 	}
-	imputers := make([]*estimate.Imputer, len(samples))
-	if slices.ContainsFunc(samples, estimate.NeedsModel) {
+	if err := checkColumns(ctx, samples[0], statistics); err != nil {
+		return Table{}, err
+	}
+	imputers := make([]*impute.Imputer, len(samples))
+	if slices.ContainsFunc(samples, func(s *Sample) bool { return estimate.NeedsDraws(s, statistics...) }) {
 		if imputers, err = a.Imputers(ctx); err != nil {
 			return Table{}, err
 		}
@@ -40,17 +43,37 @@ func (a *Analysis) Nodes(ctx context.Context, measures ...statistic.Measure) ([]
 
 // NodesOver is Nodes over the given number of completed networks; 0 means the default.
 func (a *Analysis) NodesOver(ctx context.Context, draws int, measures ...statistic.Measure) ([]*estimate.Nodes, error) {
-	imputers, err := a.Imputers(ctx)
-	if err != nil {
-		return nil, err
-	}
 	samples, err := a.Samples(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return sample.MapGroups(ctx, samples, "measuring", a.env, func(g int, _ Env) (*estimate.Nodes, error) {
-		return estimate.NodesOf(ctx, imputers[g], draws, a.options.Level, measures...)
+	if err := checkColumns(ctx, samples[0], measures); err != nil {
+		return nil, err
+	}
+	imputers, err := a.Imputers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return sample.MapGroups(ctx, samples, "measuring", a.env, func(g int, env Env) (*estimate.Nodes, error) {
+		return estimate.NodesOf(ctx, imputers[g], draws, a.options.Level, env, measures...)
 	})
+}
+
+// checkColumns tries the terms that read columns on a network without ties, so that a fault shows before any fit.
+func checkColumns[T any](ctx context.Context, s *Sample, terms []T) (err error) {
+	for _, term := range terms {
+		if err != nil || len(statistic.ColumnsOf(term)) == 0 {
+			continue
+		}
+		subject := statistic.NewSubject(s.WithTies(1), Env{})
+		switch term := any(term).(type) {
+		case statistic.Statistic:
+			_, err = subject.Evaluate(ctx, term)
+		case statistic.Measure:
+			_, err = term.OfNodes(ctx, subject)
+		}
+	}
+	return err
 }
 
 // PlugIn returns Li et al.'s plug-in estimates of the six usual statistics, under the link method of the Options.
@@ -77,21 +100,24 @@ func (a *Analysis) baseline(ctx context.Context, of func(int, *Sample, Env) (*es
 	if err != nil {
 		return Table{}, err
 	}
-	groups, err := sample.MapGroups(ctx, samples, "estimating", a.env, func(g int, env Env) (*estimate.Stats, error) {
-		if samples[g].AllObserved() {
-			return Stats(ctx, samples[g], env)
+	groups, err := sample.MapGroups(ctx, samples, "estimating", a.env, func(g int, env Env) ([]interval.Estimate, error) {
+		if samples[g].IsExact() {
+			return estimate.Of(ctx, samples[g], nil, 0, env, estimate.Usual()...)
 		}
-		return of(g, samples[g], env)
+		stats, err := of(g, samples[g], env)
+		if err != nil {
+			return nil, err
+		}
+		return stats.List(), nil
 	})
-	if err != nil {
-		return Table{}, err
-	}
-	table := estimate.TableOf(groups)
-	table.Warnings = a.Warnings()
-	return table, nil
+	return Table{Names: statistic.Names(estimate.Usual()...), Groups: groups, Warnings: a.Warnings()}, err
 }
 
 // Stats estimates the six usual statistics of the whole network, with 95% intervals.
 func Stats(ctx context.Context, s *Sample, env Env) (*estimate.Stats, error) {
-	return estimate.Statistics(ctx, s, method.Auto{}, 0, env)
+	table, err := analyzeOne(s, env).Estimate(ctx, estimate.Usual()...)
+	if err != nil {
+		return nil, err
+	}
+	return estimate.StatsOf(table.Groups[0]), nil
 }

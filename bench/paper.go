@@ -54,7 +54,7 @@ func (l *lab) runPaperMethod(name string, s *sample.Sample, whole *graph.Graph) 
 		r.Accuracy, r.Curve = ranking.Measures(100), ranking.Curve(50)
 	}
 	if name == "auto" {
-		r.Errors = relativeErrors(must(must(estimate.NewImputer(l.ctx, model, oneCore)).Stats(l.ctx, 0.95)), truth)
+		r.Errors = relativeErrors(l.statsOver(s, model), truth)
 	} else if model.Info.Scale != link.Ranking {
 		r.Errors = relativeErrors(must(estimate.PlugIn(l.ctx, model, oneCore)), truth)
 	}

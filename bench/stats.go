@@ -3,21 +3,23 @@ package main
 import (
 	"fmt"
 	"math"
-	"slices"
 
+	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/gen"
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/impute"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/statistic"
 )
 
 func init() {
-	studies["stats"] = study{"whole-network statistics on real networks: error against SE's plug-in, coverage, and the bias of draws", statsStudy}
+	studies["stats"] = study{"every term on real networks: its error, its coverage, and the bias of draws", statsStudy}
 	studies["stats-tables"] = study{"whole-network statistics against the best entries of Li's Tables 2 to 4", statsTables}
 }
 
@@ -30,12 +32,10 @@ func (l *lab) inParallel(tasks int, do func(task int)) {
 
 // relativeErrors returns each statistic's, in the order of Stats.List; -1 stands for one that is undefined.
 func relativeErrors(stats *estimate.Stats, truth graph.Stats) (errs []float64) {
-	for i, named := range stats.List() {
-		miss := math.Abs(named.Value/estimate.Values(truth)[i] - 1)
-		if math.IsNaN(miss) || math.IsInf(miss, 0) {
-			miss = -1
+	for i, e := range stats.List() {
+		if errs = append(errs, math.Abs(e.Value/estimate.Values(truth)[i]-1)); !(errs[i] < math.Inf(1)) {
+			errs[i] = -1
 		}
-		errs = append(errs, miss)
 	}
 	return errs
 }
@@ -43,53 +43,82 @@ func relativeErrors(stats *estimate.Stats, truth graph.Stats) (errs []float64) {
 // The places in Stats.List of the statistics that Li et al. study.
 var liStatistics = []int{1, 3, 4}
 
+// statsOver returns the default estimates, given the default model.
+func (l *lab) statsOver(s *sample.Sample, model *link.Model) *estimate.Stats {
+	im := must(impute.New(l.ctx, s, model, oneCore))
+	return estimate.StatsOf(must(estimate.Of(l.ctx, s, im, 0, oneCore, estimate.Usual()...)))
+}
+
+func analyzeAlone(s *sample.Sample) *unsample.Analysis {
+	return unsample.Analyze(sample.NewSurvey(s), unsample.Options{}, oneCore)
+}
+
+// termError returns a relative error, or an absolute one for the terms that may be zero.
+func termError(term string, value, truth float64) float64 {
+	if term == "assortativity" || term == "isolates" {
+		return value - truth
+	}
+	return value/truth - 1
+}
+
+// repeatsFor gives a network of many ties fewer of the repeats.
+func (l *lab) repeatsFor(whole graph.Network, usual int) int {
+	return max(1, min(l.repeatsOr(usual), l.repeatsOr(usual)*6000/whole.Ties()))
+}
+
 func statsStudy(l *lab) {
 	var t tally
-	names, rates := l.names("small", "medium"), l.ratesOr(0.2, 0.5, 0.9)
-	for _, name := range names {
-		whole := plain(l.network(name))
-		truth, repeats := must(whole.Graph.Stats(l.ctx, 2)), l.repeatsOr(5)
+	terms := append(estimate.Usual()[1:], statistic.LocalClustering, statistic.PathLength, statistic.GiantComponent,
+		statistic.Isolates, statistic.Modularity, statistic.Support, must(statistic.OutbreakSize(0.3)))
+	names, rates := statistic.Names(terms...), l.ratesOr(0.2, 0.5)
+	exact := func(n graph.Network) []float64 {
+		subject := statistic.NewSubject(n, oneCore)
+		subject.Rough = n.Ties() > 20_000
+		return must(subject.Evaluate(l.ctx, terms...))
+	}
+	for _, network := range l.names("small", "medium") {
+		whole := plain(l.network(network))
+		truth, repeats := must(statistic.Evaluate(l.ctx, whole, run.Env{}, terms...)), l.repeatsFor(whole, 6)
 		l.inParallel(repeats*len(rates), func(task int) {
-			rate, repeat := rates[task/repeats], task%repeats
-			s := draw(whole, design.Ego, rate, repeat)
-			plugIn := remember(l, fmt.Sprint("plug-in-", name, "-", rate, "-", repeat), func() []float64 {
-				return relativeErrors(must(estimate.PlugIn(l.ctx, must(link.Fit(l.ctx, method.SE{}, s, oneCore)), oneCore)), truth)
-			})
-			im := must(estimate.NewImputer(l.ctx, must(link.Fit(l.ctx, method.Auto{}, s, oneCore)), oneCore))
-			stats := must(im.Stats(l.ctx, 0.95))
-			for i, miss := range relativeErrors(stats, truth) {
-				t.add(miss, "ours", name, rate, i)
-				t.add(plugIn[i], "se", name, rate, i)
-				t.addIf(stats.List()[i].Covers(estimate.Values(truth)[i]), "covered", rate, i)
+			rate := rates[task/repeats]
+			s := draw(whole, design.Ego, rate, task%repeats)
+			analysis, seen := analyzeAlone(s), exact(s.Network)
+			for i, e := range must(analysis.Estimate(l.ctx, terms...)).Groups[0] {
+				t.add(math.Abs(termError(names[i], e.Value, truth[i])), "error", network, rate, i)
+				t.add(math.Abs(termError(names[i], seen[i], truth[i])), "seen", network, rate, i)
+				t.addIf(e.Covers(truth[i]), "covered", network, rate, i)
 			}
-			t.add(math.Abs(stats.Assortativity.Value-truth.Assortativity), "assortativity", rate)
-			drawn := must(must(im.Draw(l.ctx, 0)).Stats(l.ctx, 1))
-			t.add(drawn.Density/truth.Density-1, "draws", rate, 1)
-			t.add(drawn.Clustering/truth.Clustering-1, "draws", rate, 3)
+			check(analysis.Draws(l.ctx, 0, 2, func(_ int, groups []graph.Network) error {
+				for i, value := range exact(groups[0]) {
+					t.add(termError(names[i], value, truth[i]), "draws", network, rate, i)
+				}
+				return nil
+			}))
+			plugIn := remember(l, fmt.Sprint("plug-in-", network, "-", rate, "-", task%repeats), func() []float64 {
+				stats := must(estimate.PlugIn(l.ctx, must(link.Fit(l.ctx, method.SE{}, s, oneCore)), oneCore))
+				return relativeErrors(stats, must(whole.Graph.Stats(l.ctx, 1)))
+			})
+			for _, i := range liStatistics {
+				t.add(plugIn[i], "se", network, rate, i-1)
+			}
 		})
 		for _, rate := range rates {
-			for _, i := range liStatistics {
-				t.add(t.mean("ours", name, rate, i), "error", rate, i)
-				t.add(t.mean("ours", name, rate, i)/t.mean("se", name, rate, i), "ratio", rate, i)
+			for i := range terms {
+				for _, key := range []string{"error", "seen", "covered", "draws"} {
+					t.add(t.mean(key, network, rate, i), key, rate, i)
+				}
+				t.add(t.mean("error", network, rate, i)/t.mean("se", network, rate, i), "se", rate, i)
 			}
 		}
 	}
-	heading("Rate", "Statistic", "Relative error", "Over SE's plug-in", "Covered", "Bias of draws")
+	heading("Rate", "Term", "Error", "Median", "Over the seen network's", "Over SE's plug-in", "Covered", "Bias of draws")
 	for _, rate := range rates {
-		for i, named := range new(estimate.Stats).List() {
-			cells := []any{rate, named.Name, "", "", t.percent("covered", rate, i), ""}
-			if slices.Contains(liStatistics, i) {
-				cells[2], cells[3] = t.geomean("error", rate, i), t.geomean("ratio", rate, i)
+		for i, name := range names {
+			cells := []any{rate, name, t.mean("error", rate, i), t.median("error", rate, i)}
+			if cells = append(cells, t.mean("error", rate, i)/t.mean("seen", rate, i), ""); t.has("se", rate, i) {
+				cells[5] = t.geomean("se", rate, i)
 			}
-			if i == 1 || i == 3 {
-				cells[5] = t.percent("draws", rate, i)
-			}
-			if i == 5 {
-				cells[2] = fmt.Sprintf("%.2g (absolute)", t.mean("assortativity", rate))
-			}
-			if i > 0 {
-				row(cells...)
-			}
+			row(append(cells, t.percent("covered", rate, i), t.percent("draws", rate, i))...)
 		}
 	}
 }
@@ -133,7 +162,7 @@ func statsTables(l *lab) {
 		}
 		l.inParallel(l.repeatsOr(20), func(repeat int) {
 			network, s := setting.generate(l, repeat)
-			truth, stats := must(network.Graph.Stats(l.ctx, 1)), must(estimate.Statistics(l.ctx, s, method.Auto{}, 0, oneCore))
+			truth, stats := must(network.Graph.Stats(l.ctx, 1)), must(unsample.Stats(l.ctx, s, oneCore))
 			for _, i := range liStatistics {
 				t.add(relativeErrors(stats, truth)[i], setting, i)
 				t.addIf(stats.List()[i].Covers(estimate.Values(truth)[i]), "covered", i)
@@ -148,6 +177,6 @@ func statsTables(l *lab) {
 	}
 	heading("Table", "Error over the row's best entry", "Covered")
 	for table, i := range liStatistics {
-		row(fmt.Sprint(table+2, ": ", new(estimate.Stats).List()[i].Name), t.geomean("ratio", i), t.percent("covered", i))
+		row(fmt.Sprint(table+2, ": ", estimate.Usual()[i].Names()[0]), t.geomean("ratio", i), t.percent("covered", i))
 	}
 }

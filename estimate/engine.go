@@ -1,147 +1,207 @@
 package estimate
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/impute"
+	"github.com/unsample/unsample/internal/fitted"
 	"github.com/unsample/unsample/interval"
-	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/statistic"
 )
 
-// ImputerOf prepares draws. The model may be nil if the sample IsComplete.
-func ImputerOf(ctx context.Context, s *sample.Sample, m *link.Model, env run.Env) (*Imputer, error) {
-	if m == nil {
-		m = &link.Model{Sample: s.Padded(), Info: link.Info{Scale: link.Calibrated}}
-	}
-	return NewImputer(ctx, m, env)
-}
+// columns holds the values of some statistics over several networks, a column for each. It leaves out NaN.
+type columns [][]float64
 
-// Network returns the sample's nodes with the given ties.
-func (im *Imputer) Network(g *graph.Graph) graph.Network {
-	n := im.Sample().Network
-	if g != n.Graph {
-		n.Graph, n.Arcs = g, nil
-	}
-	return n
-}
-
-// Of estimates statistics of one group. The imputer is nil if the sample cannot be completed.
-func Of(ctx context.Context, s *sample.Sample, im *Imputer, level float64, env run.Env, statistics ...statistic.Statistic) ([]interval.Estimate, error) {
-	names := statistic.Names(statistics...)
-	estimates, values := make([]interval.Estimate, len(names)), make([][]float64, len(names))
-	if s.IsExact() {
-		exact, err := statistic.Evaluate(ctx, s.Padded().Network, env, statistics...)
-		for i, value := range exact {
-			if estimates[i] = interval.Exact(value); math.IsNaN(value) {
-				estimates[i] = interval.Undefined(statistic.Describe(s.Network, statistics...)[i].Undefined)
-			}
+func (c columns) add(row []float64) {
+	for i, value := range row {
+		if !math.IsNaN(value) && !math.IsInf(value, 0) {
+			c[i] = append(c[i], value)
 		}
-		return estimates, err
 	}
-	var six *Stats
-	var err error
-	if im == nil {
-		six, err = fromDesign(ctx, s, level, env)
-	} else if six, err = im.Stats(ctx, level); err == nil {
-		err = each(ctx, im, 0, 20, false, func(g *graph.Graph, workers int) ([]float64, error) {
-			return statistic.Evaluate(ctx, im.Network(g), run.Env{Workers: workers}, statistics...)
-		}, func(_ int, drawn []float64) error {
-			for i, value := range drawn {
-				values[i] = append(values[i], value)
+}
+
+func (c columns) vary() bool { return slices.ContainsFunc(c, varies) }
+
+func varies(values []float64) bool { return len(values) > 0 && slices.Min(values) < slices.Max(values) }
+
+// rough returns the Subject of one draw among many.
+func rough(n graph.Network, env run.Env) *statistic.Subject {
+	subject := statistic.NewSubject(n, env)
+	subject.Rough = true
+	return subject
+}
+
+// evaluation holds the values on one completed network, and on what a repeat of the design saw of it.
+type evaluation struct{ Whole, Repeat []float64 }
+
+var errSteady = errors.New("the intervals are steady")
+
+// overDraws estimates statistics over completed networks, until their intervals are steady.
+func (e *estimator) overDraws(ctx context.Context, statistics []statistic.Statistic) ([]interval.Estimate, error) {
+	if len(statistics) == 0 {
+		return nil, nil
+	}
+	values, err := e.describe(ctx, statistics)
+	if err != nil {
+		return nil, err
+	}
+	wholes, repeats, draws := make(columns, len(values)), make(columns, len(values)), 0
+	current := func() (estimates []interval.Estimate) {
+		for i, v := range values {
+			estimates = append(estimates, v.estimate(wholes[i], repeats[i], draws, e.level))
+		}
+		return estimates
+	}
+	var before []interval.Estimate
+	const leastDraws, step = 16, 4
+	err = impute.Measure(ctx, e.imputer, e.imputer.DrawsFor(1.2e6, 6, 40), e.env,
+		func(whole graph.Network, env run.Env) (evaluation, error) {
+			return e.evaluate(ctx, whole, env, statistics)
+		},
+		func(r evaluation) error {
+			wholes.add(r.Whole)
+			repeats.add(r.Repeat)
+			if draws++; draws%step != 0 {
+				return nil
 			}
+			now := current()
+			if draws > leastDraws && slices.EqualFunc(before, now, isSteady) {
+				return errSteady
+			}
+			before = now
 			return nil
 		})
+	if err != nil && !errors.Is(err, errSteady) {
+		return nil, err
+	}
+	for i, name := range statistic.Names(statistics...) {
+		if values[i].contradicts(repeats[i]) {
+			e.env.Warnf("surveys of the completed networks show another %s than this one did, so its estimate is less sure", name)
+		}
+	}
+	return current(), nil
+}
+
+// isSteady reports whether the ends of an interval have moved by less than a twentieth of its length.
+func isSteady(before, now interval.Estimate) bool {
+	return !(math.Abs(now.Low-before.Low)+math.Abs(now.High-before.High) > (now.High-now.Low)/20)
+}
+
+func (e *estimator) evaluate(ctx context.Context, whole graph.Network, env run.Env, statistics []statistic.Statistic,
+) (r evaluation, err error) {
+	if r.Whole, err = rough(whole, env).Evaluate(ctx, statistics...); err != nil {
+		return r, err
+	}
+	repeat, err := design.Repeat(e.imputer.Sample(), whole, env.Rand("repeat", 0))
+	if err != nil {
+		return r, err
+	}
+	r.Repeat, err = rough(repeat.Padded().Network, env).Evaluate(ctx, statistics...)
+	return r, err
+}
+
+// value is what is known of one value of a statistic before any draw.
+type value struct {
+	statistic.Traits
+	// seen is that of the sample's own ties.
+	seen float64
+	// unit is the least by which it could differ, or 0.
+	unit float64
+	// byHubs says that it hinges on single nodes. What a sample shows of it is then luck, and its draws are skewed.
+	byHubs bool
+}
+
+// describe evaluates the statistics on the ties seen. That bounds a value which moves one way with the ties.
+func (e *estimator) describe(ctx context.Context, statistics []statistic.Statistic) (values []value, _ error) {
+	network := e.imputer.Sample().Network
+	seen, err := rough(network, e.env).Evaluate(ctx, statistics...)
+	bounds := seen
+	if certain := e.imputer.Certain(); certain.Graph != network.Graph && err == nil {
+		bounds, err = rough(certain, e.env).Evaluate(ctx, statistics...)
 	}
 	if err != nil {
 		return nil, err
 	}
-	known := TableOf([]*Stats{six})
-	for i, name := range names {
-		switch {
-		case slices.Contains(known.Names, name):
-			estimates[i] = known.Get(0, name)
-		case im == nil:
-			estimates[i] = interval.Undefined("the sample does not show it; an ego sample would")
-		default:
-			mean, spread := stat.MeanStdDev(values[i], nil)
-			estimates[i] = interval.Around(mean, interval.Critical(level, 19)*spread)
-		}
-	}
-	return estimates, nil
-}
-
-// Nodes holds the measures of each node of one group, in O(nodes) memory.
-type Nodes struct {
-	// Names are those of the measures.
-	Names []string
-	draws [][][]float64
-	level float64
-}
-
-// NodesOf measures the nodes over completed networks.
-func NodesOf(ctx context.Context, im *Imputer, draws int, level float64, measures ...statistic.Measure) (*Nodes, error) {
-	n := &Nodes{level: level}
-	for _, m := range measures {
-		n.Names = append(n.Names, m.Name())
-	}
-	if im.Sample().IsExact() {
-		draws = 1
-	} else if draws == 0 {
-		draws = 30
-	}
-	return n, each(ctx, im, 0, draws, false, func(g *graph.Graph, workers int) (all [][]float64, _ error) {
-		subject := statistic.NewSubject(im.Network(g), run.Env{Workers: workers})
-		for _, m := range measures {
-			values, err := m.OfNodes(ctx, subject)
-			if err != nil {
-				return nil, err
+	for _, s := range statistics {
+		term, _ := s.(*statistic.Term)
+		for _, traits := range statistic.Describe(network, s) {
+			v, bound := value{Traits: traits, seen: seen[len(values)], byHubs: term == statistic.Eigencentralization}, bounds[len(values)]
+			v.unit = map[statistic.Scale]float64{statistic.Count: 1, statistic.Share: 1 / float64(e.Population())}[v.Scale]
+			if known := e.PopulationKnown() && !math.IsNaN(bound); known && v.Trend == statistic.Rises {
+				v.Least = bound
+			} else if known && v.Trend == statistic.Falls {
+				v.Most = bound
 			}
-			all = append(all, values)
+			values = append(values, v)
 		}
-		return all, nil
-	}, func(_ int, all [][]float64) error {
-		n.draws = append(n.draws, all)
-		return nil
-	})
+	}
+	return values, nil
 }
 
-// Of returns the estimate of a node's measure, given by its place in Names.
-func (n *Nodes) Of(v graph.Node, measure int) interval.Estimate {
-	var values []float64
-	for _, draw := range n.draws {
-		if x := draw[measure][v]; !math.IsNaN(x) {
-			values = append(values, x)
+// estimate is the mean over the draws, corrected by indirect inference (Gouriéroux, Monfort and Renault 1993): the
+// draws are off by about as much as repeats of the design on them differ from the sample. That difference is noisy,
+// so it updates a normal prior on their error, and what remains of the prior enters the interval.
+func (v value) estimate(wholes, repeats []float64, draws int, level float64) interval.Estimate {
+	if len(wholes) < 2 || 2*len(wholes) < draws {
+		return interval.Undefined(v.Undefined)
+	}
+	positive := v.Scale != statistic.Signed && slices.Min(wholes) > 0 && !(v.seen <= 0) && !slices.ContainsFunc(repeats, func(x float64) bool { return x <= 0 })
+	centre, count := stat.Mean(wholes, nil), float64(len(wholes))
+	if !varies(wholes) {
+		return interval.Around(wholes[0], v.unit).Clamped(v.Least, v.Most)
+	}
+	if positive {
+		centre, wholes, repeats, v.seen = math.Log(centre), logs(wholes), logs(repeats), math.Log(v.seen)
+	}
+	variance := stat.Variance(wholes, nil)
+	prior := math.Pow(fitted.ModelError.Value, 2) * variance
+	var trust, correction float64
+	if gap, noise := v.gap(repeats); !math.IsNaN(gap) && !v.byHubs {
+		trust = prior / (prior + noise)
+		correction = trust * gap
+	}
+	// A large correction shows that the prior was too narrow, so its own size is a further error.
+	halfWidth := interval.Critical(level, count-1) * math.Sqrt(variance*(1+1/count)+prior*(1-trust)+correction*correction)
+	limit := 3 * math.Sqrt(prior)
+	e := interval.Around(centre+min(max(correction, -limit), limit), halfWidth)
+	if positive {
+		if v.byHubs { // the value of least mean relative error, for a log-normal
+			e.Value = max(e.Low, stat.Mean(wholes, nil)-variance)
 		}
+		e = interval.Estimate{Value: math.Exp(e.Value), Low: math.Exp(e.Low), High: math.Exp(e.High)}
 	}
-	if slices.Sort(values); len(values) == 0 {
-		return interval.Undefined("it has no value at this node")
-	}
-	quantile := func(p float64) float64 { return stat.Quantile(p, stat.Empirical, values, nil) }
-	return interval.Estimate{Value: stat.Mean(values, nil), Low: quantile((1 - n.level) / 2), High: quantile((1 + n.level) / 2)}
+	return e.Clamped(v.Least, v.Most)
 }
 
-// Leaders returns how many nodes count as the highest in Leading: a tenth of them, and at most 10.
-func (n *Nodes) Leaders() int { return min(10, (len(n.draws[0][0])+9)/10) }
-
-// Leading returns the chance that a node is among the Leaders by a measure.
-func (n *Nodes) Leading(v graph.Node, measure int) (chance float64) {
-	for _, draw := range n.draws {
-		above := 0
-		for _, x := range draw[measure] {
-			if x > draw[measure][v] {
-				above++
-			}
-		}
-		if above < n.Leaders() {
-			chance += 1 / float64(len(n.draws))
-		}
+// gap returns by how much the sample's value exceeds the mean of the repeats, and the variance of that by chance.
+func (v value) gap(repeats []float64) (gap, noise float64) {
+	if len(repeats) < 4 || !varies(repeats) {
+		return math.NaN(), 0
 	}
-	return chance
+	mean, variance := stat.MeanVariance(repeats, nil)
+	return v.seen - mean, variance * (1 + 1/float64(len(repeats)))
+}
+
+// contradicts reports whether the sample lies further from the repeats than chance would put one in 10,000.
+func (v value) contradicts(repeats []float64) bool {
+	gap, noise := v.gap(repeats)
+	far := math.Abs(gap) > interval.Critical(0.9999, float64(len(repeats)-1))*math.Sqrt(noise)
+	return far && !v.byHubs && math.Abs(gap) > max(cmp.Or(v.unit, 0.01), 0.05*math.Abs(v.seen))
+}
+
+func logs(values []float64) []float64 {
+	values = slices.Clone(values)
+	for i, x := range values {
+		values[i] = math.Log(x)
+	}
+	return values
 }

@@ -1,236 +1,205 @@
-package estimate
+package estimate_test
 
 import (
+	"context"
+	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
+	"github.com/unsample/unsample"
 	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/link"
-	"github.com/unsample/unsample/link/method"
+	"github.com/unsample/unsample/impute"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/sample/sampletest"
+	"github.com/unsample/unsample/statistic"
 )
 
-// clustered is a geometric graph, in which most wedges close.
-func clustered(nodes int, degree float64) graph.Network {
-	rng, x, y := rand.New(rand.NewPCG(5, 6)), make([]float64, nodes), make([]float64, nodes)
-	for v := range x {
-		x[v], y[v] = rng.Float64(), rng.Float64()
-	}
-	radius := math.Sqrt(degree / float64(nodes) / math.Pi / 0.8)
-	return sampletest.Rule(nodes, func(u, v int) bool { return math.Hypot(x[u]-x[v], y[u]-y[v]) < radius && rng.Float64() < 0.8 })
+func analyze(s *sample.Sample, workers int) *unsample.Analysis {
+	return unsample.Analyze(sample.NewSurvey(s), unsample.Options{}, run.Env{Workers: workers})
 }
 
-func imputer(t *testing.T, s *sample.Sample, workers int) *Imputer {
+func estimates(t *testing.T, s *sample.Sample, statistics ...statistic.Statistic) []interval.Estimate {
 	t.Helper()
-	env := run.Env{Workers: workers}
-	return sampletest.Must(NewImputer(t.Context(), sampletest.Must(link.Fit(t.Context(), method.Auto{}, s, env))(t), env))(t)
+	return sampletest.Must(analyze(s, 1).Estimate(t.Context(), statistics...))(t).Groups[0]
 }
 
-func TestReadingsAreUnbiased(t *testing.T) {
-	g := sampletest.Generate(t, "dcsbm", 200, 14).Graph
-	truth, c := sampletest.Must(g.Stats(t.Context(), 1))(t), chances{50, 200}
-	const batches = 30
-	means := make([]float64, 8)
-	for batch := range batches {
-		egos, masks := make([][]graph.Node, 64), make([]uint64, 200)
-		for i := range egos {
-			egos[i] = design.Choose(run.Env{}.Rand("egos", 64*batch+i), 200, 50)
-			for _, ego := range egos[i] {
-				masks[ego] |= 1 << i
-			}
-		}
-		_, byBit, err := countTriangles(t.Context(), g, masks, 2)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i := range egos {
-			s := design.Egos(graph.Numbered(g), egos[i]) // the reading must need no hidden tie
-			r := read(s.Graph, s.Sampled(), s.IsSampled)
-			for k, ratio := range []float64{r.ties / truth.Ties, r.tiesByDegree / truth.Ties, r.tiesAmongEgos / truth.Ties, r.wedges / g.Wedges(), r.wedgesAtEgos / g.Wedges(),
-				r.wedgesOfTwo / g.Wedges(), byBit[i][0] / c.oneOfThree() / truth.Triangles, byBit[i][1] / c.twoOfThree() / truth.Triangles} {
-				means[k] += ratio / (64 * batches)
-			}
-		}
-	}
-	for _, mean := range means {
-		sampletest.Near(t, "mean estimate over the truth", mean, 1, 0.025)
-	}
+func exact(t *testing.T, n graph.Network, statistics ...statistic.Statistic) []float64 {
+	t.Helper()
+	return sampletest.Must(statistic.Evaluate(t.Context(), n, run.Env{}, statistics...))(t)
 }
 
-func TestPlugInMatchesDenseAlgebra(t *testing.T) {
-	s := sampletest.Draw(t, sampletest.Generate(t, "block", 150, 20).Network, design.Ego, 0.3, 1)
-	model := sampletest.Must(link.Fit(t.Context(), method.SE{Rank: 4}, s, run.Env{}))(t)
-	p := sampletest.Adjacency(s.Graph)
-	for _, l := range sampletest.Must(model.Top(t.Context(), 1<<30))(t) {
-		p.Set(int(l.U), int(l.V), clip(l.Score))
-		p.Set(int(l.V), int(l.U), clip(l.Score))
+var leaves = statistic.Func("up_to_8_ties", func(n graph.Network) (count float64) {
+	for _, degree := range n.Graph.Degrees() {
+		if degree <= 8 {
+			count++
+		}
 	}
-	var square, cube, vectors mat.Dense
-	square.Mul(p, p)
-	cube.Mul(&square, p)
-	var eigen mat.EigenSym
-	eigen.Factorize(mat.NewSymDense(150, p.RawMatrix().Data), true)
-	eigen.VectorsTo(&vectors)
-	leading := mat.Col(nil, 149, &vectors)
-	for v := range leading {
-		leading[v] = math.Abs(leading[v])
-	}
-	got := sampletest.Must(PlugIn(t.Context(), model, run.Env{}))(t)
-	sampletest.Near(t, "density", got.Density.Value, mat.Sum(p)/(150*149), 1e-7)
-	sampletest.Near(t, "clustering", got.Clustering.Value, mat.Trace(&cube)/(mat.Sum(&square)-mat.Trace(&square)), 1e-6)
-	sampletest.Near(t, "eigencentralization", got.Eigencentralization.Value, graph.Centralization(leading, 150), 1e-6)
-}
+	return count
+})
 
 func TestIntervalsCoverUnderEveryDesign(t *testing.T) {
-	whole := clustered(300, 12)
-	truth := sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
-	for _, how := range []sample.Design{design.Ego, design.Snowball, design.Induced, design.Incident} {
-		t.Run(how.Name(), func(t *testing.T) {
-			t.Parallel()
-			const repeats = 16
-			var covered, cases, clustering float64
-			for seed := range repeats {
-				rate := map[bool]float64{false: 0.35, true: 0.1}[how == design.Snowball]
-				stats := sampletest.Must(Statistics(t.Context(), sampletest.Draw(t, whole, how, rate, seed), method.Auto{}, 0, run.Env{}))(t)
-				clustering += stats.Clustering.Value / repeats
-				for i, named := range stats.List() {
-					// This graph's eigenvector sits on one small clump, which a sample seldom shows.
-					if !math.IsNaN(named.Low) && named.Name != "eigencentralization" {
-						if cases++; named.Covers(Values(truth)[i]) {
-							covered++
-						}
-					}
+	whole := sampletest.Geometric(300, 12)
+	terms := []statistic.Statistic{statistic.Clustering, statistic.Ties, statistic.Triangles, statistic.Modularity, leaves}
+	truth := exact(t, whole, terms...)
+	for how, rate := range map[sample.Design]float64{design.Ego: 0.35, design.Snowball: 0.1, design.Induced: 0.35, design.Incident: 0.35} {
+		const repeats = 12
+		var covered, cases, clustering float64
+		for seed := range repeats {
+			for i, e := range estimates(t, sampletest.Draw(t, whole, how, rate, seed), terms...) {
+				if i == 0 {
+					clustering += e.Value / repeats
+				}
+				if e.Defined() != (i < 3 || how == design.Ego) || !e.Defined() && e.Note == "" {
+					t.Fatalf("%s: term %d is %v", how.Name(), i, e)
+				} else if e.Covers(truth[i]) {
+					covered, cases = covered+1, cases+1
+				} else if e.Defined() {
+					cases++
 				}
 			}
-			sampletest.Near(t, "coverage", covered/cases, 0.95, 0.1)
-			sampletest.Near(t, "mean clustering", clustering, truth.Clustering, 0.06*truth.Clustering)
-		})
+		}
+		sampletest.Near(t, how.Name()+" coverage", covered/cases, 0.95, 0.11)
+		sampletest.Near(t, how.Name()+" mean clustering", clustering, truth[0], 0.07*truth[0])
 	}
 }
 
-func checkKeepsObserved(t *testing.T, s *sample.Sample, g *graph.Graph) {
-	t.Helper()
-	if !slices.Equal(slices.Collect(g.Filter(s.Observed).All()), slices.Collect(s.Graph.All())) {
-		t.Error("a draw changed an observed pair")
-	}
-}
-
-// The larger network is drawn from a shortlist and a configuration model.
-func TestDrawsKeepObservedPairsAndRestoreTriangles(t *testing.T) {
-	for _, nodes := range []int{600, 7500} {
-		whole := clustered(nodes, 10)
-		s := sampletest.Draw(t, whole, design.Ego, 0.3, 1)
-		im, truth := imputer(t, s, 2), sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
-		if im.pool.partial != (nodes > 1000) {
-			t.Fatalf("%d nodes: partial is %v", nodes, im.pool.partial)
-		}
-		var ties, clustering float64
-		for i := range 4 {
-			g := sampletest.Must(im.Draw(t.Context(), i))(t)
-			checkKeepsObserved(t, s, g)
-			drawn := sampletest.Must(g.Stats(t.Context(), 1))(t)
-			ties, clustering = ties+drawn.Ties/4, clustering+drawn.Clustering/4
-		}
-		sampletest.Near(t, "ties", ties, truth.Ties, 0.06*truth.Ties)
-		sampletest.Near(t, "clustering", clustering, truth.Clustering, 0.08*truth.Clustering)
-		one, other := sampletest.Must(im.Draw(t.Context(), 0))(t), sampletest.Must(imputer(t, s, 1).Draw(t.Context(), 0))(t)
-		if !slices.Equal(slices.Collect(one.All()), slices.Collect(other.All())) {
-			t.Error("a draw depends on the workers")
+func TestClusteringAllowsForShortLists(t *testing.T) {
+	whole := sampletest.Geometric(400, 14)
+	truth := exact(t, whole, statistic.Clustering)[0]
+	for name, c := range map[string]struct {
+		rate float64
+		sampletest.Lists
+	}{
+		"capped census": {1, sampletest.Lists{Chance: 1, Totals: true, Protocol: sample.Protocol{MaxNominations: 6}}},
+		"totals":        {0.5, sampletest.Lists{Chance: 0.6, Totals: true}},
+		"rate":          {0.5, sampletest.Lists{Chance: 0.6, Protocol: sample.Protocol{ReportingRate: 0.6}}},
+	} {
+		s := sampletest.Must(c.Survey(whole, c.rate, run.Env{}.Rand(name, 0)))(t)
+		if e := estimates(t, s, statistic.Clustering)[0]; math.Abs(e.Value/truth-1) > 0.1 || e.High == e.Low {
+			t.Errorf("%s: the clustering is %v, want %.3f", name, e, truth)
 		}
 	}
 }
 
-func TestClosingTrianglesDoesNotSpreadTheDegrees(t *testing.T) {
-	whole, ratio := clustered(600, 10), 0.0
-	spread := func(g *graph.Graph) float64 { return stat.StdDev(g.Degrees(), nil) }
-	for seed := range 6 {
-		im := imputer(t, sampletest.Draw(t, whole, design.Ego, 0.3, seed), 2)
-		ratio += spread(sampletest.Must(im.Draw(t.Context(), 0))(t)) / spread(whole.Graph) / 6
+func TestEachQuantityHasOneAnswer(t *testing.T) {
+	s := sampletest.Draw(t, sampletest.Generate(t, "dcsbm", 300, 10).Network, design.Ego, 0.3, 1)
+	analysis := analyze(s, 2)
+	degrees := sampletest.Must(analysis.Degrees(t.Context(), nil))(t)[0]
+	got := estimates(t, s, statistic.MeanDegree, statistic.Mean(statistic.Degree), statistic.LargestEigenvalue,
+		statistic.Clustering, statistic.Triangles)
+	nodes, mean := sampletest.Must(analysis.NodesOver(t.Context(), 10, statistic.Degree))(t)[0], 0.0
+	for v := range graph.Node(300) {
+		mean += nodes.Of(v, 0).Value / 300
 	}
-	sampletest.Near(t, "spread of the degrees over the true one", ratio, 1, 0.06)
+	for _, value := range []float64{got[0].Value, got[1].Value, mean} {
+		sampletest.Near(t, "mean degree", value, degrees.Mean.Value, 1e-6)
+	}
+	sampletest.Near(t, "largest eigenvalue", got[2].Value, degrees.LargestEigenvalue.Value, 1e-9)
+	wedges := 300 * (degrees.SecondMoment.Value - degrees.Mean.Value) / 2
+	sampletest.Near(t, "triangles", got[4].Value/(got[3].Value*wedges/3), 1, 1e-4)
+
+	terms := append(estimate.Usual(), statistic.PathLength, leaves)
+	if !slices.Equal(estimates(t, s, terms...), sampletest.Must(analysis.Estimate(t.Context(), terms...))(t).Groups[0]) {
+		t.Error("the estimates depend on the workers")
+	}
 }
 
-func TestRelativeMedianHasTheLeastRelativeError(t *testing.T) {
-	// For a log-normal of spread s the best value is e^(−s²).
-	var draws []float64
-	for i := range 2000 {
-		draws = append(draws, distuv.LogNormal{Sigma: 0.5}.Quantile((float64(i)+0.5)/2000))
+func TestLevelsAndFaultyStatistics(t *testing.T) {
+	s := sampletest.Draw(t, sampletest.Geometric(100, 8), design.Ego, 0.4, 1)
+	im := sampletest.Must(unsample.Impute(t.Context(), s, run.Env{}))(t)
+	if usual, zero := sampletest.Must(im.Stats(t.Context(), 0.95))(t), sampletest.Must(im.Stats(t.Context(), 0))(t); *usual != *zero {
+		t.Errorf("level 0 gives %v, and 0.95 gives %v", zero, usual)
 	}
-	sampletest.Near(t, "centre", relativeMedian(draws), math.Exp(-0.25), 0.015)
+	if _, err := im.Stats(t.Context(), 95); err == nil || !strings.Contains(err.Error(), "0.95") {
+		t.Errorf("level 95 gives %v", err)
+	}
+	fault := errors.New("fault")
+	failing := statistic.Funcs([]string{"x"}, func(context.Context, graph.Network) ([]float64, error) { return nil, fault })
+	if _, err := analyze(s, 2).Estimate(t.Context(), failing); !errors.Is(err, fault) {
+		t.Errorf("a statistic's error became %v", err)
+	}
+	_, err := analyze(sampletest.Draw(t, s.Network, design.Induced, 0.5, 1), 1).Nodes(t.Context(), statistic.Degree)
+	if !errors.Is(err, impute.ErrIncompletable) {
+		t.Errorf("the nodes of an induced sample give %v", err)
+	}
 }
 
 func TestNodeIntervalsCover(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 500, 12).Network
-	s := sampletest.Draw(t, whole, design.Ego, 0.3, 1)
-	got, truth := sampletest.Must(imputer(t, s, 2).Nodes(t.Context(), 40, 0))(t), sampletest.Must(ExactNodes(t.Context(), whole.Graph, 1))(t)
-	for measure := range measures {
-		var covered, cases float64
+	s, measures := sampletest.Draw(t, whole, design.Ego, 0.3, 1), statistic.DefaultMeasures(statistic.Options{})
+	got := sampletest.Must(analyze(s, 2).NodesOver(t.Context(), 40, measures...))(t)[0]
+	truth := sampletest.Must(analyze(sampletest.Draw(t, whole, design.Whole, 1, 0), 1).Nodes(t.Context(), measures...))(t)[0]
+	for m, name := range got.Names {
+		var covered, cases, leading float64
 		for v := range graph.Node(500) {
-			if want := truth.Of(v, measure); s.IsSampled(v) && measure == Degree && got.Of(v, measure) != want {
-				t.Fatalf("an ego's degree is %v, want %v", got.Of(v, measure), want)
-			} else if want.Defined() && !s.IsSampled(v) {
-				if cases++; got.Of(v, measure).Covers(want.Value) {
-					covered++
-				}
+			e, want := got.Of(v, m), truth.Of(v, m)
+			if leading += got.Leading(v, m); s.IsSampled(v) && name == "degree" && e != want {
+				t.Fatalf("an ego's degree is %v, want %v", e, want)
+			} else if !want.Defined() || s.IsSampled(v) {
+				continue
 			}
-		}
-		sampletest.Near(t, "coverage", covered/cases, 0.95, 0.06)
-	}
-}
-
-func TestMixingMatrixIsUnbiasedAndCovers(t *testing.T) {
-	whole := sampletest.Generate(t, "block", 400, 16).Network
-	truth := sampletest.Must(MixingMatrix(sampletest.Draw(t, whole, design.Whole, 1, 0), "BLOCK", 0))(t)
-	total := 0.0
-	for i, row := range truth.Ties {
-		for _, cell := range row[i:] {
-			total += cell.Value
-		}
-	}
-	sampletest.Near(t, "all ties", total, float64(whole.Graph.Ties()), 0)
-	for _, how := range []sample.Design{design.Ego, design.Induced, design.Incident} {
-		var ratio, covered float64
-		for seed := range 200 {
-			got, i, j := sampletest.Must(MixingMatrix(sampletest.Draw(t, whole, how, 0.4, seed), "block", 0))(t), seed%5, seed/5%5
-			if ratio += got.Ties[i][j].Value / truth.Ties[i][j].Value / 200; got.Ties[i][j].Covers(truth.Ties[i][j].Value) {
+			if cases++; e.Low == e.High {
+				t.Fatalf("the %s of a non-ego is given as certain", name)
+			} else if e.Covers(want.Value) {
 				covered++
 			}
 		}
-		sampletest.Near(t, how.Name()+" estimate over the truth", ratio, 1, 0.04)
-		sampletest.Near(t, how.Name()+" coverage", covered/200, 0.95, 0.05)
+		sampletest.Near(t, name+" coverage", covered/cases, 0.95, 0.06)
+		sampletest.Near(t, name+" leaders", leading, 10, 1e-9)
 	}
 }
 
-func TestAwkwardSamplesGiveNumbersOrReasons(t *testing.T) {
+func TestAwkwardSamplesGivePossibleValuesOrReasons(t *testing.T) {
+	terms := append(estimate.Usual(), statistic.Isolates, statistic.GiantComponent, statistic.Reciprocity)
+	designs := []sample.Design{design.Ego, design.Snowball, design.Induced, design.Incident, design.Crawl, design.Ego}
 	for name, whole := range map[string]graph.Network{
 		"empty":    sampletest.Rule(12, func(_, _ int) bool { return false }),
 		"matching": sampletest.Rule(12, func(u, v int) bool { return u/2 == v/2 }),
 		"star":     sampletest.Rule(12, func(u, _ int) bool { return u == 0 }),
+		"ring":     sampletest.Rule(12, func(u, v int) bool { return v-u == 1 || v-u == 11 }),
 		"complete": sampletest.Rule(12, func(_, _ int) bool { return true }),
 	} {
-		for i := range 60 {
-			s, err := design.Draw(whole, design.Table()[i%6], []float64{0.1, 0.17, 0.5, 0.83, 0.92}[i%5], run.Env{Seed: uint64(i)})
-			if err != nil {
-				continue // there is no tie to walk on
+		for i := range 30 {
+			network := whole
+			if i%6 == 5 {
+				network = whole.WithArcs(graph.NewDigraph(1, 12, slices.Collect(whole.All())))
 			}
-			for _, named := range sampletest.Must(Statistics(t.Context(), s, method.Auto{}, 0, run.Env{}))(t).List() {
-				ordered := !(named.Low > named.Value+1e-9 || named.High < named.Value-1e-9)
-				if !ordered || math.IsInf(named.High, 0) || math.IsNaN(named.Value+named.Low+named.High) && named.Note == "" {
-					t.Errorf("%s, %s, %d sampled: %s is %#v", name, s.Design(), len(s.Sampled()), named.Name, *named.Estimate)
+			s, err := design.Draw(network, designs[i%6], []float64{0.1, 0.17, 0.5, 0.83, 0.92}[i%5], run.Env{Seed: uint64(i)})
+			if err != nil {
+				continue // there is no tie to follow
+			}
+			got, seen := estimates(t, s, terms...), exact(t, s.Network, statistic.Triangles)[0]
+			for k, e := range got {
+				ordered := !(e.Low > e.Value+1e-9 || e.High < e.Value-1e-9)
+				if !ordered || math.IsInf(e.High, 0) || math.IsNaN(e.Value+e.Low+e.High) && e.Note == "" {
+					t.Errorf("%s, sample %d: %v is %#v", name, i, terms[k].Names(), e)
 				}
-				if name == "matching" && named.Name == "clustering" && named.Defined() {
-					t.Errorf("%s: clustering without wedges is %v", s.Design(), named.Value)
-				}
+			}
+			if triangles := got[2]; triangles.Low < seen || triangles.Value > 220+1e-9 {
+				t.Errorf("%s, sample %d: %v triangles, of which %v were seen", name, i, triangles, seen)
 			}
 		}
+	}
+}
+
+func TestHiddenEgosShowWhatDrawsReproduce(t *testing.T) {
+	s := sampletest.Draw(t, sampletest.Generate(t, "block", 400, 12).Network, design.Ego, 0.5, 1)
+	checks := sampletest.Must(analyze(s, 2).CheckDraws(t.Context()))(t)[0]
+	missed := slices.DeleteFunc(slices.Clone(checks), func(c estimate.Reproduction) bool { return c.Holds })
+	if len(checks) < 8 || len(missed) > 0 {
+		t.Errorf("a block model gives %d checks, and misses %+v", len(checks), missed)
+	}
+	// No draw keeps the long distances of a ring lattice.
+	ring := sampletest.Rule(600, func(u, v int) bool { return v-u <= 4 || v-u >= 596 })
+	analysis := analyze(sampletest.Draw(t, ring, design.Ego, 0.5, 1), 2)
+	sampletest.Must(analysis.CheckDraws(t.Context()))(t)
+	if !strings.Contains(strings.Join(analysis.Warnings(), " "), "path_length") {
+		t.Errorf("a ring lattice gives the warnings %q", analysis.Warnings())
 	}
 }

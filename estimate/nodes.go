@@ -4,114 +4,244 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/impute"
 	"github.com/unsample/unsample/interval"
-	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/statistic"
 )
 
-// The measures of a node.
-const (
-	Degree = iota
-	// Centrality is the node's entry in the unit leading eigenvector.
-	Centrality
-	// Clustering is the share of the pairs of its neighbours that are tied.
-	Clustering
-	measures
-)
+// Nodes holds the measures of each node of one group, in O(nodes) memory for each measure.
+type Nodes struct {
+	// Names are those of the measures.
+	Names []string
 
-// NodeMeasures holds each node's measures over some networks, in O(nodes) memory.
-type NodeMeasures struct {
-	// sums are of each value and of its square root, on which scale its spread is most even.
-	sums     [][measures]struct{ count, value, root float64 }
-	networks int
-	reach    float64
-	seen     *sample.Sample
+	sample   *sample.Sample
+	measures []*measured
+	draws    int
+	// critical is the half-width of an interval, in standard deviations of the draws.
+	critical float64
 }
 
-func measureNodes(ctx context.Context, g *graph.Graph, workers int) ([][measures]float64, error) {
-	_, vector, err := g.Leading(ctx, workers)
+// measured sums one measure over the draws.
+type measured struct {
+	statistic.Traits
+	nodes []nodeSums
+	// least is nil, or holds the values on the ties that are certain, for a measure that rises with the ties.
+	least []float64
+	// stretch scales what the draws add to least, so that degrees add up to the estimate of the ties.
+	stretch float64
+	// typical is the mean variance at the nodes where there is any. variesAtRespondents says that one of those answered.
+	typical             float64
+	variesAtRespondents bool
+}
+
+// nodeSums are over the draws that gave a node a value. shift and square are those of its departures from the first.
+type nodeSums struct {
+	sum, first     float64
+	shift, square  float64
+	count, leading int32
+}
+
+// NodesOf measures the nodes over completed networks, at a level where 0 means 95%.
+// Draws of 0 means 100, and fewer for a large network.
+func NodesOf(ctx context.Context, im *impute.Imputer, draws int, level float64, env run.Env,
+	measures ...statistic.Measure,
+) (*Nodes, error) {
+	s, level := im.Sample(), cmp.Or(level, interval.DefaultLevel)
+	n := &Nodes{sample: s}
+	for _, m := range measures {
+		n.Names = append(n.Names, m.Name())
+		n.measures = append(n.measures, &measured{Traits: statistic.DescribeMeasure(s.Network, m), stretch: 1})
+	}
+	bytes := im.Bytes() + im.DrawBytes() + 64*int64(len(measures))*int64(s.Population())
+	if err := cmp.Or(interval.CheckLevel(level), env.Afford("measuring the nodes", bytes, "")); err != nil {
+		return nil, err
+	}
+	if s.IsExact() {
+		return n, n.measureCensus(ctx, level, env, measures)
+	}
+	err := impute.Measure(ctx, im, cmp.Or(draws, im.DrawsFor(2.5e6, 8, 100)), env,
+		func(whole graph.Network, env run.Env) ([][]float64, error) {
+			return measureNodes(ctx, rough(whole, env), measures)
+		}, n.add)
 	if err != nil {
 		return nil, err
 	}
-	triangles, err := g.Triangles(ctx, workers)
-	nodes := make([][measures]float64, g.Nodes())
-	for v := range nodes {
-		d := g.Degree(graph.Node(v))
-		nodes[v] = [measures]float64{float64(d), vector[v], float64(triangles[v]) / pairsOf(d)}
-	}
-	return nodes, err
+	count := float64(n.draws)
+	n.critical = interval.Critical(level, count-1) * math.Sqrt(1+1/count)
+	return n, n.finish(ctx, im, env, measures)
 }
 
-func (n *NodeMeasures) add(nodes [][measures]float64) {
-	if n.networks++; n.sums == nil {
-		n.sums = make([][measures]struct{ count, value, root float64 }, len(nodes))
+func measureNodes(ctx context.Context, subject *statistic.Subject, measures []statistic.Measure) (all [][]float64, _ error) {
+	for _, m := range measures {
+		values, err := m.OfNodes(ctx, subject)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, values)
 	}
-	for v, node := range nodes {
-		for m, x := range node {
-			if sum := &n.sums[v][m]; !math.IsNaN(x) {
-				sum.count, sum.value, sum.root = sum.count+1, sum.value+x, sum.root+math.Sqrt(x)
+	return all, nil
+}
+
+// measureCensus measures once, or several times if that rests on random sources. The interval is then that of the mean.
+func (n *Nodes) measureCensus(ctx context.Context, level float64, env run.Env, measures []statistic.Measure) error {
+	defer env.Start("measuring", 0).Done()
+	for seed, sampled := 0, true; seed < censusSeeds && sampled; seed++ {
+		subject := statistic.NewSubject(n.sample.Network, env.Child("sources", seed))
+		values, err := measureNodes(ctx, subject, measures)
+		if err != nil {
+			return err
+		}
+		sampled, _ = subject.Sampled(), n.add(values)
+	}
+	n.critical = interval.Critical(level, float64(n.draws-1)) / math.Sqrt(float64(n.draws))
+	return nil
+}
+
+// even maps a value to the scale on which its spread is most even: the root, for one that is never negative.
+func (m *measured) even(x float64) float64 {
+	if m.Scale == statistic.Real || m.Scale == statistic.Signed {
+		return x
+	}
+	return math.Sqrt(max(x, 0))
+}
+
+func (m *measured) fromEven(x float64) float64 {
+	if m.Scale == statistic.Real || m.Scale == statistic.Signed {
+		return x
+	}
+	return max(x, 0) * max(x, 0)
+}
+
+func (n *Nodes) add(draw [][]float64) error {
+	n.draws++
+	for i, m := range n.measures {
+		if m.nodes == nil {
+			m.nodes = make([]nodeSums, n.sample.Population())
+		}
+		values := draw[i][:min(len(draw[i]), len(m.nodes))]
+		for v, x := range values {
+			if sums := &m.nodes[v]; !math.IsNaN(x) {
+				if sums.count++; sums.count == 1 {
+					sums.first = x
+				}
+				departure := m.even(x) - m.even(sums.first)
+				sums.sum, sums.shift, sums.square = sums.sum+x, sums.shift+departure, sums.square+departure*departure
 			}
 		}
+		for _, v := range highest(values, n.Leaders()) {
+			m.nodes[v].leading++
+		}
+	}
+	return nil
+}
+
+// highest returns the places of the k highest values. Cost: O(values × k) at worst.
+func highest(values []float64, k int) (places []int) {
+	for v, x := range values {
+		if !math.IsNaN(x) && (len(places) < k || x > values[places[k-1]]) {
+			at, _ := slices.BinarySearchFunc(places, x, func(place int, x float64) int {
+				return cmp.Or(cmp.Compare(x, values[place]), -1)
+			})
+			places = slices.Insert(places, at, v)
+			places = places[:min(k, len(places))]
+		}
+	}
+	return places
+}
+
+func (s nodeSums) variance() float64 {
+	if s.count < 2 {
+		return 0
+	}
+	return max(0, s.square-s.shift*s.shift/float64(s.count)) / float64(s.count-1)
+}
+
+func (n *Nodes) finish(ctx context.Context, im *impute.Imputer, env run.Env, measures []statistic.Measure) (err error) {
+	certain := statistic.NewSubject(im.Certain(), env)
+	for i, m := range n.measures {
+		varying := 0.0
+		for v, sums := range m.nodes {
+			if variance := sums.variance(); variance > 0 {
+				varying, m.typical = varying+1, m.typical+variance
+				m.variesAtRespondents = m.variesAtRespondents || n.sample.IsSampled(graph.Node(v))
+			}
+		}
+		if m.typical /= max(varying, 1); m.Trend != statistic.Rises {
+			continue
+		}
+		if m.least, err = measures[i].OfNodes(ctx, certain); err != nil {
+			return err
+		}
+		term, _ := measures[i].(*statistic.NodeTerm)
+		ends := map[*statistic.NodeTerm]float64{statistic.Degree: 2, statistic.InDegree: 1, statistic.OutDegree: 1}[term]
+		if _, aims := im.Structure(); aims && ends > 0 && (n.sample.Arcs != nil || ends == 2) && n.sample.PopulationKnown() {
+			m.addUpTo(ends*design.Ties(n.sample).Value, n.sample)
+		}
+	}
+	return nil
+}
+
+// addUpTo takes out the small error that the mean of a few draws has in its total.
+func (m *measured) addUpTo(total float64, s *sample.Sample) {
+	added := 0.0
+	for v, sums := range m.nodes {
+		if mean := sums.sum / float64(sums.count); m.isCertain(s, graph.Node(v)) || sums.variance() == 0 {
+			total -= mean
+		} else {
+			total, added = total-m.least[v], added+mean-m.least[v]
+		}
+	}
+	if added > 0 && total >= 0 {
+		m.stretch = total / added
 	}
 }
 
-// ExactNodes measures the nodes of a whole network.
-func ExactNodes(ctx context.Context, g *graph.Graph, workers int) (*NodeMeasures, error) {
-	nodes, err := measureNodes(ctx, g, workers)
-	n := &NodeMeasures{}
-	n.add(nodes)
-	return n, err
+// isCertain reports whether a node's own answers settle a measure.
+func (m *measured) isCertain(s *sample.Sample, v graph.Node) bool {
+	return m.nodes[v].variance() == 0 && (m.typical == 0 || s.IsSampled(v) && !m.variesAtRespondents)
 }
 
-// CensusNodes measures the nodes of a sample that IsComplete: exactly, unless some ties went unreported.
-func CensusNodes(ctx context.Context, s *sample.Sample, draws int, level float64, env run.Env) (*NodeMeasures, error) {
-	if !design.ReportsOf(s).Incomplete() {
-		return ExactNodes(ctx, s.Graph, env.Cores())
+// Of returns a node's mean measure, given by its place in Names, and the interval for its true value.
+// It is the mean over the draws in which the measure is defined.
+func (n *Nodes) Of(v graph.Node, measure int) interval.Estimate {
+	m := n.measures[measure]
+	sums, count := m.nodes[v], float64(m.nodes[v].count)
+	switch {
+	case count == 0:
+		return interval.Undefined(m.Undefined)
+	case m.isCertain(n.sample, v):
+		return interval.Exact(sums.first)
+	case count < 3 && n.draws > 2 && m.Scale == statistic.Share:
+		return interval.Estimate{Value: sums.sum / count, High: 1}
 	}
-	im, err := NewImputer(ctx, &link.Model{Sample: s.Padded(), Info: link.Info{Scale: link.Calibrated}}, env)
-	if err != nil {
-		return nil, err
+	mean, least, variance := sums.sum/count, m.Least, sums.variance()
+	if m.least != nil && !math.IsNaN(m.least[v]) {
+		if least = m.least[v]; variance > 0 {
+			mean = least + m.stretch*(mean-least)
+		}
 	}
-	return im.Nodes(ctx, draws, level)
+	// Where all draws agree, one more might have departed as far as is typical.
+	halfWidth := n.critical * math.Sqrt(cmp.Or(variance, m.typical/count))
+	centre := m.even(sums.first) + sums.shift/count
+	low, high := m.fromEven(centre-halfWidth), m.fromEven(centre+halfWidth)
+	if m.Scale == statistic.Count {
+		if low, high = math.Round(low), math.Round(high); high <= max(low, least) {
+			high = max(low, least) + 1
+		}
+	}
+	return interval.Estimate{Value: mean, Low: min(mean, low), High: max(mean, high)}.Clamped(least, m.Most)
 }
 
-// Nodes measures each node over completed networks. Draws of 0 means up to 100, and fewer for a large network.
-func (im *Imputer) Nodes(ctx context.Context, draws int, level float64) (*NodeMeasures, error) {
-	draws = cmp.Or(draws, int(min(max(1e7/float64(im.drawBytes()/32), 8), 100)))
-	n := &NodeMeasures{seen: im.model.Sample, reach: interval.Critical(cmp.Or(level, interval.DefaultLevel), float64(draws-1)) * math.Sqrt(float64(draws+1)/max(1, float64(draws-1)))}
-	return n, each(ctx, im, 0, draws, false, func(g *graph.Graph, workers int) ([][measures]float64, error) {
-		return measureNodes(ctx, g, workers)
-	}, func(_ int, nodes [][measures]float64) error {
-		n.add(nodes)
-		return nil
-	})
-}
+// Leaders returns how many nodes count as the highest in Leading: a tenth of them, and at most 10.
+func (n *Nodes) Leaders() int { return min(10, (n.sample.Population()+9)/10) }
 
-// Of returns a node's mean measure and the interval for its true value. Its
-// clustering is the mean where it has two ties or more, and undefined if it never does.
-func (n *NodeMeasures) Of(v graph.Node, measure int) interval.Estimate {
-	sum := n.sums[v][measure]
-	if sum.count == 0 {
-		return interval.Undefined("the node has fewer than two ties")
-	}
-	mean, root := sum.value/sum.count, sum.root/sum.count
-	if measure == Clustering && sum.count < 3 && n.networks > 1 {
-		return interval.Estimate{Value: mean, High: 1}
-	}
-	variance := mean - root*root
-	if variance <= 1e-12*mean {
-		return interval.Exact(mean)
-	}
-	reach := n.reach * math.Sqrt(variance)
-	e := interval.Estimate{Value: mean, Low: min(mean, math.Pow(max(0, root-reach), 2)), High: max(mean, math.Pow(root+reach, 2))}
-	if measure == Degree {
-		e.Low, e.High = min(mean, math.Round(e.Low)), max(mean, math.Round(e.High))
-		least := min(mean, float64(n.seen.Graph.Degree(v))) // where ties must be mutual, a draw may drop some
-		return e.Clamped(least, float64(len(n.sums)-1))
-	}
-	return e.Clamped(0, 1)
+// Leading returns the chance that a node is among the Leaders by a measure.
+func (n *Nodes) Leading(v graph.Node, measure int) float64 {
+	return float64(n.measures[measure].nodes[v].leading) / float64(n.draws)
 }

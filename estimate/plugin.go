@@ -10,6 +10,7 @@ import (
 
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/impute"
 	"github.com/unsample/unsample/internal/lowrank"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/link"
@@ -17,15 +18,8 @@ import (
 	"github.com/unsample/unsample/sample"
 )
 
-func needsProbabilities(m *link.Model) error {
-	if m.Info.Scale == link.Ranking {
-		return errors.New("this method only ranks pairs, and gives no probabilities; use one that does, such as auto or se")
-	}
-	return nil
-}
-
 func warnUncorrected(s *sample.Sample, env run.Env) {
-	if design.ReportsOf(s).Incomplete() {
+	if s.AddsUnreported() || s.OneWay() {
 		env.Warnf("this method describes the ties as they were named; the default allows for those that were not")
 	}
 }
@@ -35,22 +29,19 @@ func warnUncorrected(s *sample.Sample, env run.Env) {
 // clipped to [0, 1]. They have no intervals. Every pair is scored. Up to a million
 // pairs the result is exact; above that the unlikely pairs are thinned, without bias.
 func PlugIn(ctx context.Context, m *link.Model, env run.Env) (*Stats, error) {
-	if err := needsProbabilities(m); err != nil {
-		return nil, err
-	}
 	warnUncorrected(m.Sample, env)
-	p, err := newPool(ctx, m, func(ties float64) float64 { return max(1e6, 4*ties) }, true, env)
+	p, err := impute.NewPool(ctx, m, env)
 	if err != nil {
 		return nil, err
 	}
 	s := m.Sample
-	w := weighted{Graph: graph.Build(env.Cores(), s.Population(), slices.Collect(s.Graph.All()), p.pairs)}
+	w := weighted{Graph: graph.Build(env.Cores(), s.Population(), slices.Collect(s.Graph.All()), p.Pairs)}
 	offsets, neighbors := w.Rows()
 	w.weights = slices.Repeat([]float32{1}, len(neighbors))
-	for i, pair := range p.pairs {
+	for i, pair := range p.Pairs {
 		for _, ends := range [2]graph.Pair{pair, {U: pair.V, V: pair.U}} {
 			at, _ := slices.BinarySearch(w.Neighbors(ends.U), ends.V)
-			w.weights[offsets[ends.U]+at] = p.chances[i]
+			w.weights[offsets[ends.U]+at] = p.Chances[i]
 		}
 	}
 	exact, err := w.stats(ctx, env.Cores())

@@ -3,6 +3,7 @@ package statistic
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/unsample/unsample/graph"
 )
@@ -23,21 +24,24 @@ func bindMean(arguments []string, _ Options) (*Term, error) {
 
 // Mean returns the mean of a measure over the nodes at which it is defined.
 func Mean(m Measure) *Term {
-	return meanTerm(m, []string{m.Name()}, func(ctx context.Context, s *Subject) (float64, error) {
-		values, err := m.OfNodes(ctx, s)
-		return meanWhere(values, func(int) bool { return true }), err
-	})
+	return meanTerm(m, []string{m.Name()}, m.OfNodes)
 }
 
 // MeanAmong is Mean over the nodes whose flag is neither 0 nor missing.
 func MeanAmong(m Measure, flag Column) *Term {
-	term := meanTerm(m, []string{m.Name(), flag.Name()}, func(ctx context.Context, s *Subject) (float64, error) {
+	term := meanTerm(m, []string{m.Name(), flag.Name()}, func(ctx context.Context, s *Subject) ([]float64, error) {
 		flags, err := flag.OfNodes(ctx, s)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		values, err := m.OfNodes(ctx, s)
-		return meanWhere(values, func(v int) bool { return IsSet(flags[v]) }), err
+		values = slices.Clone(values)
+		for v := range values {
+			if !IsSet(flags[v]) {
+				values[v] = math.NaN()
+			}
+		}
+		return values, err
 	})
 	term.columns = append(flag.Columns(), term.columns...)
 	term.undefined = "no node with " + flag.Name() + " has a value of " + m.Name()
@@ -47,8 +51,12 @@ func MeanAmong(m Measure, flag Column) *Term {
 // IsSet reports whether a flag is neither 0 nor missing.
 func IsSet(flag float64) bool { return flag != 0 && !math.IsNaN(flag) }
 
-func meanTerm(m Measure, arguments []string, value func(context.Context, *Subject) (float64, error)) *Term {
-	term := &Term{value: value, about: about{
+func meanTerm(m Measure, arguments []string, averaged func(context.Context, *Subject) ([]float64, error)) *Term {
+	value := func(ctx context.Context, s *Subject) (float64, error) {
+		values, err := averaged(ctx, s)
+		return meanOfDefined(values), err
+	}
+	term := &Term{value: value, averaged: averaged, about: about{
 		name: written("mean", arguments), columns: ColumnsOf(m), undefined: "no node has a value of " + m.Name(),
 		least: func(n graph.Network) float64 { return DescribeMeasure(n, m).Least },
 		most:  func(n graph.Network) float64 { return DescribeMeasure(n, m).Most },
@@ -64,10 +72,18 @@ func meanTerm(m Measure, arguments []string, value func(context.Context, *Subjec
 	return term
 }
 
-func meanWhere(values []float64, counts func(v int) bool) float64 {
+// Averaged returns, by node, the values of which a term is the mean, or nil if it is no mean. Those left out are NaN.
+func (t *Term) Averaged(ctx context.Context, s *Subject) ([]float64, error) {
+	if t.averaged == nil {
+		return nil, nil
+	}
+	return t.averaged(ctx, s)
+}
+
+func meanOfDefined(values []float64) float64 {
 	var sum, count float64
-	for v, x := range values {
-		if !math.IsNaN(x) && counts(v) {
+	for _, x := range values {
+		if !math.IsNaN(x) {
 			sum, count = sum+x, count+1
 		}
 	}

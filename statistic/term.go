@@ -58,6 +58,8 @@ func (a about) whyUnfit(d graph.Dyads) string {
 type Term struct {
 	about
 	value func(context.Context, *Subject) (float64, error)
+	// averaged is nil unless the term is a mean over nodes.
+	averaged func(context.Context, *Subject) ([]float64, error)
 	// bind returns the term for the arguments and options given. It is nil for a term that takes neither.
 	bind func(arguments []string, o Options) (*Term, error)
 	// inAll says whether "all" includes the term. If nil, it does unless the term needs an argument.

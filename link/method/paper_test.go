@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/estimate"
+	"github.com/unsample/unsample/impute"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/linktest"
 	"github.com/unsample/unsample/run"
@@ -129,7 +129,7 @@ func TestIterativeMethodsSayThatTimeRanOutAndStillDraw(t *testing.T) {
 	s := sampletest.Draw(t, sampletest.Generate(t, "block", 120, 12).Network, design.Ego, 0.5, 1)
 	for _, m := range []link.Method{MC{TimeLimit: time.Nanosecond}, ERGM{TimeLimit: time.Nanosecond}, RDPG{TimeLimit: time.Nanosecond}} {
 		model := linktest.Fit(t, m, s)
-		drawn := sampletest.Must(sampletest.Must(estimate.NewImputer(t.Context(), model, run.Env{}))(t).Draw(t.Context(), 0))(t)
+		drawn := sampletest.Must(sampletest.Must(impute.New(t.Context(), s, model, run.Env{}))(t).Draw(t.Context(), 0))(t)
 		if model.Info.Stop != link.OutOfTime || !slices.Equal(slices.Collect(drawn.Filter(s.Observed).All()), slices.Collect(s.Graph.All())) {
 			t.Errorf("%s: the fit %s, or a draw changed an observed pair", m.Name(), model.Info.Stop)
 		}

@@ -1,0 +1,122 @@
+package estimate
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/impute"
+	"github.com/unsample/unsample/interval"
+	"github.com/unsample/unsample/statistic"
+)
+
+// structure returns the estimates that the draws aim at, if there are any.
+func (e *estimator) structure() (_ impute.Structure, found bool) {
+	if e.imputer == nil {
+		return impute.Structure{}, false
+	}
+	s, found := e.imputer.Structure()
+	return s, found && !math.IsNaN(s.Clustering)
+}
+
+// closure returns the clustering or the triangles, which are a third of the clustering times the wedges.
+func (e *estimator) closure(ctx context.Context, term *statistic.Term) (interval.Estimate, error) {
+	clustering, err := e.clustering(ctx)
+	if err != nil || !clustering.Defined() {
+		return clustering, err
+	}
+	wedges, err := e.wedges(ctx)
+	if err != nil || !(wedges.Value > 0) {
+		return interval.Undefined("no wedge was seen"), err
+	}
+	least, most, err := e.possibleTriangles(ctx)
+	if err != nil {
+		return clustering, err
+	}
+	// Where a bound on the triangles moves the estimate, the interval keeps its length on the open side.
+	possible := min(max(clustering.Value, 3*least/wedges.Value), 3*most.Value/wedges.Value, 1)
+	clustering.Low, clustering.High = clustering.Low+min(0, possible-clustering.Value), clustering.High+max(0, possible-clustering.Value)
+	clustering.Value = possible
+	if clustering = clustering.Clamped(3*least/wedges.High, 1); term == statistic.Clustering {
+		return clustering, nil
+	}
+	structure, _ := e.structure()
+	triangles := product(clustering, wedges.Scaled(1.0/3), structure.WedgeCorrelation)
+	return triangles.Clamped(least, max(least, most.High)), nil
+}
+
+func (e *estimator) clustering(ctx context.Context) (interval.Estimate, error) {
+	s, found := e.structure()
+	if !found || e.Traits().Adaptive {
+		if own, estimates := e.Design().(design.ClusteringEstimator); estimates {
+			return own.Clustering(ctx, e.Sample, e.level, e.env)
+		}
+	}
+	factor := math.Exp(interval.Critical(e.level, s.Freedom) * s.LogError)
+	c := interval.Estimate{Value: s.Clustering, Low: (s.Clustering+s.Guard)/factor - s.Guard, High: (s.Clustering+s.Guard)*factor - s.Guard}
+	// With few triangles seen or none, the next ones that could have been set the upper end.
+	unseen := 1 - e.Rate()*e.Rate()*(3-2*e.Rate())
+	c.High = max(c.High, c.Value-math.Log((1-e.level)/2)*2*s.Guard*math.Sqrt(unseen))
+	return c.Clamped(0, 1), nil
+}
+
+// wedges returns the estimate that goes with the second moment of the degrees, which ignore direction.
+func (e *estimator) wedges(ctx context.Context) (interval.Estimate, error) {
+	if s, found := e.structure(); found && e.Arcs != nil {
+		ties := design.Ties(e.Sample).At(e.level)
+		square := func(x float64) float64 { return s.Wedges * x * x / (ties.Value * ties.Value) }
+		return interval.Estimate{Value: s.Wedges, Low: square(ties.Low), High: square(ties.High)}, nil
+	}
+	if counter, counts := e.Design().(design.WedgeCounter); counts && e.Arcs == nil {
+		return counter.Wedges(e.Sample).At(e.level), nil
+	}
+	degrees, err := e.fitDegrees(ctx, false)
+	if degrees == nil {
+		return interval.Undefined(noTies), err
+	}
+	second := degrees.SecondMoment
+	perNode := second.Scaled((second.Value - degrees.Mean.Value) / second.Value / 2)
+	return product(perNode, design.Population(e.Sample).At(e.level), 0), nil
+}
+
+// possibleTriangles returns those that are certain, and the most that the ties allow: those of a clique
+// (Kruskal 1963, Katona 1968).
+func (e *estimator) possibleTriangles(ctx context.Context) (least float64, most interval.Estimate, err error) {
+	certain := e.Network
+	if e.imputer != nil {
+		certain = e.imputer.Certain()
+	} else if e.Known() != nil {
+		certain = graph.Network{Graph: graph.New(e.Graph.Nodes(), slices.Collect(e.Certain()))}
+	}
+	if least, err = statistic.Triangles.Value(ctx, statistic.NewSubject(certain, e.env)); err != nil {
+		return 0, most, err
+	}
+	ties, err := e.count(ctx, statistic.Ties)
+	inClique := func(ties float64) float64 {
+		nodes := (1 + math.Sqrt(1+8*ties)) / 2
+		if math.IsNaN(nodes) {
+			return math.Inf(1)
+		}
+		return max(least, nodes*(nodes-1)*(nodes-2)/6)
+	}
+	return least, interval.Estimate{Value: inClique(ties.Value), High: inClique(ties.High)}, err
+}
+
+// product multiplies two estimates that are not negative, whose errors have the given correlation.
+// On each side the relative distances to the ends combine as standard errors do (Zou and Donner 2008).
+func product(a, b interval.Estimate, correlation float64) interval.Estimate {
+	combine := func(x, y float64) float64 { return math.Sqrt(x*x + y*y + 2*correlation*x*y) }
+	p := interval.Estimate{Value: a.Value * b.Value, High: a.High * b.High, Note: a.Note}
+	if a.Low > 0 && b.Low > 0 {
+		p.Low = p.Value / math.Exp(combine(math.Log(a.Value/a.Low), math.Log(b.Value/b.Low)))
+	}
+	if p.Value > 0 {
+		p.High = p.Value * math.Exp(combine(math.Log(a.High/a.Value), math.Log(b.High/b.Value)))
+	}
+	if math.IsNaN(p.High) {
+		p.Low = p.High
+	}
+	return p
+}

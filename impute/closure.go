@@ -1,0 +1,135 @@
+package impute
+
+import (
+	"context"
+	"math"
+
+	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/interval"
+	"github.com/unsample/unsample/run"
+)
+
+// tuning sets the pull toward common neighbours, so that draws have the clustering estimated.
+type tuning struct {
+	// Setting is on a scale along which the logarithm of the triangles is near linear.
+	// Spread is the error of the clustering on it, less what draws vary by themselves.
+	Setting, Spread float64
+}
+
+// The settings that are tried, and the first of them.
+const leastSetting, firstSetting, mostSetting = -4, 1, 6
+
+// closure returns the pull that gives the estimate, moved by so many standard errors.
+func (t tuning) closure(errors float64) float64 {
+	return math.Sinh(min(max(t.Setting+errors*t.Spread, leastSetting), mostSetting)) / 4
+}
+
+// pilot is a draw at one setting.
+type pilot struct {
+	setting, triangles, wedges float64
+}
+
+// calibration is what the pilots show.
+type calibration struct {
+	Tuning    tuning
+	Estimates Structure
+}
+
+// calibrate draws pilots one after another, each at the setting that those before it suggest. The survey is repeated
+// on the early ones, which corrects the estimate that the later ones aim at. Cost: 3 to 12 draws.
+func (im *Imputer) calibrate(ctx context.Context, env run.Env) (c calibration, err error) {
+	observed, err := im.observeSample(ctx, env)
+	if err != nil {
+		return c, err
+	}
+	count := im.DrawsFor(3e5, 3, 12)
+	// The first pilot is far from the aim, so it is not surveyed.
+	surveyed, repeats := count/3, im.DrawsFor(1e7, 20, 96)
+	progress := env.Start("measuring the sampling error", count)
+	defer progress.Done()
+	c = calibration{tuning{Setting: firstSetting}, observed.corrected(nil)}
+	if own, found := im.sample.Design().(design.ClusteringEstimator); found && im.sample.Traits().Adaptive {
+		e, err := own.Clustering(ctx, im.sample, interval.DefaultLevel, env)
+		if err != nil {
+			return c, err
+		}
+		c.Estimates, surveyed = structureOf(e), -1
+	}
+	var pilots []pilot
+	var trials []trial
+	for i := range count {
+		env := env.Child("pilot", i)
+		n, err := im.complete(ctx, im.centralAim(c.Tuning.closure(0)), env)
+		if err != nil {
+			return c, err
+		}
+		whole, err := newTruth(ctx, n, env)
+		if err != nil {
+			return c, err
+		}
+		pilots = append(pilots, pilot{c.Tuning.Setting, whole.triangles, whole.wedges})
+		if i >= 1 && i <= surveyed {
+			more, err := im.repeatSurvey(ctx, whole, observed, repeats/surveyed, env)
+			if err != nil {
+				return c, err
+			}
+			trials = append(trials, more...)
+		}
+		if i == surveyed {
+			c.Estimates = observed.corrected(trials)
+		}
+		c.Estimates.Wedges = whole.wedges
+		c.Tuning = im.tune(pilots, c.Estimates)
+		progress.Add(1)
+	}
+	return c, nil
+}
+
+// tune fits a line to the logarithm of the triangles that the pilots added, and solves it for the aim.
+// A pilot counts for less the further it was from that.
+func (im *Imputer) tune(pilots []pilot, aim Structure) tuning {
+	last := pilots[len(pilots)-1]
+	if !finite(aim.Clustering+aim.LogError+aim.Guard) || last.wedges == 0 {
+		return tuning{}
+	}
+	const guard, curvature, usualSlope, leastSlope, longestStep = 3, 0.2, 0.2, 0.04, 2
+	added := func(clustering float64) float64 { return max(clustering*last.wedges/3-im.leastTriangles, 0) + guard }
+	goal := added(aim.Clustering)
+	noise := 3/goal + 1e-4
+	var total, x, y, xx, xy, yy float64
+	for _, p := range pilots {
+		miss := math.Log(added(3*p.triangles/max(p.wedges, 1)) / goal)
+		weight := 1 / (noise + curvature*curvature*miss*miss)
+		total, x, y = total+weight, x+weight*p.setting, y+weight*miss
+		xx, xy, yy = xx+weight*p.setting*p.setting, xy+weight*p.setting*miss, yy+weight*miss*miss
+	}
+	xx, xy, yy = xx-x*x/total, xy-x*y/total, yy-y*y/total
+	const priorPrecision = 1 / (usualSlope * usualSlope / 4)
+	slope := max((xy+priorPrecision*usualSlope)/(xx+priorPrecision), leastSlope)
+	step := min(max(x/total-y/total/slope-last.setting, -longestStep), longestStep)
+
+	// The residuals show how much draws at one setting vary.
+	natural := (yy - 2*slope*xy + slope*slope*xx) / total
+	wanted := aim.LogError * (aim.Clustering + aim.Guard) * last.wedges / 3 / goal
+	spread := math.Sqrt(max(0, wanted*wanted-natural)) / slope
+	return tuning{min(max(last.setting+step, leastSetting), mostSetting), min(spread, 1)}
+}
+
+// truth is a completed network, with what a survey of it should find.
+type truth struct {
+	graph.Network
+	triangles, wedges float64
+	// atNodes counts the triangles at each node.
+	atNodes []int64
+}
+
+func newTruth(ctx context.Context, n graph.Network, env run.Env) (t truth, err error) {
+	t = truth{Network: n, wedges: n.Graph.Wedges()}
+	t.atNodes, err = n.Graph.Triangles(ctx, env.Cores())
+	for _, count := range t.atNodes {
+		t.triangles += float64(count)
+	}
+	t.triangles /= 3
+	return t, err
+}
