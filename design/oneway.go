@@ -43,7 +43,7 @@ func (r *respondents) oneWay(odds []float64) oneWayShare {
 	elsewhere := pooled.Returned + pooled.OneWay - count
 	// The prior is worth one nomination, or up to 20 if other groups show so many.
 	const mostBorrowed = 20
-	prior, worth := (pooled.OneWay+0.5)/(pooled.Returned+pooled.OneWay+1), 1+min(elsewhere, mostBorrowed)
+	prior, worth := pooled.OneWay/(pooled.Returned+pooled.OneWay+1), 1+min(elsewhere, mostBorrowed)
 	trust := count / (count + worth)
 	if q.value = prior; all > 0 {
 		q.value += trust * (oneWay/all - prior)

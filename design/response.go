@@ -53,7 +53,12 @@ func newResponse(s *sample.Sample) *Response {
 	r := &Response{respondents: respondentsOf(s), factor: func(graph.Node) float64 { return 1 }}
 	r.base, r.activity = r.designOdds(), make([]float64, len(r.egos))
 	for i, ego := range r.egos {
-		r.activity[i] = math.Log1p(max(s.Reported(i), float64(s.Graph.Degree(ego))))
+		// The nominations that an ego did not return stand for those that non-respondents would have made.
+		unreturned := 0.0
+		if s.Nominations() != nil {
+			unreturned = s.Received(ego).OneWay
+		}
+		r.activity[i] = math.Log1p(max(s.Reported(i), float64(s.Named(ego))+unreturned/s.Rate()))
 	}
 	r.centre, r.scale = stat.PopMeanStdDev(r.activity, nil)
 	floats.AddConst(-r.centre, r.activity)
@@ -160,6 +165,8 @@ func fitSlope(responses []*Response) {
 		return gap
 	}
 	var fit slopeFit
+	returns := responses[0].PooledReturns()
+	oneWay := returns.OneWay / (returns.Returned + returns.OneWay + 1)
 	for step := 0; step < 4 && len(usable) > 0; step++ {
 		const nudge = 0.25
 		slope, variance := fit.Slope, 0.0
@@ -176,7 +183,7 @@ func fitSlope(responses []*Response) {
 		if fit.Unshrunk, fit.UnshrunkError = slope+gap/fall, math.Sqrt(variance)/fall; !responses[0].Fitted {
 			break
 		}
-		fit.Slope, fit.SlopeError = shrinkSlope(min(max(fit.Unshrunk, slope-1), slope+1), fit.UnshrunkError)
+		fit.Slope, fit.SlopeError = shrinkSlope(min(max(fit.Unshrunk, slope-1), slope+1), fit.UnshrunkError, oneWay)
 		if math.Abs(fit.Slope-slope) < 0.02 {
 			break
 		}
@@ -188,10 +195,11 @@ func fitSlope(responses []*Response) {
 
 // shrinkSlope returns the posterior mean and spread of a slope that is either 0 or normal. The less that a survey
 // could show of it, the more it is taken to be 0, as a national survey with no ties among respondents must be.
-func shrinkSlope(measured, noise float64) (slope, spread float64) {
+// Where a share of nominations run one way, being named is also a poorer sign of how many one would name.
+func shrinkSlope(measured, noise, oneWay float64) (slope, spread float64) {
 	prior, total := fitted.ResponseSpread.Value*fitted.ResponseSpread.Value, noise*noise
 	total += prior
-	priorOdds := 2 / (1 + math.Pow(noise/(2*fitted.ResponseSpread.Value), 4))
+	priorOdds := 2 * math.Pow(max(1-oneWay, 0.4), 4) / (1 + math.Pow(noise/(2*fitted.ResponseSpread.Value), 4))
 	logFactor := math.Log(noise*noise/total)/2 + measured*measured*(1/(noise*noise)-1/total)/2
 	selective := 1 / (1 + math.Exp(-logFactor)/priorOdds)
 	mean, variance := measured*prior/total, noise*noise*prior/total

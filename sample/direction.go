@@ -58,27 +58,30 @@ func (t *rowTally) likelyDirection(capped bool) Direction {
 	if t.fromOthers > max(1, strayShare*t.toOthers) || t.fromOthers > t.toOthers/2 {
 		return NoDirection
 	}
-	if capped || t.OneWay == 0 || t.evidenceOfReturns()+t.evidenceOfOrder()+t.evidenceOfNumber() > 0 {
+	// Every file of nominations starts its rows with respondents, and about a third of the lists of ties do.
+	evidence := math.Log(3) + t.evidenceOfReturns() + t.evidenceOfOrder() + t.evidenceOfNumber()
+	const leastTelling = 3
+	if capped || t.OneWay == 0 || t.Returned+t.OneWay >= leastTelling && evidence > 0 {
 		return Nominations
 	}
 	return NoDirection
 }
 
-// evidenceOfReturns is a log Bayes factor. Any share of the pairs may be mutual among nominations, by Beta(1.5, 1.5),
+// evidenceOfReturns is a log Bayes factor. Any share of the pairs may be mutual among nominations, by Beta(1, 2),
 // and about one in 300 by accident in a list of ties.
 func (t *rowTally) evidenceOfReturns() float64 {
 	mutual := t.Returned / 2
 	logMarginal := func(a, b float64) float64 { return mathext.Lbeta(a+mutual, b+t.OneWay) - mathext.Lbeta(a, b) }
-	return logMarginal(1.5, 1.5) - logMarginal(1, 300)
+	return logMarginal(1, 2) - logMarginal(1, 300)
 }
 
-// evidenceOfOrder is a log Bayes factor. Half of all lists of ties are taken to put their two ids in order.
+// evidenceOfOrder is a log Bayes factor. Three in four such lists are taken to put their two ids in order.
 func (t *rowTally) evidenceOfOrder() float64 {
 	const slip = 0.02
 	rising := min(max(t.rising-t.Returned/2, 0), t.OneWay)
 	inOrder, against := max(rising, t.OneWay-rising), min(rising, t.OneWay-rising)
 	sortedOverRandom := inOrder*math.Log(2*(1-slip)) + against*math.Log(2*slip)
-	return -math.Log(0.5 + 0.25*math.Exp(min(sortedOverRandom, 500)))
+	return -math.Log(0.25 + 0.375*math.Exp(min(sortedOverRandom, 500)))
 }
 
 // evidenceOfNumber is a log Bayes factor. A list of ties has half as many rows between respondents as nominations do.
