@@ -29,7 +29,7 @@ func (Auto) Fit(ctx context.Context, o *Observed, level float64, env run.Env) (d
 		return nil, errNoTies
 	}
 	var l design.Likelihood
-	if offered, ok := o.Design.(design.DegreeLikelihood); ok {
+	if offered, ok := design.Offered[design.DegreeLikelihood](o.Design); ok {
 		l = offered.Likelihood(o)
 	}
 	if l.Weight > 0 {
@@ -58,10 +58,10 @@ func (Auto) Fit(ctx context.Context, o *Observed, level float64, env run.Env) (d
 
 // fitOwn returns the design's own estimate.
 func fitOwn(ctx context.Context, o *Observed, level float64, env run.Env) (*Distribution, error) {
-	if own, ok := o.Design.(design.DegreeEstimator); ok && o.Sample != nil {
+	if own, ok := design.Offered[design.DegreeEstimator](o.Design); ok && o.Sample != nil {
 		return own.Degrees(ctx, o.Sample, level, env)
 	}
-	if own, ok := o.Design.(design.HistogramEstimator); ok {
+	if own, ok := design.Offered[design.HistogramEstimator](o.Design); ok {
 		return interval.NewDistribution(own.FromHistogram(o)), nil
 	}
 	return nil, fmt.Errorf("%w: the %s design does not show the degrees", ErrNoEstimate, o.Design.Name())

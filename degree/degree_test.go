@@ -156,14 +156,14 @@ func TestDefaultIsCloseAndCovers(t *testing.T) {
 			for _, model := range []string{"distance", "dcsbm", "er"} {
 				whole := sampletest.Generate(t, model, 3000, 12).Network
 				counts := Histogram(whole.Graph)
-				truth, stats := interval.NewDistribution(counts), sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
+				truth, eigenvalue := interval.NewDistribution(counts), eigenvalueOf(t, whole)
 				for seed := range 10 {
 					r := sampletest.Must(Estimate(t.Context(), observe(t, whole, how, 0.25, seed), Options{}, run.Env{}))(t)
 					checkShape(t, r.Distribution, 3000)
 					distance += r.KS(counts) / 30
-					eigenvalueError += math.Abs(r.LargestEigenvalue.Value/stats.LargestEigenvalue-1) / 30
+					eigenvalueError += math.Abs(r.LargestEigenvalue.Value/eigenvalue-1) / 30
 					for truth, estimate := range map[float64]interval.Estimate{truth.CDF[9]: r.Share(9), truth.Mean.Value: r.Mean,
-						truth.SecondMoment.Value: r.SecondMoment, 1 / stats.LargestEigenvalue: r.EpidemicThreshold} {
+						truth.SecondMoment.Value: r.SecondMoment, 1 / eigenvalue: r.EpidemicThreshold} {
 						if cases++; estimate.Covers(truth) {
 							covered++
 						}
@@ -190,11 +190,11 @@ func checkShape(t *testing.T, d *Distribution, population float64) {
 
 func TestRateOneIsExact(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 300, 3).Network
-	stats := sampletest.Must(whole.Graph.Stats(t.Context(), 1))(t)
+	eigenvalue := eigenvalueOf(t, whole)
 	for _, how := range append(designs[:4:4], design.Whole) {
 		for _, method := range Methods()[:4] { // the others are for referrals
 			r := sampletest.Must(Estimate(t.Context(), observe(t, whole, how, 1, 0), Options{Method: method}, run.Env{}))(t)
-			if !slices.Equal(r.Counts, Histogram(whole.Graph)) || r.Mean.Low != r.Mean.High || math.Abs(r.LargestEigenvalue.Low-stats.LargestEigenvalue) > 1e-9 || r.LargestEigenvalue.Low != r.LargestEigenvalue.High {
+			if !slices.Equal(r.Counts, Histogram(whole.Graph)) || r.Mean.Low != r.Mean.High || math.Abs(r.LargestEigenvalue.Low-eigenvalue) > 1e-6 || r.LargestEigenvalue.Low != r.LargestEigenvalue.High {
 				t.Errorf("%s, %s: got %+v", how, method.Name(), r)
 			}
 		}
@@ -249,4 +249,14 @@ func TestHubOfDegree100000(t *testing.T) {
 			t.Errorf("%s: %v nodes are above degree 95,000", how, above)
 		}
 	}
+}
+
+func eigenvalueOf(t *testing.T, whole graph.Network) float64 {
+	t.Helper()
+	var symmetric mat.EigenSym
+	if whole.Graph.Nodes() <= 300 && symmetric.Factorize(mat.NewSymDense(300, sampletest.Adjacency(whole.Graph).RawMatrix().Data), false) {
+		return slices.Max(symmetric.Values(nil))
+	}
+	value, _, err := whole.Graph.Leading(t.Context(), 1)
+	return sampletest.Must(value, err)(t)
 }

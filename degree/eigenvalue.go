@@ -37,12 +37,12 @@ func largestEigenvalue(ctx context.Context, o *Observed, d *Distribution, level 
 		return interval.Exact(values[0]), nil
 	}
 	e, floor := fromDegrees(d, level), 0.0
-	if own, ok := o.Design.(design.EigenvalueEstimator); ok && s != nil && s.Ties() > 0 {
+	if own, ok := design.Offered[design.EigenvalueEstimator](o.Design); ok && s != nil && s.Ties() > 0 {
 		m, err := own.Eigenvalue(ctx, s, env)
 		if err != nil || s.Arcs != nil {
 			return m.Within(0, float64(o.Population-1)).At(level), err
 		}
-		if sampler, ok := o.Design.(design.CoreSampler); ok {
+		if sampler, ok := design.Offered[design.CoreSampler](o.Design); ok {
 			e = blend(m.At(level), e, m.Floor, sampler.CoreChance(s))
 		} else {
 			e = m.At(level)

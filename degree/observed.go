@@ -34,7 +34,7 @@ func Observe(s *sample.Sample) (*Observed, error) { return design.CountDegrees(s
 // FromCounts describes a sample of which only the counts by degree are known.
 // Where the counts show how many nodes were sampled, one of rate and population may be 0. A walk needs no rate.
 func FromCounts(counts []float64, how sample.Design, rate float64, population int) (*Observed, error) {
-	counter, ok := how.(design.DegreeCounter)
+	counter, ok := design.Offered[design.DegreeCounter](how)
 	if !ok {
 		return nil, run.OptionErrorf("histogram", "a histogram says too little of the %s design; give the sample itself", how.Name())
 	}

@@ -15,7 +15,7 @@ type operator struct{ design.Operator }
 
 // operatorOf returns the operator of the counts, or the reason why the talk's methods cannot use them.
 func operatorOf(o *Observed, method string) (operator, error) {
-	counter, ok := o.Design.(design.DegreeCounter)
+	counter, ok := design.Offered[design.DegreeCounter](o.Design)
 	if !ok {
 		return operator{}, run.OptionErrorf("method", "method %s has no meaning for the %s design; use `method=auto`", method, o.Design.Name())
 	}

@@ -21,7 +21,7 @@ type Side struct {
 
 // fitSides estimates the distribution of each side of a directed or two-mode network.
 func fitSides(ctx context.Context, s *sample.Sample, level float64, env run.Env) (sides []Side, err error) {
-	counter, counts := s.Design().(design.SideCounter)
+	counter, counts := design.Offered[design.SideCounter](s.Design())
 	switch {
 	case s.IsExact():
 	case !counts || s.Anonymous():

@@ -139,7 +139,7 @@ func CheckDegree(degree float64) error {
 // CountDegrees returns what a sample shows of the degrees: its design's counts, or else those of what was reported.
 func CountDegrees(s *sample.Sample) (c *DegreeCounts, err error) {
 	c = &DegreeCounts{Design: s.Design(), Rate: s.Rate(), Population: s.Population(), Sample: s}
-	if counter, ok := s.Design().(DegreeCounter); ok {
+	if counter, ok := Offered[DegreeCounter](s.Design()); ok {
 		c.Counts, err = counter.CountDegrees(s)
 	} else {
 		c.Counts, err = countReported(s)

@@ -91,11 +91,20 @@ type ClusteringEstimator interface {
 	Clustering(ctx context.Context, s *sample.Sample, level float64, env run.Env) (interval.Estimate, error)
 }
 
+// Offered returns a design's estimator of type T. One that is egocentric and draws its egos without regard to their
+// ties need offer none: it then has those of Ego.
+func Offered[T any](d sample.Design) (estimator T, ok bool) {
+	if estimator, ok = d.(T); !ok && d.Traits().Egocentric && !d.Traits().Adaptive {
+		estimator, ok = Ego.(T)
+	}
+	return estimator, ok
+}
+
 // Ties returns the one estimate of the number of ties, or of arcs. Its value is NaN if the design does not show it.
 func Ties(s *sample.Sample) interval.Measured {
 	type key struct{}
 	return sample.Derive(s, key{}, func(s *sample.Sample) interval.Measured {
-		counter, counts := s.Design().(TieCounter)
+		counter, counts := Offered[TieCounter](s.Design())
 		switch {
 		case s.IsExact():
 			return interval.Certain(float64(s.Ties()))
@@ -121,7 +130,7 @@ func LeastTies(s *sample.Sample) (ties float64) {
 
 // Weights returns how many nodes each of the Sampled stands for. The caller must not change them.
 func Weights(s *sample.Sample) []float64 {
-	if weigher, ok := s.Design().(Weigher); ok {
+	if weigher, ok := Offered[Weigher](s.Design()); ok {
 		return weigher.Weights(s)
 	}
 	return slices.Repeat([]float64{1 / s.Rate()}, len(s.Sampled()))
