@@ -45,7 +45,7 @@ type paperRun struct {
 }
 
 func (l *lab) runPaperMethod(name string, s *sample.Sample, whole *graph.Graph) (r paperRun) {
-	truth := must(whole.Stats(l.ctx, 1))
+	truth := l.usualStats(whole)
 	if name == "empirical" {
 		return paperRun{Errors: relativeErrors(must(estimate.Empirical(l.ctx, s, oneCore)), truth)}
 	}
@@ -173,7 +173,7 @@ func paperTuning(l *lab) {
 			l.inParallel(l.repeatsOr(50), func(repeat int) {
 				network, s := setting.generate(l, repeat)
 				stats := must(estimate.PlugIn(l.ctx, must(link.Fit(l.ctx, m, s, oneCore)), oneCore))
-				for i, miss := range relativeErrors(stats, must(network.Graph.Stats(l.ctx, 1))) {
+				for i, miss := range relativeErrors(stats, l.usualStats(network.Graph)) {
 					t.add(miss, cells[0], setting, i)
 				}
 			})

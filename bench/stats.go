@@ -30,10 +30,15 @@ func (l *lab) inParallel(tasks int, do func(task int)) {
 	check(par.For(l.ctx, run.Env{}.Cores(), tasks, func(_, task int) { do(task) }))
 }
 
+// usualStats returns the exact values of the statistics of Stats.List.
+func (l *lab) usualStats(g *graph.Graph) []float64 {
+	return must(statistic.Evaluate(l.ctx, graph.Network{Graph: g}, oneCore, estimate.Usual()...))
+}
+
 // relativeErrors returns each statistic's, in the order of Stats.List; -1 stands for one that is undefined.
-func relativeErrors(stats *estimate.Stats, truth graph.Stats) (errs []float64) {
+func relativeErrors(stats *estimate.Stats, truth []float64) (errs []float64) {
 	for i, e := range stats.List() {
-		if errs = append(errs, math.Abs(e.Value/estimate.Values(truth)[i]-1)); !(errs[i] < math.Inf(1)) {
+		if errs = append(errs, math.Abs(e.Value/truth[i]-1)); !(errs[i] < math.Inf(1)) {
 			errs[i] = -1
 		}
 	}
@@ -96,7 +101,7 @@ func statsStudy(l *lab) {
 			}))
 			plugIn := remember(l, fmt.Sprint("plug-in-", network, "-", rate, "-", task%repeats), func() []float64 {
 				stats := must(estimate.PlugIn(l.ctx, must(link.Fit(l.ctx, method.SE{}, s, oneCore)), oneCore))
-				return relativeErrors(stats, must(whole.Graph.Stats(l.ctx, 1)))
+				return relativeErrors(stats, l.usualStats(whole.Graph))
 			})
 			for _, i := range liStatistics {
 				t.add(plugIn[i], "se", network, rate, i-1)
@@ -162,10 +167,10 @@ func statsTables(l *lab) {
 		}
 		l.inParallel(l.repeatsOr(20), func(repeat int) {
 			network, s := setting.generate(l, repeat)
-			truth, stats := must(network.Graph.Stats(l.ctx, 1)), must(unsample.Stats(l.ctx, s, oneCore))
+			truth, stats := l.usualStats(network.Graph), must(unsample.Stats(l.ctx, s, oneCore))
 			for _, i := range liStatistics {
 				t.add(relativeErrors(stats, truth)[i], setting, i)
-				t.addIf(stats.List()[i].Covers(estimate.Values(truth)[i]), "covered", i)
+				t.addIf(stats.List()[i].Covers(truth[i]), "covered", i)
 			}
 		})
 		cells := []any{setting}

@@ -2,13 +2,11 @@ package estimate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/impute"
 	"github.com/unsample/unsample/internal/lowrank"
@@ -16,12 +14,26 @@ import (
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/statistic"
 )
 
-func warnUncorrected(s *sample.Sample, env run.Env) {
-	if s.AddsUnreported() || s.OneWay() {
-		env.Warnf("this method describes the ties as they were named; the default allows for those that were not")
+// checkBaseline refuses a sample for which Li et al.'s estimators have no meaning, and warns where they are off.
+func checkBaseline(s *sample.Sample, kind string, env run.Env) error {
+	var why string
+	switch {
+	case !s.Traits().Egocentric:
+		why = "are for ego samples, and the design is " + s.Design().Name()
+	case s.Weighted() || s.Anonymous():
+		why = "cannot use sampling weights or anonymous alters"
+	case s.Dyads() != graph.Dyads{}:
+		why = "have no meaning for a directed or two-mode network"
+	default:
+		if s.AddsUnreported() || s.OneWay() {
+			env.Warnf("this method describes the ties as they were named; the default allows for those that were not")
+		}
+		return nil
 	}
+	return fmt.Errorf("the %s estimators %s; use the default method", kind, why)
 }
 
 // PlugIn returns the estimates of Li et al. (2023, Section 3.2): the statistics of
@@ -29,7 +41,9 @@ func warnUncorrected(s *sample.Sample, env run.Env) {
 // clipped to [0, 1]. They have no intervals. Every pair is scored. Up to a million
 // pairs the result is exact; above that the unlikely pairs are thinned, without bias.
 func PlugIn(ctx context.Context, m *link.Model, env run.Env) (*Stats, error) {
-	warnUncorrected(m.Sample, env)
+	if err := checkBaseline(m.Sample, "plug-in", env); err != nil {
+		return nil, err
+	}
 	p, err := impute.NewPool(ctx, m, env)
 	if err != nil {
 		return nil, err
@@ -44,8 +58,11 @@ func PlugIn(ctx context.Context, m *link.Model, env run.Env) (*Stats, error) {
 			w.weights[offsets[ends.U]+at] = p.Chances[i]
 		}
 	}
-	exact, err := w.stats(ctx, env.Cores())
-	return pointStats(exact, "a plug-in estimate has no interval"), err
+	values, err := w.stats(ctx, env.Cores())
+	if err != nil {
+		return nil, err
+	}
+	return pointStats(values, "a plug-in estimate has no interval"), nil
 }
 
 // weighted is a graph with a chance on each tie, in the order of its storage.
@@ -71,8 +88,8 @@ func (w weighted) multiply(workers int, dst, x []float64) {
 	})
 }
 
-// stats takes the expected triangles and wedges of independent ties.
-func (w weighted) stats(ctx context.Context, workers int) (s graph.Stats, err error) {
+// stats returns the Usual statistics. It takes the expected triangles and wedges of independent ties.
+func (w weighted) stats(ctx context.Context, workers int) (values []float64, err error) {
 	n := w.Nodes()
 	degrees, around, triangles := make([]float64, n), make([]float64, n), make([]float64, n)
 	w.multiply(workers, degrees, slices.Repeat([]float64{1}, n))
@@ -103,7 +120,7 @@ func (w weighted) stats(ctx context.Context, workers int) (s graph.Stats, err er
 			}
 		}
 	}); err != nil {
-		return s, err
+		return nil, err
 	}
 	var squares, cubes, repeats float64
 	for _, d := range degrees {
@@ -112,28 +129,26 @@ func (w weighted) stats(ctx context.Context, workers int) (s graph.Stats, err er
 	for _, weight := range w.weights {
 		repeats += float64(weight) * float64(weight)
 	}
-	s.Ties, s.Triangles = floats.Sum(degrees)/2, floats.Sum(triangles)
-	s.Density, s.Clustering = s.Ties/pairsOf(n), 6*s.Triangles/(squares-repeats)
-	s.Assortativity = graph.Correlation(2*s.Ties, squares, cubes, floats.Dot(degrees, around))
-	s.LargestEigenvalue, err = lowrank.Top(ctx, func(dst, x []float64) { w.multiply(workers, dst, x) }, degrees, 1e-7)
-	s.Eigencentralization = graph.Centralization(degrees, n)
-	return s, err
+	ties, closed := floats.Sum(degrees)/2, floats.Sum(triangles)
+	assortativity := graph.Correlation(2*ties, squares, cubes, floats.Dot(degrees, around))
+	vector := degrees // a good start
+	_, err = lowrank.Top(ctx, func(dst, x []float64) { w.multiply(workers, dst, x) }, vector, 1e-7)
+	density, clustering := ties/graph.Dyads{}.Count(n), 6*closed/(squares-repeats)
+	return []float64{ties, density, closed, clustering, graph.Centralization(vector, n), assortativity}, err
 }
-
-func pairsOf(n int) float64 { return float64(n) * float64(n-1) / 2 }
 
 // Empirical returns Li et al.'s empirical estimates from an ego sample: the density
 // among the observed pairs, and the other statistics with every unobserved pair taken as no tie.
 func Empirical(ctx context.Context, s *sample.Sample, env run.Env) (*Stats, error) {
-	if s.Design() != design.Ego {
-		return nil, fmt.Errorf("the empirical estimators are for ego samples, and the design is %s; use the default method", s.Design().Name())
+	if err := checkBaseline(s, "empirical", env); err != nil {
+		return nil, err
 	}
-	if s.Weighted() || s.Anonymous() {
-		return nil, errors.New("the empirical estimators cannot use sampling weights or anonymous alters; use the default method")
+	values, err := statistic.Evaluate(ctx, s.Padded().Network, env, Usual()...)
+	if err != nil {
+		return nil, err
 	}
-	warnUncorrected(s, env)
-	seen, err := s.Graph.StatsAmong(ctx, env.Cores(), s.Population())
-	seen.Density = seen.Ties / (pairsOf(s.Population()) - pairsOf(s.Population()-len(s.Sampled())))
-	seen.Ties = seen.Density * pairsOf(s.Population())
-	return pointStats(seen, "an empirical estimate has no interval"), err
+	all := s.Dyads().Count(s.Population())
+	density := float64(s.Ties()) / (all - s.Dyads().Without(s.Population(), s.Sampled()))
+	values[0], values[1] = density*all, density
+	return pointStats(values, "an empirical estimate has no interval"), nil
 }

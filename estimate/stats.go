@@ -29,16 +29,11 @@ func (s *Stats) List() []interval.Estimate {
 	return []interval.Estimate{s.Ties, s.Density, s.Triangles, s.Clustering, s.Eigencentralization, s.Assortativity}
 }
 
-// Values returns exact statistics in the order of List.
-func Values(s graph.Stats) []float64 {
-	return []float64{s.Ties, s.Density, s.Triangles, s.Clustering, s.Eigencentralization, s.Assortativity}
-}
-
 // pointStats returns estimates without intervals.
-func pointStats(values graph.Stats, note string) *Stats {
+func pointStats(values []float64, note string) *Stats {
 	var estimates []interval.Estimate
 	for i, traits := range statistic.Describe(graph.Numbered(graph.New(0)), Usual()...) {
-		if estimates = append(estimates, interval.Point(Values(values)[i], note)); math.IsNaN(estimates[i].Value) {
+		if estimates = append(estimates, interval.Point(values[i], note)); math.IsNaN(estimates[i].Value) {
 			estimates[i].Note = traits.Undefined
 		}
 	}
