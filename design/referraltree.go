@@ -112,7 +112,8 @@ func (f *forest) leastSquares(homophily float64) []float64 {
 	return weights
 }
 
-// covariance sums a·b·decay^distance over the ordered pairs of different respondents. Cost: O(respondents).
+// covariance sums the product of two terms and decay to the power of their distance,
+// over the ordered pairs of different respondents. Cost: O(respondents).
 func (f *forest) covariance(terms []float64, decay float64) (sum float64) {
 	below := append([]float64(nil), terms...)
 	for i := len(terms) - 1; i >= 0; i-- {
@@ -124,17 +125,24 @@ func (f *forest) covariance(terms []float64, decay float64) (sum float64) {
 	return sum
 }
 
+// modelledVariance takes part of a residual to be the respondent's own, and the rest to decay along the tree.
+func (f *forest) modelledVariance(coefficients, residuals []float64) (total float64) {
+	one, two := f.likeness(residuals)
+	own, each := floats.MulTo(make([]float64, len(residuals)), coefficients, residuals), variance(residuals, nil)
+	// Residuals are taken from the estimate, which hides its own variance from every covariance. So that is put back.
+	for range 3 {
+		hidden := min(total/max(each, 1e-300), 1)
+		next, afterNext := max((one+hidden)/(1+hidden), 0.01), (two+hidden)/(1+hidden)
+		decay := min(max(afterNext/next, next), 0.97)
+		total = floats.Dot(own, own) + next/decay*each*(1+hidden)*max(0, f.covariance(coefficients, decay))
+	}
+	return total
+}
+
 // spread returns that of Σ coefficient · value, where the residuals are what is left to chance of the values and
 // deviations their distance from the estimate. It is the larger of two. One models the likeness of respondents
 // by their distance, and misses what sets whole trees apart. The other compares the trees, and is noisy as they are few.
 func (f *forest) spread(coefficients, residuals, deviations []float64) (spread interval.Spread) {
-	// Part of a residual is the respondent's own, and the rest decays along the tree.
-	one, two := f.likeness(residuals)
-	one = max(one, 0.01)
-	decay := min(max(two/one, one), 0.97)
-	own := floats.MulTo(make([]float64, len(residuals)), coefficients, residuals)
-	modelled := floats.Dot(own, own) + one/decay*variance(residuals, nil)*max(0, f.covariance(coefficients, decay))
-
 	sums, shares := make([]float64, f.trees), make([]float64, f.trees)
 	for i, tree := range f.tree {
 		sums[tree] += coefficients[i] * deviations[i]
@@ -146,8 +154,8 @@ func (f *forest) spread(coefficients, residuals, deviations []float64) (spread i
 		between += sum * sum / max(1-shares[tree], 0.1)
 		concentration += shares[tree] * shares[tree]
 	}
-	// The degrees of freedom are those of the independent parts: the trees, or the runs of alike respondents in them.
-	independent := float64(len(residuals)) * (1 - decay) / (1 + decay)
-	spread.AddEstimate(max(modelled, between), max(1/concentration, min(independent, 30), 4))
+	// Either is about as uncertain as a variance from the effective number of trees, or from a few branches of one.
+	const branches = 4
+	spread.AddEstimate(max(f.modelledVariance(coefficients, residuals), between), max(1/concentration-1, branches))
 	return spread
 }
