@@ -34,6 +34,9 @@ func NumberCode(id []byte) (Code, bool) {
 	return 2 * value, true
 }
 
+// WholeCode is NumberCode for an id that is given as a number.
+func WholeCode(id int64) (Code, bool) { return Code(2 * id), uint64(id) < 1e8 }
+
 // Interner gives each distinct id a Code. The zero value is ready to use.
 type Interner struct {
 	// An open-addressing table without pointers: millions of ids would make a

@@ -16,16 +16,13 @@ func (l *loader) answersOf(code graph.Code) *sample.Answer {
 }
 
 // answerColumns are those that any table may have; -1 stands for none.
-type answerColumns struct{ group, weight, total, stratum, cluster int }
+type answerColumns struct{ group, weight, total, stratum, cluster, walk int }
 
 func (c answerColumns) holds(col int) bool {
-	return col == c.group || col == c.weight || col == c.total
+	return col == c.group || col == c.weight || col == c.total || col == c.walk
 }
 
 func (c answerColumns) any() bool { return max(c.weight, c.total, c.stratum, c.cluster) >= 0 }
-
-// totalWords are the names under which surveys keep the number of ties reported.
-const totalWords = "netsize numgiven networksize"
 
 func (l *loader) answerColumns(t *table) answerColumns {
 	find := func(name string) int {
@@ -36,7 +33,7 @@ func (l *loader) answerColumns(t *table) answerColumns {
 		l.found[name] = true
 		return col
 	}
-	c := answerColumns{find(l.column), find(l.Weights), find(l.Total), find(l.Strata), find(l.Clusters)}
+	c := answerColumns{find(l.column), find(l.Weights), find(l.Total), find(l.Strata), find(l.Clusters), find(l.WalkID)}
 	if l.Total == "" {
 		c.total = t.findAny(totalWords)
 	}
@@ -53,7 +50,7 @@ func (l *loader) noteAnswers(t *table, line int, code graph.Code, c answerColumn
 	}
 	given := *l.answersOf(code)
 	number := func(what string, cell []byte, whole bool) (float64, error) {
-		x, ok := parseNumber(string(cell), t.separator != ',')
+		x, ok := numberStyle{commaGroups: t.separator == ','}.parse(string(cell))
 		if !ok || x < 0 || whole && x != math.Trunc(x) {
 			return 0, t.errorf(line, "the %s %q is not a usable number; correct it, "+
 				"or give `missing=%[2]s` if it stands for no answer", what, clip(cell))
@@ -65,7 +62,7 @@ func (l *loader) noteAnswers(t *table, line int, code graph.Code, c answerColumn
 		given.Weight, weightErr = number("weight", cell, false)
 	}
 	// A total of 0 is an answer even where 0 stands for nobody.
-	if cell := cellAt(fields, c.total); !l.isNobody(cell) || string(cell) == "0" {
+	if cell := cellAt(fields, c.total); !l.isNobody(cell) && string(cell) != t.blank || string(cell) == "0" {
 		given.Total, totalErr = number("total", cell, true)
 		given.HasTotal = true
 	}

@@ -63,8 +63,6 @@ func (l *loader) builder() *sample.Builder {
 		b.Direction = sample.Nominations
 	case l.undirected || l.fromFolder:
 		b.Direction = sample.NoDirection
-	case l.findings.Wide:
-		b.Direction = sample.Nominations
 	}
 	return b
 }
@@ -73,10 +71,18 @@ func (l *loader) rows(p *part) sample.Rows {
 	rows := sample.Rows{
 		Group: p.label, IDs: p.IDs, Attributes: p.Attributes, Origin: p.Origin, Population: p.population, Sampled: p.sampled,
 	}
-	if l.walkOf != nil {
+	if l.walkOf != nil && l.isWalk() {
 		rows.WalkStarts = p.gatherWalks(l.walkOf)
 	}
-	rows.Ties = p.ties.batches
+	for i := 1; i < len(l.walkOf) && len(l.walkOf) == len(p.sampled); i++ {
+		if l.walkOf[i] != l.walkOf[i-1] {
+			rows.WalkStarts = append(rows.WalkStarts, i)
+		}
+	}
+	rows.RelationRows, rows.Alters = p.relation.rows(), p.alters
+	for _, other := range p.others {
+		rows.Others = append(rows.Others, other.rows())
+	}
 	for i := 0; i < len(p.sampled) && len(p.answers) > 0; i++ {
 		rows.Answers = append(rows.Answers, *p.answers[p.sampled[i]])
 	}

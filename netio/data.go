@@ -25,20 +25,33 @@ func ReadData(ctx context.Context, path string, samples []*sample.Sample, src So
 		return nil, err
 	}
 	defer t.close()
+	find := l.finder(samples)
 	groups := t.find(l.column)
-	byGroup := groups >= 0 && distinct(t.cells(groups))
+	if groups < 0 && samples[0].Group() != "" && t.findAny("id") < 0 {
+		groups = t.dataColumns(1)[0]
+	}
+	isGroup := func(label string) bool { _, known := find.group(label); return known }
+	byGroup := groups >= 0 && distinct(t.cells(groups)) && share(t.cells(groups), isGroup) >= 0.5
 	if byGroup {
-		l.IDColumn, l.column = l.column, ""
+		l.IDColumn, l.column = t.refer(groups), ""
+	}
+	l.inFirstTies = map[string]bool{}
+	for v := range graph.Node(min(samples[0].IDs.Len(), 100*mostHeadRows)) {
+		l.inFirstTies[samples[0].IDs.Name(v)] = true
 	}
 	list := &nodeList{}
-	if err := l.addNodes(ctx, list, t, rosterTable); err != nil {
+	s, err := l.recogniseList(t, rosterTable)
+	if err == nil {
+		err = l.addNodes(ctx, list, t, s)
+	}
+	if err != nil {
 		return nil, err
 	}
-	find, matched := l.finder(samples), 0
+	matched := 0
 	// rows[g][v] is the row of node v of group g, and a group's own row is that of its node 0.
-	rows, everyRow := make([][]graph.Node, len(samples)), make([]graph.Node, len(list.codes))
+	rows := make([][]graph.Node, len(samples))
 	for g, s := range samples {
-		rows[g] = slices.Repeat([]graph.Node{graph.Node(len(everyRow))}, s.IDs.Len())
+		rows[g] = slices.Repeat([]graph.Node{graph.Node(len(list.codes))}, s.IDs.Len())
 	}
 	for row, code := range list.codes {
 		g, v, known := find.node(code)
@@ -46,18 +59,18 @@ func ReadData(ctx context.Context, path string, samples []*sample.Sample, src So
 			g, known = find.group(l.ids.Name(code))
 			v = 0
 		}
-		if everyRow[row] = graph.Node(row); known {
+		if known {
 			rows[g][v], matched = graph.Node(row), matched+1
 		}
 	}
 	if matched == 0 {
 		return nil, t.errorf(0, "no row is of a node or group of the sample; name the column of ids with `id-column`")
-	} else if matched < len(everyRow) {
-		l.warnf("%s: left out %d rows that are not of the sample", t.name, len(everyRow)-matched)
+	} else if matched < len(list.codes) {
+		l.warnf("%s: left out %d rows that are not of the sample", t.name, len(list.codes)-matched)
 	}
 	data := &Data{}
 	for _, column := range list.columns {
-		byRow := column.attribute(everyRow, len(everyRow))
+		byRow := column.byRow(len(list.codes), l.warnf)
 		if byGroup {
 			var firsts []graph.Node
 			for g := range samples {
@@ -81,9 +94,10 @@ func ReadData(ctx context.Context, path string, samples []*sample.Sample, src So
 func openBeside(ctx context.Context, path string, kind tableKind, samples []*sample.Sample, src Source, env run.Env) (*loader, *table, error) {
 	l := newLoader(Source{
 		Design: samples[0].Design(), Layout: EdgeLayout,
-		Group: src.Group, IDColumn: src.IDColumn, Encoding: src.Encoding, Stdin: src.Stdin,
+		Group: src.Group, IDColumn: src.IDColumn, Encoding: src.Encoding, RealIDs: src.RealIDs,
+		Frames: src.Frames, Stdin: src.Stdin,
 	}, env)
-	t, err := l.openTable(ctx, path, kind)
+	t, err := l.openTable(ctx, file{path: path}, kind)
 	if err != nil || samples[0].Group() == "" {
 		return l, t, err
 	}

@@ -1,9 +1,7 @@
 package netio
 
 import (
-	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,81 +9,145 @@ import (
 )
 
 // export lists the files of a survey tool's folder.
-type export struct{ egos, alters, alterTies []string }
+type export struct {
+	egos, alters, alterTies []string
+	// unchosen says why the ties among alters were left out, if they were.
+	unchosen error
+}
 
-// Columns of Network Canvas.
+// The survey tools' own columns.
 const (
-	canvasEgo  = "networkCanvasEgoUUID"
-	canvasCase = "networkCanvasCaseID"
+	canvasEgo       = "networkCanvasEgoUUID"
+	canvasCase      = "networkCanvasCaseID"
+	egoWebInterview = "Interview ID"
+	repeatKey       = "KEY"
+	koboIndex       = "_index"
+	koboUUID        = "_uuid"
+	koboID          = "_id"
 )
 
 var (
 	canvasFile = regexp.MustCompile(`(?i)_(ego|attributeList|edgeList)(?:_(.+))?\.csv$`)
-	egorFile   = regexp.MustCompile(`(?i)^(?:.*[_-])?(ego|alter|edge|aatie)s?(?:[_-].*)?\.(?:csv|tsv|txt|xlsx|dta|parquet)$`)
+	// canvasUUID matches a name up to its interview's UUID; the id of a case, before it, may hold any word.
+	canvasUUID = regexp.MustCompile(`(?i)^.*[0-9a-f]{4}-[0-9a-f]{12}`)
+	// exportFiles match the names that EgoWeb and egor give the files of ties among alters, of alters and of egos.
+	exportFiles = [3]*regexp.Regexp{exportFile(`alter-pair|edge|aatie`), exportFile(`alter`), exportFile(`ego`)}
 )
 
-// fillFromExport completes a Source whose Ties is a folder of Network Canvas, egor or EgoWeb.
-func (src *Source) fillFromExport(dir string) (isExport bool, err error) {
-	entries, _ := os.ReadDir(dir) // an unreadable folder is no export
-	var canvas, egor export
-	kinds := map[string][]string{}
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if match := canvasFile.FindStringSubmatch(entry.Name()); match != nil {
-			switch strings.ToLower(match[1]) {
-			case "ego":
-				canvas.egos = append(canvas.egos, path)
-			case "edgelist":
-				canvas.alterTies = append(canvas.alterTies, path)
-			default:
-				kinds[strings.ToLower(match[2])] = append(kinds[strings.ToLower(match[2])], path)
-			}
+func exportFile(words string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:.*[_-])?(?:` + words + `)s?(?:[_-].*)?\.(?:csv|tsv|txt|xlsx|dta|sav|parquet)$`)
+}
+
+// fillFromExport completes a Source whose Ties is a folder or a zip file of Network Canvas, egor or EgoWeb.
+func (src *Source) fillFromExport() (err error) {
+	files := members(src.Ties)
+	if src.export, err = src.canvasExport(files); src.export == nil && err == nil {
+		src.export, err = src.otherExport(files)
+	}
+	if src.export != nil && (src.Sampled != "" || src.SampledFromSource || src.AlterTies != "") {
+		return usagef("%s has its own respondents and ties among alters; give its files one by one to use others", src.Ties)
+	}
+	return err
+}
+
+// canvasExport returns the files of Network Canvas, or nil. An interview without alters or ties has files without a type.
+func (src *Source) canvasExport(files []string) (e *export, err error) {
+	byKind := map[string]map[string][]string{"ego": {}, "attributelist": {}, "edgelist": {}}
+	for _, path := range files {
+		if match := canvasFile.FindStringSubmatch(canvasUUID.ReplaceAllString(filepath.Base(path), "")); match != nil {
+			types := byKind[strings.ToLower(match[1])]
+			types[match[2]] = append(types[match[2]], path)
 		}
-		if match := egorFile.FindStringSubmatch(entry.Name()); match != nil {
-			list := map[string]*[]string{"ego": &egor.egos, "alter": &egor.alters, "edge": &egor.alterTies, "aatie": &egor.alterTies}[strings.ToLower(match[1])]
+	}
+	if len(byKind["ego"][""]) == 0 || len(byKind["attributelist"]) == 0 {
+		return nil, nil
+	}
+	e = &export{egos: byKind["ego"][""]}
+	choose := func(what string, types map[string][]string, usual string) (paths []string) {
+		delete(types, "")
+		names := slices.Sorted(maps.Keys(types))
+		chosen := where(names, src.picks)
+		if src.relationUsed = src.relationUsed || len(chosen) > 0; len(chosen) == 0 || usual != "" && strings.EqualFold(src.Relation, AllRelations) {
+			chosen = where(names, func(name string) bool { return len(names) == 1 || strings.EqualFold(name, usual) })
+		}
+		if len(chosen) == 0 && len(names) > 1 && (usual != "" || src.AlterID == "") {
+			err = errRelations(&input{name: src.Ties}, what, names)
+		}
+		for _, name := range chosen {
+			paths = append(paths, types[name]...)
+		}
+		return paths
+	}
+	if e.alterTies = choose("types of edge", byKind["edgelist"], ""); src.CountsOnly {
+		e.unchosen, err = err, nil
+	}
+	e.alters = choose("types of node", byKind["attributelist"], "person")
+	return e, err
+}
+
+// otherExport returns the files of egor or EgoWeb, or nil.
+func (src *Source) otherExport(files []string) (*export, error) {
+	e := &export{}
+	for _, path := range files {
+		if kind := slices.IndexFunc(exportFiles[:], func(name *regexp.Regexp) bool { return name.MatchString(filepath.Base(path)) }); kind >= 0 {
+			list := []*[]string{&e.alterTies, &e.alters, &e.egos}[kind]
 			*list = append(*list, path)
 		}
 	}
-	switch names := slices.Sorted(maps.Keys(kinds)); {
-	case len(canvas.egos) > 0 && len(names) > 0:
-		if canvas.alters = kinds[cmp.Or(strings.ToLower(src.Relation), "person")]; len(names) == 1 && src.Relation == "" {
-			canvas.alters = kinds[names[0]]
-		}
-		if src.export = &canvas; canvas.alters == nil {
-			return true, usagef("%s has the kinds of node %s; pick the people with --relation", dir, listSome(names))
-		}
-	case len(egor.egos) == 0 || len(egor.alters) == 0:
-		return false, nil
-	case len(egor.egos) > 1 || len(egor.alters) > 1 || len(egor.alterTies) > 1:
-		return true, usagef("%s holds more than one survey; give one file of alters, with its egos as --sampled and any ties among alters as --alter-ties", dir)
-	default:
-		src.export = &egor
+	switch {
+	case len(e.egos) == 0 || len(e.alters) == 0:
+		return nil, nil
+	case len(e.egos) > 1 || len(e.alters) > 1 || len(e.alterTies) > 1:
+		return nil, usagef("%s holds more than one survey; give one file of alters, with its egos as `sampled` "+
+			"and any ties among alters as `alter-ties`", src.Ties)
 	}
-	if src.Sampled != "" || src.SampledFromSource || src.AlterTies != "" {
-		return true, usagef("%s has its own respondents and ties among alters; give its files one by one to use others", dir)
+	return e, nil
+}
+
+// named returns the columns with some names, or nil unless the table has them all.
+func (t *table) named(names ...string) (columns []int) {
+	for _, name := range names {
+		columns = append(columns, slices.IndexFunc(t.header, func(cell string) bool {
+			return letters(cell) == letters(name) && digits.FindString(cell) == digits.FindString(name)
+		}))
 	}
-	return true, nil
+	if slices.Min(columns) < 0 {
+		return nil
+	}
+	return columns
 }
 
 // canvasAlters returns the columns of respondents and alters in a Network Canvas list of alters, or nil.
 func (t *table) canvasAlters() []int {
-	ends := []int{t.find(canvasEgo), t.find("nodeID")}
-	if ends[1] < 0 && t.find("from") < 0 {
-		ends[1] = t.find("networkCanvasUUID")
+	if ends := t.named(canvasEgo, "nodeID"); ends != nil || t.find("from") >= 0 {
+		return ends
 	}
-	if slices.Min(ends) < 0 {
-		return nil
-	}
-	return ends
+	return t.named(canvasEgo, "networkCanvasUUID")
 }
+
+// egoWebAlters does the same for EgoWeb.
+func (t *table) egoWebAlters() []int { return t.named("EgoID", "Alter Number") }
 
 // alterTieColumns returns the columns of respondents and of the two alters in a table of ties among alters, or nil.
 func (t *table) alterTieColumns() []int {
 	ego := t.findAny("networkcanvasegouuid egoid ego respondent respondentid")
-	for _, names := range [][2]string{{"from", "to"}, {"source", "target"}, {"alter.1.number", "alter.2.number"}, {"Alter 1 Number", "Alter 2 Number"}, {".srcID", ".tgtID"}, {"alter1", "alter2"}} {
-		if ends := []int{ego, t.find(names[0]), t.find(names[1])}; slices.Min(ends) >= 0 && t.find("alter3") < 0 {
-			return ends
+	for _, names := range [][]string{
+		{"from", "to"}, {"source", "target"}, {"Alter 1 Number", "Alter 2 Number"}, {".srcID", ".tgtID"}, {"alter1", "alter2"},
+	} {
+		if ends := t.named(names...); ends != nil && ego >= 0 && t.find("alter3") < 0 {
+			return append([]int{ego}, ends...)
 		}
 	}
 	return nil
+}
+
+// parentLink returns the column by which a repeat group of SurveyCTO, ODK or Kobo refers to its respondent's row,
+// and the name of the column that it refers to. It returns -1 if there is none.
+func (t *table) parentLink() (col int, key string) {
+	for _, link := range [][2]string{{"PARENT_KEY", repeatKey}, {"_parent_index", koboIndex}, {"_submission__uuid", koboUUID}} {
+		if col := t.find(link[0]); col >= 0 {
+			return col, link[1]
+		}
+	}
+	return -1, ""
 }

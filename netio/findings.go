@@ -48,6 +48,14 @@ type Findings struct {
 	Cap           int      `json:"cap,omitempty"`
 	ShareAtCap    *float64 `json:"share_at_cap"`
 
+	// Refusals counts those who gave only a code of `refused`, and OutsideTies the ties left out for an end that is not on the roster.
+	Refusals    int `json:"refusals"`
+	OutsideTies int `json:"outside_ties"`
+
+	// Schemas and Unmatched quote paths and ids. Only Inspect fills in Unmatched.
+	Schemas   []*Schema   `json:"schema"`
+	Unmatched []Unmatched `json:"unmatched,omitempty"`
+
 	NearDuplicates [][]string `json:"near_duplicates"`
 	// Warnings may quote ids and paths.
 	Warnings []string `json:"warnings"`
@@ -93,22 +101,13 @@ func (l *loader) noteRows(found sample.Found, samples []*sample.Sample) {
 	l.noteCap(egos, full, above)
 }
 
-func indicator(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
 func (l *loader) noteCap(egos, full, above int) {
 	f := &l.findings
 	if f.Cap = cmp.Or(l.MaxNominations, l.slots); f.Cap == 0 || egos == 0 {
 		return
 	}
 	f.ShareAtCap = new(float64(full) / float64(egos))
-	if l.MaxNominations == 0 && full > 1 && 10*full > egos && len(l.answers) == 0 {
-		l.warnf("%s of the respondents fill all %d columns; if they could name no more, give --max-nominations %d", percent(*f.ShareAtCap), f.Cap, f.Cap)
-	} else if above > 0 {
+	if above > 0 && l.MaxNominations > 0 {
 		l.warnf("%d respondents name more than the cap of %d; their counts are taken as lower bounds too", above, f.Cap)
 	}
 }
@@ -215,7 +214,8 @@ func (f *Findings) Summary() string {
 
 // Summarize says in a phrase what some samples hold.
 func Summarize(samples ...*sample.Sample) string {
-	l := &loader{Source: Source{Design: samples[0].Design()}, anonymous: samples[0].Anonymous(), findings: Findings{PopulationKnown: true}}
+	l := &loader{Source: Source{Design: samples[0].Design()}, findings: Findings{PopulationKnown: true}}
+	l.anonymous = samples[0].Anonymous()
 	l.describe(samples)
 	return l.findings.Summary()
 }
@@ -253,13 +253,15 @@ func (f *Findings) Sentences() (lines []string) {
 		lines = append(lines, fmt.Sprintf("Ties run from the column %s to %s.", f.Columns[0], listSome(f.Columns[1:])))
 	}
 	if f.Anonymous {
-		lines = append(lines, "Alters cannot be matched across respondents, so only counts are used; --alter-id names a column that identifies them.")
+		lines = append(lines, "Alters cannot be matched across respondents, so only counts are used; `alter-id` names a column that identifies them.")
 	}
 	if len(f.Attributes) > 0 {
 		lines = append(lines, "Attributes: "+listSome(f.Attributes)+".")
 	}
 	add(f.Silent, "Respondents who named nobody")
 	add(f.Unanswered, "Rows left out for giving no number of ties")
+	add(f.Refusals, "Refusals, taken as non-respondents")
+	add(f.OutsideTies, "Ties to someone who is not on the roster, left out")
 	add(f.NeverNamed, "Nodes that nobody named")
 	add(f.SelfTies, "Ties of a node to itself, left out")
 	add(f.RepeatedTies, "Repeated ties, counted once")

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,7 +69,7 @@ func newManifest(samples []*sample.Sample) (m manifest, err error) {
 	}
 	note(&m.Ties, protocol.Ties != sample.Either, protocol.Ties.String())
 	note(&m.Response, protocol.Response == sample.ResponseByDegree, protocol.Response.String())
-	note(&m.WalkID, len(first.WalkStarts()) > 0 && first.Traits().Steps, walkColumn)
+	note(&m.WalkID, len(first.WalkStarts()) > 0, walkColumn)
 	note(&m.Weights, first.Weighted(), "weight")
 	note(&m.Strata, first.Stratified(), "stratum")
 	note(&m.Clusters, first.Clustered(), "cluster")
@@ -130,9 +129,6 @@ func FolderFiles(dir string) (paths []string) {
 func readManifest(dir string) (m manifest, err error) {
 	path := filepath.Join(dir, designFile)
 	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return m, &Error{File: dir, Err: fmt.Errorf("the folder has no %s, nor the files of an egor, EgoWeb or Network Canvas export; give the file of ties instead", designFile)}
-	}
 	if err == nil {
 		err = json.Unmarshal(text, &m)
 	}
@@ -148,18 +144,13 @@ func readManifest(dir string) (m manifest, err error) {
 	return m, nil
 }
 
-// fillFromFolder completes a Source whose Ties is a sample folder.
+// fillFromFolder completes a Source whose Ties is a sample folder or a survey tool's export.
 func (src *Source) fillFromFolder() error {
 	dir := src.Ties
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return nil // reading it as a file will say what is wrong
+	if _, err := os.Stat(filepath.Join(dir, designFile)); err != nil {
+		return src.fillFromExport()
 	}
 	m, err := readManifest(dir)
-	if err != nil {
-		if isExport, err := src.fillFromExport(dir); isExport {
-			return err
-		}
-	}
 	switch {
 	case err != nil:
 		return err

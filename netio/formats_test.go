@@ -87,7 +87,7 @@ func TestBinaryTables(t *testing.T) {
 			t.Errorf("%s: the text is %s", path, got)
 		}
 	}
-	for relation, want := range map[string]string{"": "x~y y~z", "b": "y~z"} {
+	for relation, want := range map[string]string{AllRelations: "x~y y~z", "b": "y~z"} {
 		s := sampletest.Must(Load(t.Context(), Source{Ties: "testdata/networks.dta", Design: design.Whole, Relation: relation}, run.Env{}))(t)
 		if listTies(s) != want || len(s.Attributes) != 1 {
 			t.Errorf("relation %q: got %s with %v", relation, listTies(s), s.Attributes)

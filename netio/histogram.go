@@ -14,7 +14,7 @@ var histogramTable = tableKind{content: "a degree and its count of nodes on each
 // counts by degree. Rows of one degree add up. A degree above maxDegree is an error.
 func ReadHistogram(ctx context.Context, src Source, maxDegree int, env run.Env) (counts []float64, err error) {
 	l := newLoader(src, env)
-	t, err := l.openTable(ctx, src.Ties, histogramTable)
+	t, err := l.openTable(ctx, file{path: src.Ties}, histogramTable)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func ReadHistogram(ctx context.Context, src Source, maxDegree int, env run.Env) 
 // ReadCounts reads a table of labels and numbers, such as the size of each age band. Of src it uses how to read a file.
 func ReadCounts(ctx context.Context, path string, src Source, env run.Env) (labels []string, counts []float64, err error) {
 	kind := tableKind{content: "a label and a count on each row", idColumns: 1, sheets: "margins counts"}
-	t, err := newLoader(src, env).openTable(ctx, path, kind)
+	t, err := newLoader(src, env).openTable(ctx, file{path: path}, kind)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -79,7 +79,7 @@ func looksGrouped(cell []byte) bool {
 
 func (t *table) histogramColumns(chosen []string) ([]int, error) {
 	if len(chosen) > 0 {
-		return t.chosenColumns(chosen)
+		return t.chosenColumns(chosen, 2)
 	}
 	named := func(names ...string) int {
 		return slices.IndexFunc(t.header, func(cell string) bool { return slices.Contains(names, letters(cell)) })

@@ -1,11 +1,14 @@
 package netio
 
 import (
+	"archive/zip"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
@@ -29,34 +32,92 @@ type loader struct {
 	// inspecting asks for every finding, and does without a population.
 	inspecting bool
 	findings   Findings
-	held       int64
+	held       atomic.Int64
+	archives   map[string]*zip.ReadCloser
 
 	ids graph.Interner
 	key []byte
-	// found says which of the columns that flags name some file has.
-	found map[string]bool
-	// declared lists the nodes of a graph file.
-	roster, sampled, declared *nodeList
-	answers                   map[graph.Code]*sample.Answer
+	// found says which of the columns and relations that options name some file has.
+	found      map[string]bool
+	conditions []condition
 
+	firstTies
+	lists
+	tieRows
+	evidence
+}
+
+// firstTies is what the first rows of ties show, by which the lists are recognised.
+type firstTies struct {
+	inFirstTies map[string]bool
+	// firstTiesFloat says that they write 3 as 3.0, and listsFloats that the lists do too.
+	firstTiesFloat, listsFloats bool
+	// parentKey names the column of the respondents' list that they refer to, if they are a repeat group.
+	parentKey string
+}
+
+// lists are the lists of nodes, any of which may be nil.
+type lists struct {
+	// declared lists the nodes of a graph file, and modes those whose mode a file shows by their place.
+	roster, sampled, declared, modes *nodeList
+	answers                          map[graph.Code]*sample.Answer
+	// leftOut are those whose rows in the list of respondents all fail `where`; filteredOut has a row that does.
+	leftOut     graph.CodeSet
+	filteredOut []graph.Code
+}
+
+// tieRows are the ties that were read.
+type tieRows struct {
 	tiesName string
-	ties     pairStore
-	lines    lineLog
-	inTies   graph.CodeSet
-	// stray is the first id of the ties that is not in the roster. It is no fault in an anonymous alter.
-	stray error
-	// doubtfulRow is a first row that is held back because it could be a header.
-	doubtfulRow *tieRow
+	relation
+	lines  lineLog
+	inTies graph.CodeSet
+	// layers are the other relations and earlier waves, by name.
+	layers map[string]*relation
+	// walkOf numbers the walk of each step, or of each visit of a crawl.
+	walks  *attributeColumn
+	walkOf []int32
+	// alterOf has the respondent of each anonymous alter, and alterRows its place among the ties as they were read.
+	alterOf   []graph.Code
+	alterRows []graph.Node
 	// undirected says that the file gives its ties no direction, and typed that people could have put codes for nobody in it.
 	undirected, typed, anonymous bool
-	// walkOf numbers the walk of each step, where a file has several.
-	walkOf []int32
 	// slots is the number of columns of a wide table that has one question.
 	slots int
+	// matrixNodes counts the nodes of the matrices that give the population.
+	matrixNodes int
+}
+
+// evidence is gathered while the rows are read, and weighed once they all are.
+type evidence struct {
+	// strays are the ids of the ties that are not in the roster. They are no fault in anonymous alters.
+	strays []stray
+	// doubtfulRow is a first row that is held back because it could be a header.
+	doubtfulRow *tieRow
+	watched     []*watchedColumn
+	// silent says which rows of a wide table name nobody.
+	silent    []bool
+	responses responses
+	// filtered are the conditions that rows were held to, and passed counts those that met them.
+	filtered []condition
+	passed   int
+	// relationInRows says that Relation picks among rows, and relationInValues that it names columns.
+	relationInRows, relationInValues bool
+	saysAlter                        bool
 }
 
 func newLoader(src Source, env run.Env) *loader {
-	return &loader{Source: src, naming: newNaming(&src), env: env, found: map[string]bool{"": true}, answers: map[graph.Code]*sample.Answer{}}
+	l := &loader{Source: src, naming: newNaming(&src), env: env, archives: map[string]*zip.ReadCloser{}}
+	l.found = map[string]bool{"": true, src.Relation: src.relationUsed || src.Relation == ""}
+	l.answers, l.layers, l.walks = map[graph.Code]*sample.Answer{}, map[string]*relation{}, namedColumn("")
+	l.anonymous = src.Anonymous
+	return l
+}
+
+func (l *loader) close() {
+	for _, archive := range l.archives {
+		_ = archive.Close() // it was only read
+	}
 }
 
 // Load reads a sample that has no groups.
@@ -76,16 +137,14 @@ func Read(ctx context.Context, src Source, env run.Env) (*Survey, error) {
 	return read(ctx, src, false, env)
 }
 
-// Inspect says how a survey reads. Unlike Read it does not need the population, and it always looks for near-duplicate ids.
-func Inspect(ctx context.Context, src Source, env run.Env) (*Findings, error) {
-	survey, err := read(ctx, src, true, env)
-	if err != nil {
-		return nil, err
-	}
-	return &survey.Findings, nil
+// Inspect reads a survey in order to say how it reads. Unlike Read it does not need the population,
+// it lists the ids that are not on the roster and goes on without them, and it always looks for near-duplicate ids.
+func Inspect(ctx context.Context, src Source, env run.Env) (*Survey, error) {
+	return read(ctx, src, true, env)
 }
 
 func read(ctx context.Context, src Source, inspecting bool, env run.Env) (*Survey, error) {
+	src.CountsOnly = src.CountsOnly || inspecting
 	if err := src.fillFromFolder(); err != nil {
 		return nil, err
 	}
@@ -95,11 +154,17 @@ func read(ctx context.Context, src Source, inspecting bool, env run.Env) (*Surve
 		return nil, err
 	}
 	l := newLoader(src, env)
+	defer l.close()
 	l.designGiven, l.inspecting = designGiven, inspecting
-	for _, step := range []func(context.Context) error{l.readLists, l.readAllTies, l.settle} {
-		if err := step(ctx); err != nil {
-			return nil, cmp.Or(ctx.Err(), err)
-		}
+	var err error
+	if l.conditions, err = parseConditions(src.Where); err == nil {
+		err = l.readFiles(ctx)
+	}
+	if err == nil {
+		err = l.settle(ctx)
+	}
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	survey, err := l.assemble(ctx)
 	if err != nil {
@@ -118,35 +183,71 @@ func (l *loader) warnf(format string, args ...any) {
 
 // hold counts memory as input arrives, so that a file too large for the budget is refused early.
 func (l *loader) hold(file string, bytes int64) error {
-	l.held += bytes
-	if need := l.held + 2*l.ids.Bytes(); l.env.MaxMemory > 0 && need > l.env.MaxMemory {
+	return l.afford(file, l.held.Add(bytes)+2*l.ids.Bytes())
+}
+
+// holder is hold for a parser, which may run while ids are being coded.
+func (l *loader) holder(file string) func(bytes int64) error {
+	return func(bytes int64) error { return l.afford(file, l.held.Add(bytes)) }
+}
+
+func (l *loader) afford(file string, need int64) error {
+	if l.env.MaxMemory > 0 && need > l.env.MaxMemory {
 		return l.env.Afford("reading even the first part of "+file, need, "")
 	}
 	return nil
 }
 
-func (l *loader) readLists(ctx context.Context) error {
-	if l.Nodes != "" {
-		l.roster = &nodeList{}
-		if err := l.readNodes(ctx, l.roster, l.Nodes, rosterTable); err != nil {
+// readFiles reads the lists and then the ties. The first file of ties is opened before, since its ids show those of the lists.
+func (l *loader) readFiles(ctx context.Context) error {
+	paths, files := []string{l.Ties}, []file(nil)
+	if l.export != nil {
+		paths = l.export.alters
+	}
+	for _, path := range paths {
+		more, err := l.files(path)
+		if files = append(files, more...); err != nil {
 			return err
 		}
 	}
-	var paths []string
-	if l.export != nil {
-		paths = l.export.egos
-	} else if l.Sampled != "" {
-		paths = []string{l.Sampled}
+	if len(files) == 0 {
+		return &Error{File: l.Ties, Err: errors.New("no respondent named anyone")}
 	}
-	if paths != nil || l.SampledFromSource {
-		l.sampled = &nodeList{}
-	}
-	for _, path := range paths {
-		if err := l.readNodes(ctx, l.sampled, path, sampledTable); err != nil {
+	for i := range files {
+		ties, err := l.openTies(ctx, files[i])
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			l.preview(ties.table)
+			err = l.readLists(ctx)
+		}
+		if err == nil {
+			err = l.readTies(ctx, ties)
+		}
+		if ties.close(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// preview notes what the first rows of a table of ties, which may be nil, show of the lists.
+func (l *loader) preview(t *table) {
+	if l.inFirstTies = map[string]bool{}; t == nil {
+		return
+	}
+	_, l.parentKey = t.parentLink()
+	wholeNumbers := false
+	for col := range t.width {
+		cells := values(t.cells(col))
+		for _, cell := range cells[:len(cells)*indicator(!t.holdsFlags(col))] {
+			l.inFirstTies[string(t.label(col, []byte(strings.TrimSuffix(cell, ".0"))))] = true
+		}
+		floats := share(cells, wholeFloat.MatchString) == 1
+		l.firstTiesFloat, wholeNumbers = l.firstTiesFloat || floats, wholeNumbers || !floats && col < 2 && !isIndexName(t.nameOf(col)) && len(cells) > 0
+	}
+	l.firstTiesFloat = l.firstTiesFloat && !wholeNumbers
 }
 
 func (l *loader) needSampled() error {
@@ -156,25 +257,46 @@ func (l *loader) needSampled() error {
 	return nil
 }
 
-// settle checks the files against each other and the flags.
+// settle checks the files against each other and the options.
 func (l *loader) settle(ctx context.Context) error {
-	for _, column := range []string{l.Weights, l.Total, l.Strata, l.Clusters, l.IDColumn} {
-		if !l.found[column] {
-			return usagef("no file has a column %q; it belongs in the list of respondents, the roster or the table of nominations", column)
-		}
+	if err := cmp.Or(l.checkFound(false), l.errNothingKept(), l.settleLists(), l.settleRefusals()); err != nil {
+		return err
 	}
-	if err := l.settleLists(); err != nil {
+	l.anonymous = l.anonymous || l.altersAreLocal()
+	if err := cmp.Or(l.doubtColumns(), l.doubtSampled(), l.doubtTargets()); err != nil {
 		return err
 	}
 	if l.anonymous {
 		if err := l.forgetAlters(ctx); err != nil {
 			return err
 		}
-	} else if l.AlterTies != "" || l.export != nil && len(l.export.alterTies) > 0 {
+	} else if l.alterTieFiles() != nil {
 		l.warnf("the ties among alters are not used: with alters identified, respondents' own ties show them")
 	}
 	if l.findings.SelfTies > 0 && !l.isWalk() {
 		l.warnf("%s: left out %d ties of a node to itself", l.tiesName, l.findings.SelfTies)
 	}
-	return l.stray
+	return cmp.Or(l.checkFound(true), l.settleStrays(), l.settleModes())
+}
+
+// checkFound stops at a column that an option names and no file has. Unless all files were read, it passes what the rest may have.
+func (l *loader) checkFound(allRead bool) error {
+	asked := [][2]string{
+		{"weights", l.Weights}, {"total", l.Total}, {"strata", l.Strata}, {"clusters", l.Clusters}, {"walk-id", l.WalkID},
+		{"id-column", l.IDColumn}, {"sampled-column", l.SampledColumn},
+	}
+	if allRead || l.alterTieFiles() == nil {
+		for _, c := range l.conditions {
+			asked = append(asked, [2]string{"where", c.name})
+		}
+		if !strings.EqualFold(l.Relation, AllRelations) {
+			asked = append(asked, [2]string{"relation", l.Relation})
+		}
+	}
+	for _, option := range asked {
+		if !l.found[option[1]] {
+			return run.OptionErrorf(option[0], "no file has a column %q, which `%s` names; `unsample check` shows the columns", option[1], option[0])
+		}
+	}
+	return nil
 }

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/netio/internal/tabular"
 )
 
 // GroupColumn heads the column of groups in what is written.
@@ -20,15 +23,20 @@ const groupMark = "\x1f"
 // naming turns cells into the keys by which nodes are known. Only lists change it, so ties can be parsed in parallel.
 type naming struct {
 	// plain says that a cell is its own key.
-	plain   bool
-	column  string // of the groups, or ""
-	missing map[string]bool
+	plain  bool
+	column string // of the groups, or ""
+	// missing has the codes for nobody, refused those among them for a refusal, and real the marks such as NA that are ids.
+	missing, refused, real map[string]bool
 	// groupOf holds each listed id's group, for files without that column, or "" if it has several.
 	groupOf map[string]string
-	// aliases give the ids of respondents that an export knows by a key of its own.
+	// aliases give the ids that spellings stand for, in all groups or after a group and groupMark.
 	aliases map[string]string
-	labels  *groupLabels
+	// respondents are those whom an export knows by a key of its own.
+	respondents map[string]respondent
+	labels      *groupLabels
 }
+
+type respondent struct{ group, id []byte }
 
 // groupLabels makes one group of labels that differ only in how they are written. It is safe for concurrent use.
 type groupLabels struct {
@@ -54,26 +62,48 @@ func (g *groupLabels) fold(cell []byte) string {
 	return plain
 }
 
+// has reports whether a label has come up.
+func (g *groupLabels) has(label string) bool {
+	_, known := g.plain.Load(label)
+	return known
+}
+
 func newNaming(src *Source) naming {
-	n := naming{missing: map[string]bool{}, groupOf: map[string]string{}, aliases: map[string]string{}, labels: &groupLabels{spelling: map[string]string{}}}
+	n := naming{
+		missing: map[string]bool{}, refused: map[string]bool{}, real: setOf(src.RealIDs), groupOf: map[string]string{},
+		aliases: map[string]string{}, respondents: map[string]respondent{}, labels: &groupLabels{spelling: map[string]string{}},
+	}
 	if src.grouped() {
 		n.column = src.Group
 	}
-	for _, code := range src.Missing {
-		code = strings.ToLower(strings.TrimSpace(code))
-		n.missing[code], n.missing[code+".0"] = true, true
+	if src.fromFolder { // its ids are all real
+		maps.Copy(n.real, setOf(strings.Fields("NA N/A n/a #N/A <NA> NaN nan NULL null #NULL! .")))
 	}
-	n.plain = n.column == "" && len(n.missing) == 0 && src.AlterID == ""
+	refusals := where(src.Refused, func(code string) bool { return !strings.EqualFold(code, NoRefusals) })
+	for i, code := range slices.Concat(refusals, src.Missing) {
+		if code = codeOf([]byte(strings.TrimSpace(code))); isMissing([]byte(code)) {
+			code = blankCode
+		}
+		if n.missing[code] = true; i < len(refusals) {
+			n.refused[code] = true
+		}
+	}
+	n.plain = n.column == "" && len(n.missing) == 0
 	return n
 }
 
+// isBlank reports whether a cell holds no id, whatever the codes.
+func (n *naming) isBlank(cell []byte) bool { return isMissing(cell) && !n.real[string(cell)] }
+
 func (n *naming) isNobody(cell []byte) bool {
-	return isMissing(cell) || len(n.missing) > 0 && n.missing[strings.ToLower(string(cell))]
+	return n.isBlank(cell) || len(n.missing) > 0 && n.missing[codeOf(cell)] && !n.real[string(cell)]
 }
 
+func (n *naming) isRefusal(cell []byte) bool { return len(n.refused) > 0 && n.refused[codeOf(cell)] }
+
 // appendKey appends the key of an id. group is nil in a file without that column.
-func (n *naming) appendKey(dst, group, id []byte, isSource bool) ([]byte, error) {
-	if alias, ok := n.aliases[string(id)]; ok && isSource {
+func (n *naming) appendKey(dst, group, id []byte) ([]byte, error) {
+	if alias, ok := n.aliases[string(id)]; ok {
 		id = []byte(alias)
 	}
 	if n.column == "" {
@@ -83,7 +113,8 @@ func (n *naming) appendKey(dst, group, id []byte, isSource bool) ([]byte, error)
 		known, listed := n.groupOf[string(id)]
 		switch {
 		case !listed:
-			return dst, fmt.Errorf("there is no column %q, and no roster gives the %s of the id %q; add the column, or correct --group", n.column, n.column, clip(id))
+			return dst, fmt.Errorf("there is no column %q, and no roster gives the %[1]s of the id %q; "+
+				"add the column, or correct `group`", n.column, clip(id))
 		case known == "":
 			return dst, fmt.Errorf("there is no column %q, and the id %q is in several groups; add the column", n.column, clip(id))
 		}
@@ -91,7 +122,31 @@ func (n *naming) appendKey(dst, group, id []byte, isSource bool) ([]byte, error)
 	} else if isMissing(group) {
 		return dst, fmt.Errorf("the row has no %s; fill it in", n.column)
 	}
-	return append(append(append(dst, n.labels.fold(group)...), groupMark...), id...), nil
+	start := len(dst)
+	dst = append(append(append(dst, n.labels.fold(group)...), groupMark...), id...)
+	if alias, ok := n.aliases[string(dst[start:])]; ok {
+		dst = append(dst[:len(dst)-len(id)], alias...)
+	}
+	return dst, nil
+}
+
+// checkID refuses an id that can only come from a damaged file or a failed formula.
+func (in *input) checkID(line int, key []byte) error {
+	id := key
+	for i, c := range key {
+		if c == groupMark[0] {
+			id = key[i+1:]
+		} else if c < ' ' && c != '\t' {
+			return in.errorf(line, "the id %q holds a line break, a control character or a list; look for a stray quotation mark", clip(id))
+		}
+	}
+	switch {
+	case !isErrorCell(id):
+		return nil
+	case string(id) == tabular.Uncomputed:
+		return in.errorf(line, "a formula was saved without its value; open the workbook in a spreadsheet, and save it again")
+	}
+	return in.errorf(line, "%s is a spreadsheet's error, and not an id; correct the cell, or give %s if it names nobody", id, mention("missing", string(id)))
 }
 
 // split parts a key into its group, if there are groups, and its id.
@@ -123,7 +178,7 @@ func (l *loader) listedCode(in *input, line int, group, id []byte) (graph.Code, 
 		l.noteGroup(group, id)
 	}
 	var err error
-	if l.key, err = l.appendKey(l.key[:0], group, id, false); err != nil {
+	if l.key, err = l.appendKey(l.key[:0], group, id); err != nil {
 		return 0, &Error{in.name, line, err}
 	}
 	return l.ids.Code(l.key), in.checkID(line, l.key)
@@ -138,20 +193,20 @@ func (l *loader) show(code graph.Code) string {
 	return fmt.Sprintf("%q of %s %s", clip(id), l.column, clip(group))
 }
 
-// groupWords are the usual names of a column that parts a file into networks.
-const groupWords = "village villageid school schoolid classroom classid city site community group groupid hamlet district"
-
 // repeatRemedy says what to do about a respondent who comes up twice.
 func (l *loader) repeatRemedy(t *table) string {
 	const otherwise = "give each node one row and an id of its own"
-	if l.column != "" {
+	if col := t.findAny(waveWords + " " + relationWords); col >= 0 && len(values(t.cells(col))) > 1 {
+		return fmt.Sprintf("give %s or the like to keep one %s", mention("where", t.header[col]+"="+t.cells(col)[0]), t.header[col])
+	} else if l.column != "" {
 		return otherwise
 	}
 	column := "COLUMN"
-	if col := t.findAny(groupWords + " class cluster network wave"); col >= 0 {
+	if col := t.findAny(groupWords + " class cluster"); col >= 0 {
 		column = t.header[col]
 	}
-	return fmt.Sprintf("if ids restart in each village or school, give --group %s, or else %s", column, otherwise)
+	return fmt.Sprintf("if ids restart in each village or school, give %s, or if this is a later interview, "+
+		"keep one with `where`, or else %s", mention("group", column), otherwise)
 }
 
 var errGrouped = errors.New("the survey has groups, so it is several samples; use Read")

@@ -1,7 +1,10 @@
 // Package netio reads samples and networks from files, and writes results.
 //
-// Its errors name the file, the line and the value at fault, and a file that
-// it writes appears whole or not at all.
+// Reading takes three steps. A format gives a table (open.go, table.go). Recognition gives the table a schema, with a
+// role for every column; it guesses from names, and holds each guess to the values (schema*.go). Reading then follows
+// the schema strictly (read*.go), and stops where the rows show that the file could be meant in another way (doubts*.go).
+//
+// Errors name the file, the line and the value at fault, and a file that is written appears whole or not at all.
 package netio
 
 import (
@@ -14,17 +17,18 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/unsample/unsample/netio/internal/stata"
-
+	"github.com/unsample/unsample/netio/internal/tabular"
 	"github.com/unsample/unsample/run"
 )
 
@@ -45,14 +49,22 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// input is an open file, as text. A workbook or another binary table reads as CSV.
+// input is an open file: text, or a typed table.
 type input struct {
 	*bufio.Reader
 	name string
-	// binary names the format of a binary table, and headed says that its first row is a header.
-	binary string
-	headed bool
-	stata  *stata.File
+	// group and partitions are as in a file.
+	group      []byte
+	partitions []string
+
+	// format names the format, unless that is delimited text.
+	format string
+	typed  *tabular.Table
+	// blank is the code that the file declares for a missing value.
+	blank string
+	// nodes is set where a table of nodes comes with that of the ties.
+	nodes      *tabular.Table
+	undirected bool
 	// closers release what reading holds.
 	closers []func()
 }
@@ -88,6 +100,12 @@ func (r watchedReader) Read(p []byte) (int, error) {
 	return n, cmp.Or(r.ctx.Err(), err)
 }
 
+func (r watchedReader) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := r.Reader.(io.ReaderAt).ReadAt(p, offset)
+	r.progress.Add(int64(n))
+	return n, cmp.Or(r.ctx.Err(), err)
+}
+
 const readBuffer = 1 << 18
 
 // splitSheet parts a path from the #SHEET that may follow it.
@@ -100,54 +118,57 @@ func splitSheet(path string) (file, sheet string) {
 	return path, ""
 }
 
-// open opens a path, or standard input for "-".
-func (l *loader) open(ctx context.Context, path string, kind tableKind) (*input, error) {
-	if frame := l.Frames[path]; frame != nil {
-		in, row := &input{name: path, binary: "memory", headed: true}, -2
-		in.from(&csvReader{next: func() (cells []string, err error) {
-			if row++; row == frame.Columns[0].Len() {
-				return nil, io.EOF
-			}
-			for _, c := range frame.Columns {
-				if row < 0 {
-					cells = append(cells, c.Name)
-				} else {
-					cells = append(cells, c.Text(row))
-				}
-			}
-			return cells, nil
-		}})
-		return in, nil
+// open opens a file, a frame, or standard input for "-".
+func (l *loader) open(ctx context.Context, f file, kind tableKind) (*input, error) {
+	if frame := l.Frames[f.path]; frame != nil {
+		return frame.open(f.path), nil
 	}
-	in := &input{name: "standard input"}
-	raw, size := cmp.Or[io.Reader](l.Stdin, os.Stdin), 0
-	name, sheet := splitSheet(path)
+	in := &input{name: "standard input", partitions: f.partitions}
+	if f.group != "" {
+		in.group = []byte(f.group)
+	}
+	raw, size := cmp.Or[io.Reader](l.Stdin, os.Stdin), int64(0)
+	name, sheet := splitSheet(f.path)
 	if name != "-" {
-		file, err := os.Open(name)
+		opened, err := l.openFile(name)
 		if err != nil {
-			return nil, &Error{File: path, Err: fmt.Errorf("cannot be opened: %w", errors.Unwrap(err))}
+			return nil, &Error{File: f.path, Err: fmt.Errorf("cannot be opened: %w", err)}
 		}
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			size = int(info.Size())
+		if info, err := opened.Stat(); err == nil && info.Mode().IsRegular() {
+			size = info.Size()
 		}
-		in.name, raw = path, file
-		in.closers = append(in.closers, func() { _ = file.Close() }) // it was only read
+		in.name, raw = f.path, opened
+		in.closers = append(in.closers, func() { _ = opened.Close() }) // it was only read
 	}
-	progress := l.env.Start("reading "+in.name, size)
+	progress := l.env.Start("reading "+in.name, int(size))
 	in.closers = append(in.closers, progress.Done)
-	in.from(watchedReader{raw, ctx, progress})
-	err := in.decompress()
-	if err == nil {
-		err = l.convert(in, sheet, kind)
-	}
-	if err == nil && in.binary == "" {
-		err = in.decode(l.Encoding)
-	}
-	if err != nil {
+	if err := l.recognise(in, watchedReader{raw, ctx, progress}, size, sheet, kind); err != nil {
 		in.close()
 		return nil, err
 	}
 	return in, nil
+}
+
+// recognise unpacks and decodes a file, and opens it as a typed table if its content is that of one.
+func (l *loader) recognise(in *input, raw watchedReader, size int64, sheet string, kind tableKind) error {
+	in.from(raw)
+	packed, err := in.decompress()
+	if err != nil {
+		return err
+	}
+	if format := tabular.Detect(in.first(tabular.HeadBytes)); format != nil {
+		var direct *io.SectionReader
+		if _, anyOrder := raw.Reader.(io.ReaderAt); anyOrder && size > 0 && !packed {
+			direct = io.NewSectionReader(raw, 0, size)
+		}
+		err = l.openBinary(in, format, direct, sheet, kind)
+	} else if err = l.decode(in); err == nil && tabular.IsJSON(in.first(tabular.HeadBytes)) {
+		err = l.openJSON(in, sheet, kind)
+	}
+	if err == nil && sheet != "" && in.format != "Excel" && in.format != "JSON" {
+		return in.errorf(0, "the file is not a workbook, so it has no sheet %q", sheet)
+	}
+	return err
 }
 
 func (in *input) from(r io.Reader) { in.Reader = bufio.NewReaderSize(r, readBuffer) }
@@ -167,37 +188,43 @@ func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
 
 func (in *input) startsWith(magic string) bool { return string(in.first(len(magic))) == magic }
 
-func (in *input) decompress() error {
+var bzip2Start = regexp.MustCompile(`\ABZh[1-9]1AY&SY`)
+
+func (in *input) decompress() (packed bool, err error) {
 	switch {
 	case in.startsWith("\x1f\x8b"):
 		unzipped, err := gzip.NewReader(in.Reader)
 		if err != nil {
-			return in.readError(err)
+			return true, in.readError(err)
 		}
 		in.from(unzipped)
 	case in.startsWith("\x28\xb5\x2f\xfd"):
 		unzipped, err := zstd.NewReader(in.Reader, zstd.WithDecoderMaxWindow(1<<28))
 		if err != nil {
-			return in.readError(err)
+			return true, in.readError(err)
 		}
 		in.closers = append(in.closers, unzipped.Close)
 		in.from(unzipped)
-	case in.startsWith("BZh9"):
+	case bzip2Start.Match(in.first(10)):
 		in.from(bzip2.NewReader(in.Reader))
+	default:
+		return false, nil
 	}
-	return nil
+	return true, nil
+}
+
+// encoding returns the one that the Source names, or nil.
+func (src *Source) encoding() (encoding.Encoding, error) {
+	named, err := htmlindex.Get(src.Encoding)
+	if err != nil && src.Encoding != "" {
+		return nil, usagef("unknown encoding %q; use a name such as utf-8, utf-16le or windows-1252", src.Encoding)
+	}
+	return named, nil
 }
 
 // decode follows a byte order mark. Without one, and with no encoding named, the bytes pass unchanged.
-func (in *input) decode(encoding string) error {
-	var decoder transform.Transformer = transform.Nop
-	if encoding != "" {
-		named, err := htmlindex.Get(encoding)
-		if err != nil {
-			return usagef("unknown encoding %q; use a name such as utf-8, utf-16le or windows-1252", encoding)
-		}
-		decoder = named.NewDecoder()
-	}
-	in.from(transform.NewReader(in.Reader, unicode.BOMOverride(decoder)))
-	return nil
+func (l *loader) decode(in *input) error {
+	named, err := l.encoding()
+	in.from(transform.NewReader(in.Reader, unicode.BOMOverride(cmp.Or(named, encoding.Nop).NewDecoder())))
+	return err
 }

@@ -16,13 +16,14 @@ func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src S
 		return nil, err
 	}
 	defer t.close()
-	columns, err := l.tieColumns(t)
+	l.Ignore = []string{"*"}
+	schema, err := l.recogniseTies(t)
 	if err != nil {
 		return nil, err
 	}
 	find := l.finder(samples).node
 	pairs, seen, repeats := make([][]graph.Pair, len(samples)), map[graph.Pair]bool{}, 0
-	err = l.readTieRows(ctx, t, columns, func(row tieRow, _ [][]byte) error {
+	take := func(row tieRow) error {
 		line := int(row.line)
 		if row.V == nobody {
 			return t.errorf(line, "%s has no partner; each row should hold two ids", l.show(row.U))
@@ -45,6 +46,12 @@ func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src S
 			pairs[place], seen[dyad] = append(pairs[place], graph.Pair{U: u, V: v}), true
 		}
 		return l.hold(t.name, 48)
+	}
+	_, _, err = l.readTieRows(ctx, t, schema, func(rows []tieRow, _ [][]byte) (err error) {
+		for i := 0; i < len(rows) && err == nil; i++ {
+			err = take(rows[i])
+		}
+		return err
 	})
 	if repeats > 0 {
 		env.Warnf("%s: left out %d rows that repeat a pair or pair a node with itself", t.name, repeats)

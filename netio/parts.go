@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/sample"
@@ -19,8 +20,11 @@ type part struct {
 	population int
 	sampled    []graph.Node
 	answers    map[graph.Node]*sample.Answer
-	ties       pairStore
-	lines      lineLog
+	relation
+	lines lineLog
+	// others are the other relations and earlier waves.
+	others []*relation
+	alters *sample.Alters
 }
 
 // number gathers the nodes of all files, as one network.
@@ -34,31 +38,54 @@ func (l *loader) number() *part {
 		}
 	}
 	numbering := l.ids.Number(everyone)
-	p := &part{Network: graph.Network{IDs: numbering.IDs, Origin: l.origin}, ties: l.ties, lines: l.lines, answers: map[graph.Node]*sample.Answer{}}
-	lists := []*nodeList{l.roster, l.declared}
+	p := &part{
+		Network: graph.Network{IDs: numbering.IDs, Origin: l.origin}, relation: l.relation, lines: l.lines,
+		answers: map[graph.Node]*sample.Answer{}, others: l.numberLayers(numbering, everyone), alters: l.numberAlters(numbering),
+	}
+	lists := []*nodeList{l.roster, l.declared, l.modes}
 	if l.sampled != nil {
 		for _, code := range l.sampled.drawn(l.Design.Traits().Adaptive) {
 			if p.sampled = append(p.sampled, numbering.Node(code)); len(l.answers) > 0 {
 				p.answers[numbering.Node(code)] = l.answersOf(code)
 			}
 		}
-		if len(l.sampled.codes) == numbering.IDs.Len() && !l.Design.Traits().Egocentric || l.anonymous {
-			lists = append(lists, l.sampled) // the respondents are all the nodes that are known
+		if l.Design.Traits().Referrals || l.anonymous {
+			lists = append(lists, l.sampled) // nothing is known of anyone else
 		}
 	}
 	for _, list := range lists {
 		if list == nil {
 			continue
 		}
-		for _, a := range list.attributes(numbering) {
+		for _, a := range list.attributes(numbering, everyone, l.warnf) {
 			if list == l.roster || p.Attribute(a.Name) == nil {
 				p.Attributes = append(p.Attributes, a)
 			}
 		}
 	}
 	p.ties.number(l.env.Cores(), numbering)
-	l.ties = pairStore{}
+	l.relation, l.layers = relation{}, nil
 	return p
+}
+
+// numberLayers returns what the respondents said of known nodes in other relations and earlier waves, the largest of them.
+func (l *loader) numberLayers(numbering *graph.Numbering, everyone *graph.CodeSet) (others []*relation) {
+	const mostLayers = 16
+	names := slices.SortedFunc(maps.Keys(l.layers), func(a, b string) int {
+		return cmp.Or(l.layers[b].ties.count-l.layers[a].ties.count, strings.Compare(a, b))
+	})
+	for _, name := range values(names[:min(len(names), mostLayers)]) {
+		layer, numbered := l.layers[name], &relation{name: name}
+		for index, tie := range layer.ties.all {
+			if everyone.Has(tie.U) && everyone.Has(tie.V) && (l.sampled.has(tie.U) || l.sampled.has(tie.V) && !l.Directed && !l.nominations) {
+				numbered.copyTie(graph.Pair{U: numbering.Node(tie.U), V: numbering.Node(tie.V)}, layer, index)
+			}
+		}
+		if numbered.ties.count > 0 && !l.anonymous {
+			others = append(others, numbered)
+		}
+	}
+	return others
 }
 
 // splitGroups parts a network whose ids carry their groups. Cost: O(ties + nodes log nodes).
@@ -93,13 +120,45 @@ func (l *loader) splitGroups(all *part) ([]*part, error) {
 	for index, tie := range all.ties.all {
 		p, q := partOf[tie.U], partOf[tie.V]
 		if p != q {
-			return nil, &Error{l.tiesName, all.lines.at(index), fmt.Errorf("%q of %s %s is tied to %q of %s %s, and no tie may cross groups; correct it, or leave `group` out",
+			return nil, &Error{l.tiesName, all.lines.at(index), fmt.Errorf("%q of %s %s is tied to %q of %s %s, and no tie may cross groups; "+
+				"correct it, or leave `group` out",
 				p.IDs.Name(within[tie.U]), l.column, p.label, q.IDs.Name(within[tie.V]), l.column, q.label)}
 		}
-		p.ties.add(graph.Pair{U: within[tie.U], V: within[tie.V]})
+		p.copyTie(graph.Pair{U: within[tie.U], V: within[tie.V]}, &all.relation, index)
 		p.lines.add(all.lines.at(index))
 	}
+	all.splitDetails(parts, partOf, within)
 	return parts, nil
+}
+
+// splitDetails deals out a network's other relations and anonymous alters, given each node's part and its number there.
+func (p *part) splitDetails(parts []*part, partOf []*part, within []graph.Node) {
+	for i, other := range p.others {
+		for _, q := range parts {
+			q.others = append(q.others, &relation{name: other.name})
+		}
+		for index, tie := range other.ties.all {
+			if q := partOf[tie.U]; q == partOf[tie.V] {
+				q.others[i].copyTie(graph.Pair{U: within[tie.U], V: within[tie.V]}, other, index)
+			}
+		}
+	}
+	if p.alters == nil {
+		return
+	}
+	places := map[*part][]graph.Node{}
+	for alter, ego := range p.alters.Of {
+		places[partOf[ego]] = append(places[partOf[ego]], graph.Node(alter))
+	}
+	for _, q := range parts {
+		q.alters = &sample.Alters{}
+		for _, alter := range places[q] {
+			q.alters.Of = append(q.alters.Of, within[p.alters.Of[alter]])
+		}
+		for _, a := range p.alters.Attributes {
+			q.alters.Attributes = append(q.alters.Attributes, a.Pick(places[q]))
+		}
+	}
 }
 
 // sharePopulation gives each group its ids, and deals out the nodes that have none so

@@ -3,6 +3,8 @@ package netio
 import (
 	"bytes"
 	"errors"
+
+	"github.com/unsample/unsample/netio/internal/tabular"
 )
 
 // Separators other than a punctuation byte.
@@ -21,6 +23,8 @@ type scanner struct {
 	separator byte
 	at        int
 	nextLine  int
+	// block, if set, supplies the records in place of data.
+	block *tabular.Block
 
 	// These describe the current record.
 	fields      [][]byte
@@ -33,6 +37,9 @@ func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
 // next moves to the next record, and reports false at the end or at an error.
 func (s *scanner) next() bool {
+	if s.block != nil {
+		return s.nextOfBlock()
+	}
 	for s.at < len(s.data) && s.err == nil {
 		s.start, s.line, s.fields = s.at, s.nextLine, s.fields[:0]
 		filled := false
@@ -52,6 +59,17 @@ func (s *scanner) next() bool {
 		}
 	}
 	return false
+}
+
+func (s *scanner) nextOfBlock() (filled bool) {
+	for ; !filled && s.at < len(s.block.Lines); s.at++ {
+		s.line, s.fields = int(s.block.Lines[s.at]), s.fields[:0]
+		for col := 0; col < len(s.block.Vectors) && s.line >= s.nextLine; col++ {
+			s.fields = append(s.fields, s.block.Vectors[col].Cell(s.at))
+			filled = filled || len(s.fields[col]) > 0
+		}
+	}
+	return filled
 }
 
 // atComment recognises "# text", "% text" and a Markdown fence. An id such as #tag is not a comment.

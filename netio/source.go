@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,8 +39,19 @@ type Source struct {
 	Columns []string
 	// IDColumn names the column of ids in the lists that have it.
 	IDColumn string
-	// Relation picks one of several relations: a column in which 0 means no tie, or a network of a Stata file.
+	// Relation picks among several relations: it names columns in which 0 means no tie, questions of a wide table,
+	// or values of a column of relations, parted by commas. AllRelations joins them.
 	Relation string
+	// Where keeps the rows of Ties that meet conditions such as "wave=1" or "weight>0".
+	Where []string
+	// Ignore names columns that say nothing on which rows are ties or who answered. A name may end in *.
+	Ignore []string
+	// SampledColumn names the column that marks respondents, as "COLUMN" for yes and no or as "COLUMN=VALUE".
+	SampledColumn string
+	// Aliases is a file of spellings and the ids that they stand for.
+	Aliases string
+	// DropOutside leaves out ids that are not on the roster, where they would be an error.
+	DropOutside bool
 	// Encoding names the files' encoding, such as "windows-1252". Without it a
 	// byte order mark is followed, and other bytes are kept as they are.
 	Encoding string
@@ -48,6 +60,8 @@ type Source struct {
 	Group string
 	// Missing lists more codes for nobody. RealIDs lists ids that look like such codes but are not.
 	Missing, RealIDs []string
+	// Refused lists the codes of a refusal, or is NoRefusals. Whoever has only these is no respondent.
+	Refused []string
 	// Mutual counts a tie only if both ends name each other. Directed takes the nominations themselves as the ties.
 	// EitherEnd asks for the default, in which one nomination makes a tie, where a folder has another rule.
 	Mutual, Directed, EitherEnd bool
@@ -77,6 +91,9 @@ type Source struct {
 	// AlterTies is a file of the ties that respondents reported among their anonymous alters.
 	AlterTies string
 
+	// CountsOnly says that of anonymous alters only the numbers will be used, so that their ties need not be chosen.
+	CountsOnly bool
+
 	// Frames are tables in memory, which stand for the files at their paths.
 	Frames map[string]*Frame
 	// Stdin stands in for os.Stdin.
@@ -90,6 +107,8 @@ type Source struct {
 	partialRoster bool
 	// export is set for the folder of a survey tool.
 	export *export
+	// relationUsed says that Relation chose among its files.
+	relationUsed bool
 }
 
 // NoGroup as Source.Group says that a column such as village does not part the file into networks.
@@ -99,11 +118,12 @@ const NoGroup = "none"
 const (
 	EdgeLayout   = "edges"
 	WideLayout   = "wide"
+	TicksLayout  = "ticks"
 	MatrixLayout = "matrix"
 )
 
 // Layouts lists them.
-func Layouts() []string { return []string{EdgeLayout, WideLayout, MatrixLayout} }
+func Layouts() []string { return []string{EdgeLayout, WideLayout, TicksLayout, MatrixLayout} }
 
 // usagef returns a fault in the Source itself, not in a file.
 func usagef(format string, args ...any) error { return run.OptionErrorf("", format, args...) }
@@ -130,8 +150,8 @@ func (src *Source) check() error {
 			src.Population, comma(mostNodes))
 	case src.Layout != "" && !slices.Contains(Layouts(), src.Layout):
 		return usagef("unknown layout %q; use one of %s", src.Layout, strings.Join(Layouts(), ", "))
-	case src.Sampled != "" && src.SampledFromSource:
-		return usagef("give `sampled` or `sampled-from-source`, not both")
+	case (src.Sampled != "" || src.SampledColumn != "") && src.SampledFromSource:
+		return usagef("give `sampled` or `sampled-column`, or `sampled-from-source`, not both")
 	case !(src.ReportingRate >= 0 && src.ReportingRate <= 1) && src.ReportingRate != sample.EstimateRate:
 		return usagef("the reporting rate %v is outside (0, 1]; give the chance that a tie is named, such as 0.8",
 			src.ReportingRate)
@@ -163,6 +183,7 @@ func (src *Source) checkDesign() error {
 		given, usable bool
 	}{
 		{"sampled", src.Sampled != "", traits.ListsNodes},
+		{"sampled-column", src.SampledColumn != "", traits.ListsNodes},
 		{"sampled-from-source", src.SampledFromSource, asksRespondents},
 		{"total", src.Total != "", asksRespondents},
 		{"max-nominations", src.MaxNominations > 0, asksRespondents},
@@ -175,7 +196,7 @@ func (src *Source) checkDesign() error {
 		{"anonymous", src.Anonymous, traits.Egocentric},
 		{"symmetrised", src.Symmetrised, traits.Egocentric || traits.Census},
 		{"ties=both", src.Mutual, traits.Egocentric || traits.Census || src.Design == design.Induced},
-		{"walk-id", src.WalkID != "", src.isWalk()},
+		{"walk-id", src.WalkID != "", src.isWalk() || traits.Adaptive && traits.Egocentric},
 	} {
 		if option.given && !option.usable {
 			return usagef("`%s` does not apply to the %s design; leave it out, or give another `design`", option.name, name)
@@ -196,8 +217,8 @@ func (src *Source) tieRule() sample.TieRule {
 	return sample.Either
 }
 
-var errNoSampled = usagef("a list of ties does not show who was asked, nor who named nobody; give `sampled=FILE`, " +
-	"or `sampled-from-source` if everyone asked is in the first column, or `design=whole` for a complete network")
+var errNoSampled = usagef("a list of ties does not show who was asked, nor who named nobody; give `sampled=FILE` or " +
+	"`sampled-column`, or `sampled-from-source` if everyone asked is in the first column, or `design=whole` for a complete network")
 
 func (src *Source) knowsPopulation() bool {
 	traits := src.Design.Traits()
@@ -235,20 +256,22 @@ func (src *Source) population(ids, sampled int) (int, error) {
 	return population, err
 }
 
-func (src *Source) paths() []string { return []string{src.Ties, src.Sampled, src.Nodes, src.AlterTies} }
+func (src *Source) paths() []string {
+	return []string{src.Ties, src.Sampled, src.Nodes, src.AlterTies, src.Aliases}
+}
 
 // Files returns every file that reading the Source may open, and "" for those not given.
 func (src *Source) Files() (paths []string) {
-	if info, err := os.Stat(src.Ties); err == nil && info.IsDir() {
-		paths = FolderFiles(src.Ties)
-		other := Source{Relation: src.Relation}
-		if isExport, err := other.fillFromExport(src.Ties); isExport && err == nil {
-			paths = slices.Concat(paths, other.export.egos, other.export.alters, other.export.alterTies)
-		}
-	}
 	for _, path := range src.paths() {
 		file, _ := splitSheet(path)
-		paths = append(paths, file)
+		if paths = append(paths, file); file == "" {
+			continue
+		}
+		if _, err := os.Stat(filepath.Join(file, designFile)); err == nil {
+			paths = append(paths, FolderFiles(file)...)
+		} else if info, err := os.Stat(file); err != nil || info.IsDir() {
+			paths = append(paths, members(file)...)
+		}
 	}
 	return paths
 }

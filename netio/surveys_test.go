@@ -85,21 +85,21 @@ func TestSurveyFaultsNameTheirRemedy(t *testing.T) {
 		src  Source
 		want string
 	}{
-		{villages, long, `line 5: the respondent "1" is also on line 2; if ids restart in each village or school, give --group village`},
+		{villages, long, `line 5: the respondent "1" is also on line 2; if ids restart in each village or school, give ` + "`group=village`"},
 		{villages, Source{Group: "village", Population: 50}, `"0" is named 8 times`},
 		{villages, Source{Group: "school", Population: 50}, `no column "school"`},
 		{"id,friend1,friend2\n1,2,3\n2,0,0\n", long, `"0" is named 2 times`},
-		{"village,from,to\nx,1,2\ny,1,3\n", long, "give --group village"},
-		{"from,to\n1,2\n1,-99\n2,-99\n", long, "--missing=-99"},
-		{"from,to\n1,2\n1,99999999\n2,99999999\n", long, "--real-ids=99999999"},
+		{"village,from,to\nx,1,2\ny,1,3\n", long, "give `group=village`"},
+		{"from,to\n1,2\n1,-99\n2,-99\n", long, "`missing=-99`"},
+		{"from,to\n1,2\n1,99999999\n2,99999999\n", long, "`real-ids=99999999`"},
 		{"from,to\na,b\n", Source{Design: design.Whole, Group: "v", Nodes: save(t, "r", "id,v\na,1\nb,2\n")}, "line 2: \"a\" of v 1 is tied to \"b\" of v 2"},
 		{"from,to\n1,2\n3,4\n", Source{Sampled: save(t, "s", "1"), Population: 9}, "line 3: \"3\" and \"4\" are tied but neither is an ego"},
-		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "school,id\n1,1\n2,1\n"), Population: 9}, "--group school"},
+		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "school,id\n1,1\n2,1\n"), Population: 9}, "`group=school`"},
 		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "id,w\n1,2\n2,\n"), Population: 9, Weights: "w"}, `"2" has no weight above 0`},
 		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "1"), Population: 9, Weights: "w"}, `no file has a column "w"`},
 		{"from,to\n1,2\n", Source{Design: design.Whole, Mutual: true}, "no pair is listed both ways"},
-		{localAlters, Source{Design: design.Whole}, "--alter-id"},
-		{"egoID,Source,Target\n1,1,2\n1,1,3\n", long, "--alter-ties"},
+		{localAlters, Source{Design: design.Whole}, "`alter-id=COLUMN`"},
+		{"egoID,Source,Target\n1,1,2\n1,1,3\n", long, "`alter-ties`"},
 	} {
 		if _, err := readText(t, c.file, c.src); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.file, err, c.want)

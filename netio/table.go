@@ -5,39 +5,47 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/unsample/unsample/netio/internal/tabular"
 )
 
-const (
-	chunkBytes = 1 << 19
-	// maxLineBytes is far above the longest row of any table of ties.
-	maxLineBytes = 16 << 20
-)
-
-// table is delimited text whose layout is known and whose rows are yet to be read.
+// table is delimited text or a typed table whose header is known and whose rows are yet to be read.
 type table struct {
 	*input
 	layout
-	// preamble is all that stands above the rows.
+	// preamble is all that stands above the rows of text.
 	preamble string
-	pending  []byte // read but not yet handed out; it starts at a record
-	line     int
-	drained  bool
+	// pending is text that was read but not yet handed out; it starts at a record. firstBlock is the like of a typed table.
+	pending    []byte
+	firstBlock *tabular.Block
+	line       int
+	drained    bool
+	// constants are the last cells of every row, which the file's partitions supply.
+	constants [][]byte
 	// ragged lets rows be longer than the table.
 	ragged bool
 	warnf  func(format string, args ...any)
 }
 
-// chunk is a run of whole records.
+// chunk is a run of whole records: text that starts at a line, or the rows of a block from that line on.
 type chunk struct {
-	data []byte
-	line int
-	last bool
+	data  []byte
+	block *tabular.Block
+	line  int
+	last  bool
 }
 
-func (l *loader) openTable(ctx context.Context, path string, kind tableKind) (*table, error) {
-	in, err := l.open(ctx, path, kind)
+// chunkBuffer is the memory that one reader reuses for its chunks.
+type chunkBuffer struct {
+	data  []byte
+	block tabular.Block
+}
+
+func (l *loader) openTable(ctx context.Context, f file, kind tableKind) (*table, error) {
+	in, err := l.open(ctx, f, kind)
 	if err != nil {
 		return nil, err
 	}
@@ -50,59 +58,88 @@ func (l *loader) openTable(ctx context.Context, path string, kind tableKind) (*t
 
 func (l *loader) newTable(in *input, kind tableKind) (*table, error) {
 	t := &table{input: in, line: 1, warnf: l.warnf}
-	var buffer []byte
-	head, _, err := t.nextChunk(&buffer)
-	if err != nil {
+	start := t.startText
+	if in.typed != nil {
+		start = t.startTyped
+	}
+	if err := start(kind); err != nil {
 		return nil, err
-	}
-	if bytes.IndexByte(head.data, 0) >= 0 {
-		return nil, t.errorf(0, "this is not delimited text; export it as CSV, or give --encoding utf-16le if it is UTF-16")
-	}
-	if t.layout = sniff(head.data, kind, in); t.width == 0 {
-		if t.fault != nil {
-			return nil, &Error{t.name, t.bodyLine, t.fault}
-		}
+	} else if t.width == 0 {
 		return nil, t.errorf(0, "the file is empty; it should hold %s", kind.content)
 	}
-	t.preamble = string(head.data[:t.bodyStart])
-	t.pending, t.line = slices.Concat(head.data[t.bodyStart:], t.pending), t.bodyLine
 	for _, title := range t.titles {
 		l.warnf("%s: skipped %q above the table", t.name, clip(title))
 	}
-	return t, nil
+	return t, t.addPartitions()
+}
+
+func (t *table) startTyped(kind tableKind) error {
+	t.firstBlock = &tabular.Block{}
+	if err := t.typed.Next(t.firstBlock); err != nil && !errors.Is(err, io.EOF) {
+		return t.located(err)
+	}
+	var rows []headRow
+	if !t.typed.Unnamed && len(t.typed.Columns) > 0 {
+		rows = []headRow{{}}
+		for _, c := range t.typed.Columns {
+			rows[0].cells = append(rows[0].cells, c.Name)
+		}
+	}
+	end := headRow{line: 1}
+	for i, line := range t.firstBlock.Lines[:min(len(t.firstBlock.Lines), mostHeadRows)] {
+		row := headRow{line: int(line)}
+		for col := range t.firstBlock.Vectors {
+			row.cells = append(row.cells, string(t.firstBlock.Vectors[col].Cell(i)))
+		}
+		rows, end.line = append(rows, row), row.line+1
+	}
+	if len(rows) > 0 {
+		t.width = len(t.typed.Columns)
+		whole := len(t.firstBlock.Lines) < min(mostHeadRows, tabular.BlockRows(t.width))
+		t.arrange(append(rows, end), kind, whole, !t.typed.Unnamed)
+	}
+	t.line = t.bodyLine
+	return nil
+}
+
+func (t *table) addPartitions() error {
+	for _, partition := range t.partitions {
+		if t.header == nil || t.matrix != nil {
+			return t.errorf(0, "the folder %s stands for a column, which needs a table with a header", partition)
+		}
+		name, value, _ := strings.Cut(partition, "=")
+		if plain, err := url.PathUnescape(value); err == nil {
+			value = plain
+		}
+		if t.find(name) >= 0 {
+			continue
+		}
+		for i, row := range t.head {
+			t.head[i] = append(append(row, make([]string, max(0, t.width-len(row)))...)[:t.width], value)
+		}
+		t.header, t.constants, t.width = append(t.header, name), append(t.constants, []byte(value)), t.width+1
+	}
+	return nil
 }
 
 // nextChunk reads the next records into buffer.
-func (t *table) nextChunk(buffer *[]byte) (c chunk, more bool, err error) {
-	data, end := (*buffer)[:0], 0
-	data = append(data, t.pending...)
-	for !t.drained && end == 0 {
-		if len(data) > maxLineBytes {
-			return c, false, t.errorf(t.line, "the line is over %d MiB long, so this is not a table", maxLineBytes>>20)
-		}
-		data = slices.Grow(data, max(chunkBytes, len(data)))
-		for len(data) < cap(data) && err == nil {
-			var n int
-			n, err = t.Read(data[len(data):cap(data)])
-			data = data[:len(data)+n]
-		}
-		if t.drained = errors.Is(err, io.EOF); err != nil && !t.drained {
-			return c, false, t.readError(err)
-		}
-		end = lastRecordEnd(data)
+func (t *table) nextChunk(buffer *chunkBuffer) (c chunk, more bool, err error) {
+	if t.typed == nil {
+		return t.nextText(&buffer.data)
 	}
-	if t.drained {
-		end = len(data)
+	if c = (chunk{block: t.firstBlock, line: t.line}); c.block != nil {
+		t.firstBlock, c.last = nil, t.typed.Unnamed
+		return c, true, nil
 	}
-	*buffer, t.pending = data, append(t.pending[:0], data[end:]...)
-	c = chunk{data[:end], t.line, t.drained}
-	t.line += countLines(c.data)
-	return c, end > 0, nil
+	if err = t.typed.Next(&buffer.block); errors.Is(err, io.EOF) {
+		return c, false, nil
+	}
+	return chunk{block: &buffer.block, last: t.typed.Unnamed}, err == nil, t.located(err)
 }
 
 // scan calls visit on each row of a chunk. Every row has at least the table's width.
 func (t *table) scan(c chunk, visit func(line int, fields [][]byte) error) error {
-	s := scanner{data: c.data, separator: t.separator, nextLine: c.line}
+	s, own := scanner{data: c.data, separator: t.separator, nextLine: c.line, block: c.block}, t.width-len(t.constants)
 	for s.next() {
 		if t.repeatsHeader(s.fields) {
 			continue
@@ -111,13 +148,14 @@ func (t *table) scan(c chunk, visit func(line int, fields [][]byte) error) error
 			t.warnf("%s: skipped the row of totals on line %d", t.name, s.line)
 			continue
 		}
-		if len(s.fields) < t.width || len(s.fields) > t.width && !t.ragged {
-			if err := t.checkRagged(s.line, s.fields); err != nil {
+		if len(s.fields) < own || len(s.fields) > own && !t.ragged {
+			if err := t.checkRagged(s.line, s.fields, own); err != nil {
 				return err
 			}
-			for len(s.fields) < t.width {
-				s.fields = append(s.fields, nil)
-			}
+			s.fields = append(s.fields, make([][]byte, max(0, own-len(s.fields)))...)[:own]
+		}
+		if t.constants != nil {
+			s.fields = slices.Insert(s.fields, own, t.constants...)
 		}
 		if err := visit(s.line, s.fields); err != nil {
 			return err
@@ -132,10 +170,11 @@ func (t *table) scan(c chunk, visit func(line int, fields [][]byte) error) error
 // isTotalRow recognises a spreadsheet's last row of sums.
 func (t *table) isTotalRow(s scanner) bool {
 	first := s.fields[0]
-	if len(s.fields) < 2 || t.header == nil && t.matrix == nil || !bytes.EqualFold(first, []byte("total")) && !bytes.EqualFold(first, []byte("totals")) && !bytes.EqualFold(first, []byte("sum")) {
+	if len(s.fields) < 2 || t.header == nil && t.matrix == nil || len(first) < 3 || first[0] <= '9' ||
+		!isWord(letters(string(first)), "total totals sum grandtotal") || hasDigit(string(first)) {
 		return false
 	}
-	sums := !slices.ContainsFunc(s.fields[1:], func(cell []byte) bool { return len(cell) > 0 && !isNumber(string(cell)) })
+	sums := all(s.fields[1:], func(cell []byte) bool { return len(cell) == 0 || isMatrixCell(string(cell)) })
 	s.fields = nil
 	return sums && !s.next()
 }
@@ -143,17 +182,19 @@ func (t *table) isTotalRow(s scanner) bool {
 // repeatsHeader spots the header of a file that was joined on to another. One
 // word alone could be an id, so that is left to the caller.
 func (t *table) repeatsHeader(fields [][]byte) bool {
-	return len(t.header) > 1 && slices.EqualFunc(t.header, fields, func(name string, field []byte) bool { return name == string(field) })
+	names := t.header[:max(0, len(t.header)-len(t.constants))]
+	return len(names) > 1 && slices.EqualFunc(names, fields, func(name string, field []byte) bool { return name == string(field) })
 }
 
 // checkRagged accepts a row that only lacks its last cells or has empty ones to spare.
-func (t *table) checkRagged(line int, fields [][]byte) error {
-	if len(fields) == 1 && bytes.ContainsAny(fields[0], ",;|\t ") {
+func (t *table) checkRagged(line int, fields [][]byte, width int) error {
+	if len(fields) == 1 && t.typed == nil && bytes.ContainsAny(fields[0], ",;|\t ") {
 		return t.errorf(line, "%q is not split by the separator of the other rows; use one separator throughout", clip(fields[0]))
 	}
-	for _, field := range fields[min(t.width, len(fields)):] {
+	for _, field := range fields[min(width, len(fields)):] {
 		if len(field) > 0 {
-			return t.errorf(line, "the row has %d fields where the table has %d, and %q is one too many; quote a value that holds the separator", len(fields), t.width, clip(field))
+			return t.errorf(line, "the row has %d fields where the table has %d, and %q is one too many; quote a value that "+
+				"holds the separator, or give `layout=wide` if a row lists an id and its neighbours", len(fields), width, clip(field))
 		}
 	}
 	return nil
@@ -161,7 +202,7 @@ func (t *table) checkRagged(line int, fields [][]byte) error {
 
 // each calls visit on every row in turn.
 func (t *table) each(ctx context.Context, visit func(line int, fields [][]byte) error) error {
-	var buffer []byte
+	var buffer chunkBuffer
 	for ctx.Err() == nil {
 		c, more, err := t.nextChunk(&buffer)
 		if !more {
@@ -174,31 +215,46 @@ func (t *table) each(ctx context.Context, visit func(line int, fields [][]byte) 
 	return ctx.Err()
 }
 
-// clip shortens a value for a message.
-func clip[Text ~string | ~[]byte](value Text) string {
-	const most = 60
-	if len(value) > most {
-		return string(value[:most]) + "…"
+func cellAt(fields [][]byte, col int) []byte {
+	if col < 0 {
+		return nil
 	}
-	return string(value)
+	return fields[col]
 }
 
-// isMissing reports whether a cell is blank or one of the marks that R, Stata,
-// pandas, SQL and spreadsheets write for a missing value.
-func isMissing(field []byte) bool {
-	switch string(field) {
-	case "", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", ".":
-		return true
+// groupAt returns a row's group. It is nil if neither a column nor the file gives one, and never otherwise.
+func (in *input) groupAt(fields [][]byte, col int) []byte {
+	switch {
+	case col < 0:
+		return in.group
+	case fields[col] == nil:
+		return []byte{}
 	}
-	return false
+	return in.label(col, fields[col])
 }
 
-// checkID refuses an id that can only come from a damaged file.
-func (in *input) checkID(line int, id []byte) error {
-	for _, c := range id {
-		if c < ' ' && c != '\t' && c != groupMark[0] {
-			return in.errorf(line, "the id %q holds a line break or control character; look for a stray quotation mark", strings.Replace(clip(id), groupMark, "/", 1))
-		}
+// typeOf describes a column of a typed table, and is empty for any other.
+func (in *input) typeOf(col int) *tabular.Column {
+	if in.typed == nil || col < 0 || col >= len(in.typed.Columns) {
+		return &untyped
 	}
-	return nil
+	return &in.typed.Columns[col]
+}
+
+var untyped tabular.Column
+
+// label returns a cell's label if every code of its column has one, or else the cell.
+func (in *input) label(col int, cell []byte) []byte {
+	if c := in.typeOf(col); c.Labelled && !isMissing(cell) {
+		return []byte(c.Labels[string(cell)])
+	}
+	return cell
+}
+
+// answer returns a cell's label if that says yes or no, whatever its code, or else the cell.
+func (in *input) answer(col int, cell []byte) []byte {
+	if labels := in.typeOf(col).Labels; labels != nil && isYesOrNo(labels[string(cell)]) {
+		return []byte(labels[string(cell)])
+	}
+	return cell
 }

@@ -104,7 +104,10 @@ func (w *TableWriter) endRow(ctx context.Context) error {
 // writeSampled writes the sampled nodes, in their order if that matters, with the answers that a folder's extras name.
 func writeSampled(ctx context.Context, out io.Writer, samples []*sample.Sample, e extras) error {
 	table := Table{Columns: []string{"id"}, Grouped: samples[0].Group() != ""}
-	names := []string{e.Total, e.Weights, e.Strata, e.Clusters}
+	names := []string{e.Total, e.Weights, e.Strata, e.Clusters, e.WalkID}
+	if samples[0].Traits().Steps {
+		names[4] = "" // the ties have that column
+	}
 	table.Columns = append(table.Columns, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })...)
 	w := NewTableWriter(out, CSV, table)
 	for _, s := range samples {
@@ -116,8 +119,12 @@ func writeSampled(ctx context.Context, out io.Writer, samples []*sample.Sample, 
 				if name == "" {
 					continue
 				}
-				a := spec.Answers[i]
-				if cell := []any{a.Total, a.Weight, a.Stratum, a.Cluster}[col]; name == e.Total && !a.HasTotal {
+				a := sample.Answer{}
+				if spec.Answers != nil {
+					a = spec.Answers[i]
+				}
+				walk, _ := slices.BinarySearch(spec.WalkStarts, i+1)
+				if cell := []any{a.Total, a.Weight, a.Stratum, a.Cluster, walk + 1}[col]; name == e.Total && !a.HasTotal {
 					w.Blank()
 				} else {
 					w.cell(cell)
@@ -131,16 +138,12 @@ func writeSampled(ctx context.Context, out io.Writer, samples []*sample.Sample, 
 	return w.Close()
 }
 
-// levelText returns a node's value, with any decimal comma made a point, or "".
+// levelText returns a node's value, or "".
 func levelText(a *graph.Attribute, v graph.Node) string {
-	switch level := a.Level(v); {
-	case level == graph.Missing:
-		return ""
-	case a.Numbers != nil && !isNumber(a.Levels[level]):
-		return fmt.Sprint(a.Numbers[level])
-	default:
+	if level := a.Level(v); level != graph.Missing {
 		return a.Levels[level]
 	}
+	return ""
 }
 
 // WriteRoster writes every node that has an id, with its attributes.

@@ -20,7 +20,7 @@ func gmlValue(fields []gmlField, key string) string {
 // parseGML reads nested lists of keys and values (Himsolt 1997).
 func (g *Graph) parseGML(text io.Reader) error {
 	w := newWords(text, "", "[]", '#')
-	g.PreferLabels, g.Undirected = true, true
+	g.PreferLabels, g.undirected = true, true
 	var kind string // of the list within the graph that is open
 	var fields []gmlField
 	for depth, inGraph := 0, false; ; {
@@ -53,7 +53,7 @@ func (g *Graph) parseGML(text io.Reader) error {
 		case value == "]" && !w.quoted[w.taken-1]:
 			return faultf(w.line, "the key %.60q has no value", key)
 		case depth == 1 && strings.EqualFold(key, "directed"):
-			g.Undirected = value == "0"
+			g.undirected = value == "0"
 		case depth == 2:
 			fields = append(fields, gmlField{key, html.UnescapeString(value)})
 		}
@@ -62,12 +62,21 @@ func (g *Graph) parseGML(text io.Reader) error {
 
 func (g *Graph) addGML(line int, kind string, fields []gmlField) error {
 	if kind == "edge" {
-		return g.joinBy(g.Node, line, gmlValue(fields, "source"), gmlValue(fields, "target"))
+		err := g.joinBy([2]finder{g.Node, g.Node}, line, gmlValue(fields, "source"), gmlValue(fields, "target"), "")
+		for _, field := range fields {
+			if err == nil && !strings.EqualFold(field.key, "source") && !strings.EqualFold(field.key, "target") {
+				err = g.setEdge(field.key, field.value)
+			}
+		}
+		return err
 	}
 	if kind != "node" {
 		return nil
 	}
 	node, err := g.Node(line, gmlValue(fields, "id"))
+	if gmlValue(fields, "isGroup") == "1" { // yEd's
+		g.Folders[node] = true
+	}
 	for _, field := range fields {
 		if field.key == "name" && gmlValue(fields, "label") == "" { // igraph's
 			field.key = "label"

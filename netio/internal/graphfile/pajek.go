@@ -11,11 +11,11 @@ import (
 func (g *Graph) parsePajek(text io.Reader) (err error) {
 	w := newWords(text, "", "", '%')
 	g.PreferLabels = true
-	section, firstMode, listed, anyEdges := "", 0, 0, false
+	section, listed, anyEdges, relations := "", 0, false, map[string]string{}
 	var column *Column
 	for err == nil && w.nextLine() {
 		if !strings.HasPrefix(w.words[0], "*") {
-			err = g.pajekRow(w, section, column, listed)
+			err = g.pajekRow(w, section, column, listed, relations)
 			listed++
 			continue
 		}
@@ -28,21 +28,22 @@ func (g *Graph) parsePajek(text io.Reader) (err error) {
 			section, listed = name, 0
 			err = g.declare(w.line, append(w.words, "")[1])
 			if len(w.words) > 2 {
-				firstMode, _ = strconv.Atoi(w.words[2]) // anything else is a comment
+				first, _ := strconv.Atoi(w.words[2]) // anything else is a comment
+				if first > 0 && first < g.Nodes {
+					g.FirstMode = first
+				}
 			}
 		case name == "*partition" || name == "*vector":
 			section, column = "values", g.Column(cmp.Or(strings.Join(w.words[1:], " "), name[1:]))
 		case name == "*matrix":
+			g.relation, g.undirected = pajekRelation(w.words[1:], relations), g.FirstMode > 0
 			w.taken, anyEdges = len(w.words), true
-			rows, lo := g.Nodes, 0
-			if firstMode > 0 && firstMode < g.Nodes {
-				rows, lo, g.Undirected = firstMode, firstMode, true
-			}
-			for u := 0; u < rows && err == nil; u++ {
-				err = g.matrixRow(w, int32(u), lo, g.Nodes)
+			for u := 0; u < cmp.Or(g.FirstMode, g.Nodes) && err == nil; u++ {
+				err = g.matrixRow(w, int32(u), span{g.FirstMode, g.Nodes})
 			}
 		default:
 			section, column = name, nil
+			g.relation, g.undirected = pajekRelation(w.words[1:], relations), strings.HasPrefix(name, "*edges")
 			if name == "*permutation" || name == "*cluster" || name == "*hierarchy" {
 				column = &Column{} // so that its *Vertices is passed over
 			}
@@ -55,20 +56,37 @@ func (g *Graph) parsePajek(text io.Reader) (err error) {
 	return cmp.Or(err, w.err())
 }
 
-func (g *Graph) pajekRow(w *words, section string, column *Column, row int) error {
+// pajekRelation returns the relation that the words after *Arcs declare, as in :2 "likes", and notes its number.
+func pajekRelation(words []string, names map[string]string) string {
+	declared, ok := strings.CutPrefix(strings.Join(words, " "), ":")
+	if !ok {
+		return ""
+	}
+	number, name, _ := strings.Cut(strings.TrimSpace(declared), " ")
+	names[number] = cmp.Or(name, names[number], number)
+	return names[number]
+}
+
+func (g *Graph) pajekRow(w *words, section string, column *Column, row int, relations map[string]string) error {
+	numbered := span{0, g.Nodes}.numbered
 	switch section {
 	case "*vertices":
-		node, err := g.numbered(w.line, w.words[0])
+		node, err := numbered(w.line, w.words[0])
 		if err != nil || len(w.words) == 1 {
 			return err
 		}
 		return g.Set(&g.Labels, node, w.words[1])
 	case "*edges", "*arcs", "*edgeslist", "*arcslist":
-		g.Undirected = g.Undirected || section[1] == 'e'
-		if strings.HasSuffix(w.words[0], ":") && len(w.words) > 1 { // the number of a relation
-			w.words = w.words[1:]
+		if number, ok := strings.CutSuffix(w.words[0], ":"); ok && len(w.words) > 1 {
+			defer g.StartRelation(g.relation)
+			g.relation, w.words = cmp.Or(relations[number], number), w.words[1:]
 		}
-		return g.listRow(w, g.numbered, strings.HasSuffix(section, "list"))
+		if !strings.HasSuffix(section, "list") {
+			return g.edgeRow(w, [2]finder{numbered, numbered})
+		}
+		// In a list, Pajek and igraph both pass over a minus sign.
+		unsigned := func(line int, word string) (int32, error) { return numbered(line, strings.TrimPrefix(word, "-")) }
+		return g.listRow(w, [2]finder{numbered, unsigned})
 	case "values":
 		return g.Set(column, int32(row), w.words[0])
 	}

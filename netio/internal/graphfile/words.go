@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -103,34 +104,30 @@ func (w *words) lacks(what string) error {
 	return cutShort(w.line, what)
 }
 
-// isZero reports whether a value rules its tie out.
-func isZero(value string) bool {
-	x, err := strconv.ParseFloat(value, 64)
-	return err == nil && x == 0
-}
-
-// cell reads the next value of a matrix, and reports whether it is a tie.
-func (w *words) cell() (tied bool, err error) {
+// cell reads the next value of a matrix. It is "" where there is no tie.
+func (w *words) cell() (weight string, err error) {
 	value, ok := w.next()
 	if !ok {
-		return false, w.lacks("its matrix is not complete")
+		return "", w.lacks("its matrix is not complete")
 	}
 	if value == "0" || value == "." || strings.EqualFold(value, "NA") {
-		return false, nil
+		return "", nil
 	}
 	x, err := strconv.ParseFloat(value, 64)
 	if err != nil {
-		return false, faultf(w.line, "the matrix holds %.60q where a number belongs; check its size", value)
+		return "", faultf(w.line, "the matrix holds %.60q where a number belongs; check its size", value)
+	} else if x == 0 || math.IsNaN(x) {
+		return "", nil
 	}
-	return x > 0 || x < 0, nil
+	return value, nil
 }
 
-// matrixRow reads the cells of node u for the nodes from lo up to hi.
-func (g *Graph) matrixRow(w *words, u int32, lo, hi int) error {
-	for v := lo; v < hi; v++ {
-		tied, err := w.cell()
-		if tied {
-			err = g.Join(w.line, u, int32(v))
+// matrixRow reads the cells of node u for some nodes.
+func (g *Graph) matrixRow(w *words, u int32, columns span) error {
+	for v := columns.lo; v < columns.hi; v++ {
+		weight, err := w.cell()
+		if weight != "" {
+			err = g.Join(w.line, u, int32(v), weight)
 		}
 		if err != nil {
 			return err
@@ -139,24 +136,25 @@ func (g *Graph) matrixRow(w *words, u int32, lo, hi int) error {
 	return nil
 }
 
-// listRow reads a line of a node and its neighbours or, unless all is set, of two nodes and a weight.
-func (g *Graph) listRow(w *words, find func(int, string) (int32, error), all bool) error {
-	targets := w.words[1:]
-	switch {
-	case len(targets) == 0 && all:
-		_, err := find(w.line, w.words[0])
-		return err
-	case len(targets) == 0:
+// edgeRow reads a line of two nodes and perhaps a weight.
+func (g *Graph) edgeRow(w *words, find [2]finder) error {
+	if len(w.words) < 2 {
 		return faultf(w.line, "the edge from %.60q has one end; the file may be cut short", w.words[0])
-	case !all && len(targets) > 1 && isZero(targets[1]):
-		return nil
-	case !all:
-		targets = targets[:1]
 	}
-	for _, target := range targets {
-		if err := g.joinBy(find, w.line, w.words[0], target); err != nil {
-			return err
+	weight := ""
+	if len(w.words) > 2 {
+		if _, err := strconv.ParseFloat(w.words[2], 64); err == nil {
+			weight = w.words[2]
 		}
 	}
-	return nil
+	return g.joinBy(find, w.line, w.words[0], w.words[1], weight)
+}
+
+// listRow reads a line of a node and its neighbours.
+func (g *Graph) listRow(w *words, find [2]finder) error {
+	_, err := find[0](w.line, w.words[0])
+	for i := 1; i < len(w.words) && err == nil; i++ {
+		err = g.joinBy(find, w.line, w.words[0], w.words[i], "")
+	}
+	return err
 }

@@ -17,10 +17,11 @@ import (
 	"github.com/unsample/unsample/sample"
 )
 
-const sampleHelp = `SAMPLE is a file of ties ("-" for standard input), a folder made by "unsample sample", or
-the export folder of egor, EgoWeb or Network Canvas. A list of ties does not show who was
-asked or how many people there are, so add --sampled, and one of --nodes, --population
-and --rate. Ids are text: 007 is not 7. "unsample check --help" lists the formats.`
+const sampleHelp = `SAMPLE is a file of ties ("-" for standard input), a folder made by "unsample sample", the
+export of egor, EgoWeb or Network Canvas, or a folder with a file for each --group. A list
+of ties does not show who was asked or how many people there are, so add --sampled, and one
+of --nodes, --population and --rate.
+Ids are text: 007 is not 7. "unsample check --help" lists the formats.`
 
 // designsHelp lists the designs, and what the file of ties holds under each.
 var designsHelp = func() string {
@@ -35,7 +36,7 @@ var designsHelp = func() string {
 // sourceFlags are the flags that name a sample.
 type sourceFlags struct {
 	netio.Source
-	design, ties, walk, response, reportingRate string
+	design, ties, walk, response, reportingRate, outside string
 }
 
 // addFileFlags adds the flags that any network's files may need.
@@ -49,12 +50,18 @@ func (f *sourceFlags) addFileFlags(command *cobra.Command) {
 	flags.StringVar(&f.ties, "ties", "either", "what a tie is: either end's nomination, both ends', or directed")
 	flags.StringVar(&f.Mode, "mode", "", "roster `column` that parts a two-mode network")
 	flags.StringSliceVar(&f.Attributes, "attributes", nil, "roster `columns` that models may use (default: all)")
-	flags.StringVar(&f.Layout, "layout", "", "edges, wide or matrix (default: recognised)")
+	flags.StringVar(&f.Layout, "layout", "", "edges, wide, ticks or matrix (default: recognised)")
 	flags.StringSliceVar(&f.Columns, "columns", nil, "`source,target` columns, or id,friend*, by name or number, where the header leaves doubt")
 	flags.StringVar(&f.IDColumn, "id-column", "", "`column` of ids in the roster and the list of sampled nodes")
-	flags.StringVar(&f.Relation, "relation", "", "`column` in which 0 means no tie, or one of the networks in a file")
+	flags.StringVar(&f.Relation, "relation", "",
+		"`name` of one of several relations or questions, or of a column in which 0 means no tie; all joins them")
+	flags.StringArrayVar(&f.Where, "where", nil, "keep the rows of ties that meet a `condition` such as wave=1 or 'weight>0'; may be repeated")
+	flags.StringSliceVar(&f.Ignore, "ignore", nil, "`columns` that say nothing on which rows are ties or who answered")
+	flags.StringVar(&f.Aliases, "aliases", "", "`file` of spellings and the ids that they stand for, as check --unmatched writes it")
+	flags.StringVar(&f.outside, "outside", "stop", "what to do with ids that are not on the roster: stop or drop")
 	flags.StringVar(&f.Encoding, "encoding", "", "encoding of the files, such as windows-1252 (default: UTF-8, or as a byte order mark says)")
 	complete(command, "ties", "either", "both", "directed")
+	complete(command, "outside", "stop", "drop")
 	complete(command, "layout", netio.Layouts()...)
 }
 
@@ -62,6 +69,8 @@ func (f *sourceFlags) addFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.design, "design", "", "how the ties were sampled: "+strings.Join(design.Names(), ", ")+" (default ego)")
 	flags.StringVar(&f.Sampled, "sampled", "", "`file` that lists the sampled nodes, those who named nobody included")
+	flags.StringVar(&f.SampledColumn, "sampled-column", "", "roster `column` that marks the respondents with 1 or yes, or COLUMN=VALUE")
+	flags.StringSliceVar(&f.Refused, "refused", nil, "`codes` of a refusal: a row with only these is a non-respondent; or none")
 	flags.BoolVar(&f.SampledFromSource, "sampled-from-source", false, "take the sampled nodes from the first column of the ties")
 	flags.Float64Var(&f.Rate, "rate", 0, "sampled share, in (0, 1]")
 	f.addFileFlags(command)
@@ -88,7 +97,10 @@ func (f *sourceFlags) addFlags(command *cobra.Command) {
 
 // settle checks the flags and takes the path of the ties.
 func (f *sourceFlags) settle(command *cobra.Command, path string) (err error) {
-	f.Ties = path
+	f.Ties, f.CountsOnly = path, command.Name() == "degrees"
+	if f.DropOutside = strings.EqualFold(f.outside, "drop"); !f.DropOutside && !strings.EqualFold(f.outside, "stop") {
+		return usagef("--outside is %q; give stop or drop", f.outside)
+	}
 	rule, ruleErr := sample.ParseTieRule(f.ties)
 	f.Mutual, f.Directed = rule == sample.Both, rule == sample.Directed
 	f.EitherEnd = rule == sample.Either && command.Flags().Changed("ties")

@@ -1,105 +1,78 @@
-package stata
+package tabular
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/binary"
 	"strconv"
 )
 
-// cursor reads on through a file. Past the end it sets failed, and gives nothing.
-type cursor struct {
-	content []byte
-	at      uint64
-	order   binary.ByteOrder
-	failed  bool
+type labelSets map[string]map[string]string
+
+func (f *stataFile) addColumn(kind int) {
+	f.columns = append(f.columns, stataColumn{kind: kind, offset: f.rowBytes})
+	f.rowBytes += cmp.Or(stataSizes[kind], kind)
 }
 
-func (c *cursor) take(n uint64) []byte {
-	if size := uint64(len(c.content)); c.failed || c.at > size || n > size-c.at {
-		c.failed = true
-		return nil
-	}
-	c.at += n
-	return c.content[c.at-n : c.at]
-}
-
-func (c *cursor) unsigned(size int) (x uint64) {
-	for i, b := range c.take(uint64(size)) {
-		if c.order == binary.BigEndian {
-			x = x<<8 | uint64(b)
-		} else {
-			x |= uint64(b) << (8 * i)
-		}
-	}
-	return x
-}
-
-// has steps over a tag if it comes next.
-func (c *cursor) has(tag string) bool {
-	return !c.failed && c.at <= uint64(len(c.content)) && bytes.HasPrefix(c.content[c.at:], []byte(tag)) && c.take(uint64(len(tag))) != nil
-}
-
-func (c *cursor) expect(tag string) { c.failed = !c.has(tag) }
-
-type labelSets map[string]map[int32]string
-
-func (f *File) addColumn(kind int) {
-	f.columns = append(f.columns, column{kind: kind, offset: f.rowBytes})
-	f.rowBytes += cmp.Or(sizes[kind], kind)
-}
-
-func (f *File) readNames(c *cursor, size uint64) (names []string) {
+func (f *stataFile) readNames(c *cursor, size uint64) (names []string) {
 	for range f.columns {
 		names = append(names, f.text(c.take(size)))
 	}
 	return names
 }
 
-func (f *File) readLabelNames(c *cursor, size uint64) {
+func (f *stataFile) readLabelNames(c *cursor, size uint64) {
 	for i, name := range f.readNames(c, size) {
 		f.columns[i].labelSet = name
 	}
 }
 
-func (f *File) readData(c *cursor, rows uint64) {
-	c.failed = c.failed || f.rowBytes == 0 || rows > uint64(len(c.content)/f.rowBytes)
-	f.order, f.Rows, f.data = c.order, int(rows), c.take(rows*uint64(f.rowBytes))
+func (f *stataFile) readFormats(c *cursor, size uint64) {
+	for i, format := range f.readNames(c, size) {
+		f.columns[i].format = format
+	}
 }
 
-func (f *File) readLabelSet(c *cursor, nameSize uint64, sets labelSets) {
+func (f *stataFile) readData(c *cursor, rows uint64) {
+	c.failed = c.failed || f.rowBytes == 0 || rows > uint64(len(c.content)/f.rowBytes)
+	f.order, f.rows, f.data = c.order, int(rows), c.take(rows*uint64(f.rowBytes))
+}
+
+func (f *stataFile) readLabelSet(c *cursor, nameSize uint64, sets labelSets) {
 	size := c.unsigned(4)
 	name := f.text(c.take(nameSize))
 	c.take(3)
 	table := &cursor{content: c.take(size), order: c.order}
 	count, textSize := table.unsigned(4), table.unsigned(4)
-	offsets, values := cursor{content: table.take(4 * count), order: c.order}, cursor{content: table.take(4 * count), order: c.order}
+	offsets := cursor{content: table.take(4 * count), order: c.order}
+	values := cursor{content: table.take(4 * count), order: c.order}
 	texts := table.take(textSize)
-	sets[name], c.failed = map[int32]string{}, c.failed || table.failed
+	sets[name], c.failed = map[string]string{}, c.failed || table.failed
 	const longestLabel = 1000
 	for i := uint64(0); i < count && !c.failed; i++ {
 		start := min(offsets.unsigned(4), textSize)
-		sets[name][int32(values.unsigned(4))] = f.text(texts[start:min(start+longestLabel, textSize)])
+		sets[name][strconv.Itoa(values.signed())] = f.text(texts[start:min(start+longestLabel, textSize)])
 	}
 }
 
 // parsePlain reads formats 113 to 115.
-func (f *File) parsePlain(c *cursor) labelSets {
+func (f *stataFile) parsePlain(c *cursor) labelSets {
 	if f.release = int(c.unsigned(1)); c.unsigned(1) == 1 {
 		c.order = binary.BigEndian
 	}
 	c.take(2)
 	columns, rows := c.unsigned(2), c.unsigned(4)
 	c.take(81 + 18) // a title and a time
+	numeric := map[byte]int{251: byteKind, 252: intKind, 253: longKind, 254: floatKind, 255: doubleKind}
 	for _, kind := range c.take(columns) {
-		f.addColumn(cmp.Or(map[byte]int{251: byteKind, 252: intKind, 253: longKind, 254: floatKind, 255: doubleKind}[kind], int(kind)))
+		f.addColumn(cmp.Or(numeric[kind], int(kind)))
 	}
-	f.Names = f.readNames(c, 33)
+	f.names = f.readNames(c, 33)
 	formatSize := uint64(49)
 	if f.release == 113 {
 		formatSize = 12
 	}
-	c.take(2*(columns+1) + formatSize*columns) // the sort order and the display formats
+	c.take(2 * (columns + 1)) // the sort order
+	f.readFormats(c, formatSize)
 	f.readLabelNames(c, 33)
 	c.take(81 * columns) // descriptions
 	for more := true; more; {
@@ -108,23 +81,23 @@ func (f *File) parsePlain(c *cursor) labelSets {
 	}
 	f.readData(c, rows)
 	sets := labelSets{}
-	for !c.failed && c.at < uint64(len(c.content)) {
+	for c.more() {
 		f.readLabelSet(c, 33, sets)
 	}
 	return sets
 }
 
 // parseTagged reads the formats from 117 on.
-func (f *File) parseTagged(c *cursor) labelSets {
+func (f *stataFile) parseTagged(c *cursor) labelSets {
 	c.expect(taggedStart + "<header><release>")
 	f.release, _ = strconv.Atoi(string(c.take(3))) // the next tag then fails too
 	if c.expect("</release><byteorder>"); string(c.take(3)) == "MSF" {
 		c.order = binary.BigEndian
 	}
-	columnsSize, rowsSize, titleSize, nameSize := 2, 8, 2, uint64(129)
+	columnsSize, rowsSize, titleSize, nameSize, formatSize := 2, 8, 2, uint64(129), uint64(57)
 	switch f.release {
 	case 117:
-		rowsSize, titleSize, nameSize = 4, 1, 33
+		rowsSize, titleSize, nameSize, formatSize = 4, 1, 33, 49
 	case 119, 121:
 		columnsSize = 4
 	}
@@ -156,7 +129,9 @@ func (f *File) parseTagged(c *cursor) labelSets {
 		}
 	}
 	section(3, "<varnames>")
-	f.Names = f.readNames(c, nameSize)
+	f.names = f.readNames(c, nameSize)
+	section(5, "<formats>")
+	f.readFormats(c, formatSize)
 	section(6, "<value_label_names>")
 	f.readLabelNames(c, nameSize)
 	section(9, "<data>")

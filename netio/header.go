@@ -1,27 +1,29 @@
 package netio
 
 import (
-	"bytes"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 )
 
 // tableKind says what a table should hold.
 type tableKind struct {
-	content   string
-	idColumns int
+	holds, content string
+	idColumns      int
 	// sheets are the usual names of such a sheet in a workbook.
 	sheets string
 	// layout is that which the user gave, or "any" if a matrix is to be recognised.
 	layout string
+	// twoMode says that a matrix may have other columns than rows.
+	twoMode bool
 }
 
 var (
-	tieTable     = tableKind{content: "one tie a row, as two ids", idColumns: 2, sheets: "ties edges edgelist links nominations matrix network"}
-	rosterTable  = tableKind{content: "one id a row", idColumns: 1, sheets: "nodes roster vertices attributes census people population"}
-	sampledTable = tableKind{content: "one id a row", idColumns: 1, sheets: "sampled respondents egos sample seeds"}
+	tieTable = tableKind{holds: "ties", content: "one tie a row, as two ids", idColumns: 2,
+		sheets: "ties edges edgelist links nominations matrix network"}
+	rosterTable = tableKind{holds: "nodes", content: "one id a row", idColumns: 1,
+		sheets: "nodes roster vertices attributes census people population"}
+	sampledTable = tableKind{holds: "sampled", content: "one id a row", idColumns: 1,
+		sheets: "sampled respondents egos sample seeds"}
 )
 
 // layout is what the first rows of a table show about it.
@@ -36,7 +38,8 @@ type layout struct {
 	head                [][]string
 	bodyStart, bodyLine int
 	matrix              *matrixLayout // nil unless the table is one
-	fault               error         // why no row could be read
+	// captions are the texts of the questions, where a second header gives them.
+	captions []string
 }
 
 type headRow struct {
@@ -44,127 +47,73 @@ type headRow struct {
 	start, line int
 }
 
-// splitHead returns the first rows, and then a row without cells that marks their end.
-func splitHead(data []byte, separator byte) (rows []headRow, fault error) {
-	const mostRows, mostCells = 200, 1 << 18
-	s := scanner{data: data, separator: separator, nextLine: 1}
-	for cells := 0; len(rows) < mostRows && cells < mostCells && s.next(); cells += len(s.fields) {
-		row := headRow{start: s.start, line: s.line}
-		for _, field := range s.fields {
-			row.cells = append(row.cells, string(field))
-		}
-		rows = append(rows, row)
-	}
-	if s.err != nil {
-		s.at, s.nextLine = s.start, s.line
-	}
-	return append(rows, headRow{start: s.at, line: s.nextLine}), s.err
-}
+// Recognition sees mostHeadRows of a table, of which the first mostTitles may be titles.
+const mostHeadRows, mostTitles = 2000, 12
 
-// usualWidth returns the commonest number of cells above one, and the share of rows that are split at all.
-func usualWidth(rows []headRow) (width int, share float64) {
-	counts, split := map[int]int{}, 0
-	for _, row := range rows {
-		if n := len(row.cells); n > 1 {
-			split++
-			if counts[n]++; counts[n] >= counts[width] {
-				width = n
-			}
-		}
-	}
-	return width, float64(split) / float64(max(1, len(rows)))
-}
-
-// chooseSeparator takes the separator that splits the most rows, and among
-// equals the one least likely to be part of a value.
-func chooseSeparator(data []byte, kind tableKind) (separator byte, width int) {
-	separator, width = oneColumn, 1
-	best := 0.0
-	for _, candidate := range []byte{'\t', ';', '|', ',', blanks} {
-		rows, _ := splitHead(data, candidate)
-		rows = rows[:len(rows)-1]
-		usual, share := usualWidth(rows)
-		// Titles would skew a short list, so its later rows must show the separator.
-		if _, later := usualWidth(rows[len(rows)/2:]); kind.idColumns == 1 && later < 0.5 {
-			continue
-		}
-		if share > best && (candidate != blanks || blanksSeparate(rows, kind, best)) {
-			separator, width, best = candidate, usual, share
-		}
-	}
-	return separator, width
-}
-
-// blanksSeparate tells spaces between fields from spaces inside names, given
-// the share of rows that the best other separator splits.
-func blanksSeparate(rows []headRow, kind tableKind, rival float64) bool {
-	last := rows[len(rows)-1].cells
-	if kind.idColumns == 1 {
-		return rival == 0 && isNumber(last[0])
-	}
-	return rival < 0.3 || len(last) > 1 && isNumber(last[0]) && isNumber(last[1])
-}
-
-const mostTitles = 12
-
-// sniff works out a table's separator, title lines and header from its first chunk.
-func sniff(data []byte, kind tableKind, in *input) layout {
-	l := layout{separator: ','}
-	if in.binary == "" {
-		l.separator, l.width = chooseSeparator(data, kind)
-	}
-	marked, fault := splitHead(data, l.separator)
-	if in.binary != "" {
-		for _, row := range marked { // a sheet leaves out the empty cells at the end of a row
-			l.width = max(l.width, len(row.cells))
-		}
-	}
+// arrange finds the titles, the header and any matrix in the first rows, of which the last only marks their end.
+// whole says that they are all there are, and headed that the first is the header.
+func (l *layout) arrange(marked []headRow, kind tableKind, whole, headed bool) {
 	var rows [][]string
 	for _, row := range marked[:len(marked)-1] {
 		rows = append(rows, row.cells)
 	}
-	if len(rows) == 0 {
-		return layout{fault: fault, bodyLine: marked[0].line}
+	first, found := 0, true
+	if !headed {
+		first, found = findHeader(rows, l.width, kind)
 	}
-
-	if in.binary != "" {
-		for i, row := range rows {
-			rows[i] = append(row, make([]string, l.width-len(row))...)
-		}
-	}
-
-	first, found := findHeader(rows, l.width, kind)
-	if in.headed {
-		first, found = 0, true
-	}
-	if at, matrix := findMatrix(rows, kind.layout, marked[len(rows)].start == len(data)); matrix != nil {
+	if at, matrix := findMatrix(rows, kind, whole); matrix != nil && (!headed || at == 0) {
 		first, found, l.matrix, l.width = at, matrix.names != nil, matrix, matrix.width()
 	} else if !found {
 		for first < min(mostTitles, len(rows)-1) && isTitle(rows[first], rows[first+1:], l.width) {
 			first++
 		}
 	}
-	for i := range first {
-		title := data[marked[i].start:marked[i+1].start]
-		l.titles = append(l.titles, string(bytes.Trim(title, " \t\r\n,;|\"")))
+	for _, title := range rows[:first] {
+		text := strings.Join(where(title, func(cell string) bool { return cell != "" }), " ")
+		if !strings.HasPrefix(text, "#") || !found && len(title) > 1 {
+			l.titles = append(l.titles, text)
+		}
 	}
 	if found {
-		l.header = rows[first]
-		first++
-		if len(l.header) == l.width-1 && hasRowNames(rows[first:], l.width) {
-			l.header = append([]string{""}, l.header...)
-		}
-		if l.matrix == nil {
-			l.width = len(l.header)
-		}
+		first += 1 + l.takeHeader(rows[first], rows[first+1:])
 	} else {
 		l.doubtful = !slices.ContainsFunc(rows[first][:min(kind.idColumns, len(rows[first]))], func(cell string) bool {
 			return isNumber(cell) || hasDigit(cell) && len(rows) > first+1 && hasDigit(rows[first+1][0]) || cell == ""
 		})
 	}
 	l.head, l.bodyStart, l.bodyLine = rows[first:], marked[first].start, marked[first].line
-	return l
 }
+
+// takeHeader sets the header, and returns how many of the rows below belong to it.
+func (l *layout) takeHeader(names []string, below [][]string) (rows int) {
+	if l.header = names; len(names) == l.width-1 && hasRowNames(below, l.width) && !isListName(names[len(names)-1]) {
+		l.header = append([]string{""}, names...)
+	}
+	if l.matrix != nil {
+		return 0
+	}
+	if l.width = len(l.header); len(below) > 0 && areCaptions(names, below) {
+		l.captions, rows = below[0], 1
+	}
+	if len(below) > rows && isImportRow(below[rows]) {
+		rows++
+	}
+	return rows
+}
+
+// areCaptions recognises a second header that spells the first out, as Qualtrics's "Start Date" does StartDate.
+func areCaptions(names []string, below [][]string) bool {
+	alike, spaced := 0, 0
+	for col, caption := range below[0][:min(len(names), len(below[0]))] {
+		if word := letters(caption); len(word) > 4 && word == letters(names[col]) && !hasDigit(caption) {
+			alike, spaced = alike+1, spaced+indicator(strings.Contains(caption, " ") && !strings.Contains(names[col], " "))
+		}
+	}
+	return len(below) > 1 && isImportRow(below[1]) || alike > 1 && spaced > 0
+}
+
+// isImportRow recognises the third header of Qualtrics.
+func isImportRow(row []string) bool { return strings.HasPrefix(row[0], `{"ImportId"`) }
 
 // hasRowNames recognises R's write.table, whose header leaves the first column out.
 func hasRowNames(rows [][]string, width int) bool {
@@ -176,6 +125,11 @@ func hasRowNames(rows [][]string, width int) bool {
 // names or, failing that, the last row of words above a column of numbers.
 // Every row above it must look like a title.
 func findHeader(rows [][]string, width int, kind tableKind) (at int, found bool) {
+	for i := range min(mostTitles, len(rows)-1) {
+		if filled(rows[i]) > 2 && areCaptions(rows[i], rows[i+1:]) && !isImportRow(rows[i+1]) {
+			return i, true
+		}
+	}
 	candidates := 1
 	for ; candidates < min(len(rows), mostTitles); candidates++ {
 		above := rows[candidates-1]
@@ -202,7 +156,26 @@ func findHeader(rows [][]string, width int, kind tableKind) (at int, found bool)
 			return i, true
 		}
 	}
+	for i, row := range rows[:min(candidates, len(rows)-1)] {
+		if width > kind.idColumns && len(row) >= width && namesTypes(row, rows[i+1:]) {
+			return i, true
+		}
+	}
 	return 0, false
+}
+
+// namesTypes reports whether a row is different words, some of which stand above nothing but numbers or dates.
+func namesTypes(row []string, below [][]string) bool {
+	t := table{layout: layout{head: below}}
+	typed := 0
+	for col, name := range row {
+		if isNumber(name) || isDate(name) {
+			return false
+		}
+		cells := t.cells(col)
+		typed += indicator(name != "" && len(cells) > 1 && all(cells, func(cell string) bool { return isNumber(cell) || isDate(cell) }))
+	}
+	return typed > 0 && 2*filled(row) > len(row)
 }
 
 // countNames counts the cells that are familiar names for a column of ids.
@@ -251,8 +224,13 @@ func isTitle(row []string, below [][]string, width int) bool {
 	if letters(strings.Join(row, "")) == "" || width == 1 || filled(row) > 1 && len(row) == width {
 		return false
 	}
-	return len(row) > width || strings.HasPrefix(row[0], "#") || strings.HasPrefix(row[0], "%") || strings.HasPrefix(row[0], "sep=") ||
+	return len(row) > width && !recurs(row, below) || strings.HasPrefix(row[0], "#") || strings.HasPrefix(row[0], "%") || strings.HasPrefix(row[0], "sep=") ||
 		strings.Contains(row[0], " ") && len(row) < width || isNumber(below[len(below)-1][0])
+}
+
+// recurs reports whether a row's last cell comes up below, as ids do and the words of a title do not.
+func recurs(row []string, below [][]string) bool {
+	return slices.ContainsFunc(below, func(other []string) bool { return other[0] == row[len(row)-1] })
 }
 
 func filled(row []string) (count int) {
@@ -262,11 +240,4 @@ func filled(row []string) (count int) {
 		}
 	}
 	return count
-}
-
-func hasDigit(cell string) bool { return strings.ContainsFunc(cell, unicode.IsDigit) }
-
-func isNumber(cell string) bool {
-	_, err := strconv.ParseFloat(cell, 64)
-	return err == nil && hasDigit(cell)
 }

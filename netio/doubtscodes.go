@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 )
 
@@ -43,7 +42,7 @@ type codeTally struct {
 // checkCodes stops at an id that looks like a code for nobody and is named implausibly
 // often. Read as a person, it would be the network's hub. With a roster there is no doubt.
 func (l *loader) checkCodes(parts []*part) error {
-	if !l.typed || l.roster != nil || l.anonymous || l.Design != design.Ego && l.Design != design.Whole {
+	if !l.typed || l.roster != nil || l.anonymous || !l.Design.Traits().Egocentric && !l.Design.Traits().Census {
 		return nil
 	}
 	tallies, mostNamed, ids := map[string]*codeTally{}, 0, 0
@@ -58,9 +57,10 @@ func (l *loader) checkCodes(parts []*part) error {
 		number, err := strconv.ParseFloat(code, 64)
 		odd := err != nil || number < 0 || number > 10*float64(ids) && t.named > mostNamed/4
 		// In a whole network's list of ties, a hub may well be called 0.
-		often := t.named >= 4 && 2*t.named > 5*mostNamed && (l.Design == design.Ego || l.findings.Wide)
+		often := t.named >= 4 && 2*t.named > 5*mostNamed && (l.Design.Traits().Egocentric || l.findings.Wide)
 		if odd && t.named >= 2 || often || number == 0 && t.fillsSlots && l.findings.Wide {
-			return &Error{l.tiesName, t.line, fmt.Errorf("%q is named %d times, and looks like a code for nobody; give --missing=%s if it is, or --real-ids=%s if it is a person", code, t.named, code, code)}
+			return &Error{l.tiesName, t.line, fmt.Errorf("%q is named %d times, and looks like a code for nobody; "+
+				"give %s if it is, or %s if it is a person", code, t.named, mention("missing", code), mention("real-ids", code))}
 		}
 	}
 	return nil

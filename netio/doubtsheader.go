@@ -33,15 +33,16 @@ func (l *loader) settleFirstRow() error {
 	return &Error{l.tiesName, int(row.line), fmt.Errorf("cannot tell whether the row with %s is a header or a tie; make the first row source,target", l.show(row.U))}
 }
 
-// settleLists does the same for the lists, and checks them against each other.
+// settleLists does the same for the lists.
 func (l *loader) settleLists() error {
 	for _, list := range []*nodeList{l.sampled, l.roster} {
 		if list == nil || len(list.codes) == 0 {
 			continue
 		}
 		// Files that were joined repeat their header; the folders that we write never do.
-		if again := l.ids.Code([]byte(list.heading)); list.has(again) && !l.inTies.Has(again) && !l.fromFolder {
-			list.remove(again)
+		again := l.ids.Code([]byte(list.heading))
+		if list.has(again) && !l.inTies.Has(again) && !l.fromFolder {
+			list.drop(func(code graph.Code) bool { return code == again })
 		}
 		if !list.doubtful {
 			continue
@@ -57,13 +58,6 @@ func (l *loader) settleLists() error {
 			list.takeFirstAsHeader()
 		default:
 			return &Error{list.name, int(list.lines[0]), fmt.Errorf("cannot tell whether %s is a header or a node without ties; make the first row id", l.show(first))}
-		}
-	}
-	if l.roster != nil && l.sampled != nil {
-		for i, code := range l.sampled.codes {
-			if !l.roster.has(code) {
-				return l.notInRoster(l.sampled.name, int(l.sampled.lines[i]), code)
-			}
 		}
 	}
 	return nil

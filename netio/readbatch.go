@@ -1,0 +1,301 @@
+package netio
+
+import (
+	"bytes"
+	"context"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/par"
+	"github.com/unsample/unsample/netio/internal/tabular"
+)
+
+// nobody is the second end of a row that names no one.
+const nobody graph.Code = -1
+
+// tieRow is one nomination, or a record that has none.
+type tieRow struct {
+	// Pair holds codes. V is nobody if the record names no one.
+	graph.Pair
+	line     int32
+	verdict  verdict
+	question uint8
+	// rank is the place of a name among those given to its question, from 1, or 0.
+	rank uint16
+}
+
+// tieBatch holds the rows of one chunk, with codes for nodes. Ids that are not
+// plain numbers wait in texts, because the interner serves one batch at a time.
+type tieBatch struct {
+	*naming
+	table  *table
+	schema *tieSchema
+
+	rows []tieRow
+	// Unless the schema isPlain, ends has the end of each record's rows, and cells has its fields.
+	ends   []int32
+	cells  [][]byte
+	texts  [][]byte
+	places []int32 // 2·row for a source and 2·row+1 for a target
+	codes  []graph.Code
+	// buffer holds the chunk, and keys the ids that were joined to a group.
+	buffer chunkBuffer
+	keys   []byte
+	err    error
+
+	// These count over all the chunks of one worker.
+	values  valueTally
+	fillers fillerTally
+}
+
+// isPlain reports whether the table has nothing but its two ends.
+func (s *tieSchema) isPlain() bool {
+	return len(s.Columns) == 2 && len(s.targets) == 1 && !s.wide && s.targets[0].lists == "" && s.targets[0].col >= 0 &&
+		s.conditions == nil && s.idStyles[0].isPlain() && s.idStyles[1].isPlain()
+}
+
+func (s *idStyle) isPlain() bool { return s.labels == nil && !s.floats && s.prefix == "" }
+
+// code returns the code of an id, or notes it for later. end is 0 for a source and 1 for a target.
+func (b *tieBatch) code(line int, group, id []byte, end int) graph.Code {
+	if b.schema.nodes != nil {
+		node, _ := strconv.Atoi(string(id)) // the graph's table wrote it
+		return b.schema.nodes[node]
+	}
+	if !b.plain {
+		if b.isNobody(id) {
+			return nobody
+		}
+		start := len(b.keys)
+		var err error
+		if b.keys, err = b.appendKey(b.keys, group, id); err != nil && b.err == nil {
+			b.err = &Error{b.table.name, line, err}
+		}
+		id = b.keys[start:]
+	}
+	if code, ok := graph.NumberCode(id); ok {
+		return code
+	}
+	if b.plain && b.isBlank(id) {
+		return nobody
+	}
+	if err := b.table.checkID(line, id); err != nil && b.err == nil {
+		b.err = err
+	}
+	b.texts, b.places = append(b.texts, id), append(b.places, int32(2*len(b.rows)+end))
+	return 0
+}
+
+// add adds a row, which it completes with its pair.
+func (b *tieBatch) add(row tieRow, group, source, target []byte) error {
+	line := int(row.line)
+	if row.U, row.V = b.code(line, group, source, 0), b.code(line, group, target, 1); row.U != nobody {
+		b.rows = append(b.rows, row)
+	} else if row.V != nobody {
+		return b.table.errorf(line, "the row names %q but not who named them; fill in the first id, or delete the row", clip(target))
+	}
+	return b.err
+}
+
+// names yields the ids that a cell of a target names.
+func (of *target) names(cell []byte, t *table) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		switch {
+		case of.box != nil:
+			if answer := t.answer(of.col, cell); !isMissing(answer) && !saysNo(answer) && answer[0] != '-' {
+				yield(of.box)
+			}
+		case of.lists == "":
+			yield(cell)
+		default:
+			for item := range bytes.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(of.lists, r) }) {
+				if !yield(bytes.TrimSpace(item)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// addRecord adds a row for each nomination of a record, or one that names nobody.
+func (b *tieBatch) addRecord(line int, fields [][]byte) error {
+	s, before := b.schema, len(b.rows)
+	group, source := b.table.groupAt(fields, s.group), s.idStyles[s.source].id(fields[s.source])
+	if respondent, linked := b.respondents[string(source)]; linked {
+		if source = respondent.id; group == nil {
+			group = respondent.group
+		}
+	}
+	row := tieRow{line: int32(line), verdict: s.judgeConditions(fields)}
+	if row.verdict == isOutside && (isMissing(source) || s.layerOf(fields) == "") {
+		return nil
+	}
+	if err := b.addNominations(row, fields, group, source); err != nil {
+		return err
+	}
+	named := len(b.rows) > before
+	if row.verdict == isTie && b.tallyFillers(line, fields, named) {
+		row.verdict = isRefusal
+	}
+	if !named {
+		if err := b.add(row, group, source, nil); err != nil {
+			return err
+		}
+	} else if s.values != nil {
+		b.judgeValues(fields, b.rows[before:])
+	}
+	if len(b.rows) > before {
+		b.ends, b.cells = append(b.ends, int32(len(b.rows))), append(b.cells, fields[:b.table.width]...)
+	}
+	return nil
+}
+
+func (b *tieBatch) judgeValues(fields [][]byte, rows []tieRow) {
+	tally := &b.values
+	if rows[0].verdict != isTie {
+		tally = &valueTally{} // such a row raises no doubt
+	}
+	verdict := b.schema.judgeValues(b.table, b.naming, fields, tally)
+	for i := 0; i < len(rows) && verdict != isTie; i++ {
+		if rows[i].verdict == isTie {
+			rows[i].verdict = verdict
+		} else {
+			rows[i].V = nobody // and so no tie of its own relation or wave
+		}
+	}
+}
+
+func (b *tieBatch) addNominations(row tieRow, fields [][]byte, group, source []byte) (err error) {
+	s, verdict := b.schema, row.verdict
+	if len(s.traits) > 0 && all(s.traits, func(col int) bool { return isMissing(fields[col]) }) &&
+		(s.targets[0].col < 0 || string(fields[s.targets[0].col]) == "1") {
+		return nil
+	}
+	name := func(of *target, id []byte) {
+		if err != nil || b.isNobody(id) {
+			return
+		}
+		if int(row.question) != of.question {
+			row.question, row.rank = uint8(of.question), 0
+		}
+		if row.verdict = verdict; of.other && verdict == isTie {
+			row.verdict = isOtherRelation
+		}
+		if s.wide && of.box == nil && row.rank < math.MaxUint16 {
+			row.rank++
+		}
+		if !of.other || verdict == isTie {
+			err = b.add(row, group, source, s.idStyles[max(of.col, 0)].idOf(of, id))
+		}
+	}
+	for i := range s.targets {
+		switch of := &s.targets[i]; {
+		case of.col < 0:
+			name(of, strconv.AppendInt(nil, int64(row.line), 10))
+		case of.box == nil && of.lists == "":
+			name(of, fields[of.col])
+		case len(fields[of.col]) > 0 && (of.box == nil || !b.isNobody(fields[of.col])):
+			for id := range of.names(fields[of.col], b.table) {
+				name(of, id)
+			}
+		}
+	}
+	for _, beyond := range fields[b.table.width:] {
+		name(&s.targets[len(s.targets)-1], beyond)
+	}
+	return err
+}
+
+// idOf returns the id for a name that a target gave.
+func (s *idStyle) idOf(of *target, name []byte) []byte {
+	if of.box != nil || of.col < 0 {
+		return name
+	}
+	return s.id(name)
+}
+
+// addNumbers takes a block of whole numbers without spelling them, and reports whether it could.
+func (b *tieBatch) addNumbers(block *tabular.Block, firstLine int) bool {
+	s := b.schema
+	sources, targets := block.Vectors[s.source].Ints, block.Vectors[s.targets[0].col].Ints
+	if len(sources) == 0 || len(targets) == 0 || !b.plain && s.nodes == nil || int(block.Lines[0]) < firstLine {
+		return false
+	}
+	for i, line := range block.Lines {
+		u, okU := graph.WholeCode(sources[i])
+		v, okV := graph.WholeCode(targets[i])
+		if s.nodes != nil {
+			u, v = s.nodes[sources[i]], s.nodes[targets[i]]
+		} else if !okU || !okV {
+			b.rows = b.rows[:0]
+			return false
+		}
+		b.rows = append(b.rows, tieRow{Pair: graph.Pair{U: u, V: v}, line: line})
+	}
+	return true
+}
+
+func (b *tieBatch) parse(part chunk) {
+	b.rows, b.ends, b.cells, b.texts, b.places, b.keys, b.err = b.rows[:0], b.ends[:0], b.cells[:0], b.texts[:0], b.places[:0], b.keys[:0], nil
+	s := b.schema
+	switch {
+	case !s.isPlain() || len(b.respondents)+len(b.refused) > 0:
+		b.err = b.table.scan(part, b.addRecord)
+	case part.block == nil || len(part.block.Lines) == 0 || b.table.constants != nil || !b.addNumbers(part.block, part.line):
+		source, target := s.source, s.targets[0].col
+		b.err = b.table.scan(part, func(line int, fields [][]byte) error {
+			return b.add(tieRow{line: int32(line)}, b.table.group, fields[source], fields[target])
+		})
+	}
+}
+
+func (b *tieBatch) intern(ids *graph.Interner) {
+	b.codes = slices.Grow(b.codes[:0], len(b.texts))[:len(b.texts)]
+	ids.TextCodes(b.codes, b.texts)
+	for i, place := range b.places {
+		if pair := &b.rows[place/2]; place%2 == 0 {
+			pair.U = b.codes[i]
+		} else if pair.V != nobody {
+			pair.V = b.codes[i]
+		}
+	}
+}
+
+// readTieRows parses a table on all cores, and passes each record's rows and fields to visit in order.
+// Where the schema isPlain, visit gets many records at once and no fields.
+func (l *loader) readTieRows(ctx context.Context, t *table, s *tieSchema, visit func([]tieRow, [][]byte) error) (valueTally, fillerTally, error) {
+	batches := par.NewLocal(l.env.Cores(), func() *tieBatch {
+		return &tieBatch{naming: &l.naming, table: t, schema: s, fillers: fillerTally{}}
+	})
+	err := par.Pipeline(ctx, min(l.env.Cores(), 8),
+		func(worker int) (chunk, bool, error) { return t.nextChunk(&batches.Get(worker).buffer) },
+		func(worker int, c chunk) *tieBatch {
+			batches.Get(worker).parse(c)
+			return batches.Get(worker)
+		},
+		func(b *tieBatch) (err error) {
+			if b.err != nil {
+				return b.err
+			}
+			if b.intern(&l.ids); len(b.ends) == 0 && len(b.rows) > 0 {
+				err = visit(b.rows, nil)
+			}
+			for i, start := 0, int32(0); i < len(b.ends) && err == nil; i, start = i+1, b.ends[i] {
+				err = visit(b.rows[start:b.ends[i]], b.cells[i*t.width:][:t.width])
+			}
+			if err != nil {
+				return err
+			}
+			return l.hold(t.name, int64(len(b.rows))*int64(16+8*indicator(len(b.ends) > 0)+4*len(l.watched)))
+		})
+	values, fillers := valueTally{}, fillerTally{}
+	batches.Each(func(b *tieBatch) {
+		values.add(b.values)
+		fillers.add(b.fillers)
+	})
+	return values, fillers, err
+}

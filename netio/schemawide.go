@@ -1,0 +1,223 @@
+package netio
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// question is a set of columns that hold the answers to one question.
+type question struct {
+	name    string
+	targets []target
+}
+
+func (q question) columns() (columns []int) {
+	for _, t := range q.targets {
+		columns = append(columns, t.col)
+	}
+	return columns
+}
+
+// family is a set of columns whose names differ only in their numbers, such as friend1 to friend5.
+type family struct {
+	stem    string
+	columns []int
+}
+
+// families also counts in the unnamed columns to the right of a name, as under a merged cell.
+func (t *table) families(columns []int) (families []family) {
+	places, stem := map[string]int{}, ""
+	for i, col := range columns {
+		name := t.header[col]
+		runsOn := name == "" && stem != "" && columns[i-1] == col-1
+		repeats := i+1 < len(columns) && name != "" && slices.Contains([]string{"", name}, t.header[columns[i+1]]) ||
+			i > 0 && name == t.header[columns[i-1]]
+		if !runsOn {
+			stem = ""
+		}
+		if !runsOn && (hasDigit(name) && !isIndexName(name) || repeats && nominationStem.MatchString(letters(name))) {
+			stem = cmp.Or(letters(name), "#")
+		}
+		if stem == "" {
+			continue
+		}
+		if _, known := places[stem]; !known {
+			places[stem], families = len(families), append(families, family{stem: stem})
+		}
+		families[places[stem]].columns = append(families[places[stem]].columns, col)
+	}
+	return families
+}
+
+// nominationStem matches the letters of a column of nominations, and not those of their traits, as in friend1_age.
+// Its group is the relation.
+var nominationStem = regexp.MustCompile(`^(?:q|id|name|of|my|best|close|male|female|[mf])*` +
+	`(friend|nomination|nominee|nominated|nom|alter|contact|partner|net|tie|peer|choice|target|neighbou?r|name|advice|advisor)` +
+	`s?(?:id|name|number|num|no|code)?$`)
+
+// namesSurveyColumns recognises the header of a table with a row for each respondent, which need have no column of ids.
+func namesSurveyColumns(row []string) bool {
+	numbered := 0
+	for _, cell := range row {
+		numbered += indicator(hasDigit(cell) && (nominationStem.MatchString(letters(cell)) || strings.HasPrefix(letters(cell), "alter")))
+	}
+	return len(row) > 2 && (numbered > 1 && !hasDigit(row[0]) || (&table{layout: layout{header: row}}).findAny(totalWords) >= 0)
+}
+
+var (
+	digits = regexp.MustCompile(`\d+`)
+	// slotNumber matches the last number of a name, with what parts it from the rest.
+	slotNumber = regexp.MustCompile(`[\W_]*\d+(\D*)$`)
+	// packedSlot matches a question's digit and a slot's, as in net21.
+	packedSlot = regexp.MustCompile(`^\D*[1-9][1-9]$`)
+)
+
+// questionsOf sorts columns into questions by their names without the slot: friend2, net1_2 or net12.
+func (t *table) questionsOf(columns []int) (questions []question) {
+	packed := t.header != nil && len(columns) > 2 && strings.HasSuffix(t.nameOf(columns[0]), "11") &&
+		all(columns, func(col int) bool { return packedSlot.MatchString(t.nameOf(col)) })
+	for _, col := range columns {
+		name := slotNumber.ReplaceAllString(t.nameOf(col), "$1")
+		if packed {
+			name = t.header[col][:len(t.header[col])-1]
+		}
+		at := slices.IndexFunc(questions, func(q question) bool { return strings.EqualFold(q.name, name) })
+		if name == "" && len(questions) > 0 {
+			at = len(questions) - 1
+		} else if at < 0 {
+			at, questions = len(questions), append(questions, question{name: name})
+		}
+		questions[at].targets = append(questions[at].targets, target{col: col})
+	}
+	return questions
+}
+
+// findQuestions fills in the schema of a table with a row for each respondent, or reports that it is of another kind.
+func (l *loader) findQuestions(t *table, s *tieSchema, columns []int) (found bool, err error) {
+	if t.header == nil {
+		if found = len(columns) > 1 && (l.Layout != "" || t.listsNeighbours()); found {
+			l.setEnds(t, s, columns)
+			s.wide, t.ragged = true, true
+		}
+		return found, nil
+	}
+	unnumbered := where(columns, func(col int) bool { return !hasDigit(t.header[col]) && !isStrengthName(t.header[col]) })
+	if l.Layout == "" && len(t.withRole(unnumbered, sourceRole)) > 0 && slices.ContainsFunc(t.withRole(unnumbered, targetRole),
+		func(col int) bool { return !isListName(t.header[col]) && !t.holdsFlags(col) }) {
+		return false, nil
+	}
+	questions := l.tickQuestions(t, columns, false)
+	if questions == nil {
+		if questions, err = l.namingQuestions(t, columns); err != nil {
+			return false, err
+		}
+	}
+	if questions == nil && l.Layout != "" && len(columns) > 1 {
+		id := t.respondentColumn(columns)
+		l.setEnds(t, s, append([]int{id}, without(columns, id)...))
+		return true, nil
+	}
+	for _, q := range questions {
+		columns = without(columns, q.columns()...)
+	}
+	if ungrouped := without(columns, t.findAny(groupWords)); len(ungrouped) > 0 || l.Layout == "" {
+		columns = ungrouped
+	}
+	if len(questions) == 0 || len(columns) == 0 {
+		return false, nil
+	}
+	for _, q := range questions {
+		s.add(q)
+	}
+	s.source, err = l.chooseRespondents(t, s, columns)
+	s.wide = len(s.targets) > 1 || l.Layout != "" || t.typeOf(s.targets[0].col).List || t.identifiesRows(s.source, s.group)
+	return true, err
+}
+
+// namingQuestions returns the questions whose cells name people.
+func (l *loader) namingQuestions(t *table, columns []int) (questions []question, err error) {
+	var unfamiliar []question
+	families := t.families(columns)
+	hasID := len(t.withRole(where(columns, func(col int) bool { return !hasDigit(t.header[col]) }), sourceRole, nodeRole)) > 0
+	for _, f := range families {
+		familiar := nominationStem.MatchString(f.stem) && (hasID || len(f.columns) > 2)
+		asked := t.questionsOf(f.columns)
+		if familiar && slices.ContainsFunc(asked, func(q question) bool { return len(q.targets) > 1 && l.objection(t, q.columns()) == "" }) {
+			questions = append(questions, asked...)
+			continue
+		}
+		for _, q := range asked {
+			if objection := l.objection(t, q.columns()); objection != "" && (familiar || len(families) == 1 && len(f.columns) > 2) {
+				err = t.errorf(0, "the columns %s hold %s, and so do not name people; choose others with `columns`, "+
+					"or give %s and `layout=wide` to take them after all", t.names(q.columns()), objection,
+					mention("columns", t.refer(append([]int{t.respondentColumn(columns)}, without(q.columns(), t.respondentColumn(columns))...)...)))
+			} else if objection == "" && familiar {
+				questions = append(questions, q)
+			} else if objection == "" && len(q.targets) > 1 && !strings.HasPrefix(f.stem, "alter") {
+				unfamiliar = append(unfamiliar, q)
+			}
+		}
+	}
+	for _, q := range unfamiliar {
+		isOnly := len(families) == 1 && len(unfamiliar) == 1 && len(q.targets) > 2
+		isTrait := slices.ContainsFunc(questions, func(named question) bool { return l.describes(t, q, named) })
+		areEnds := len(q.targets) == 2 && (!hasID || parseColumnName(t.header[q.targets[0].col]).role == nodeRole) // node1, node2
+		isOnly = isOnly || len(families) == 1 && len(unfamiliar) == 1 && distinct(t.cells(t.respondentColumn(columns)))
+		if !areEnds && (isOnly || !isTrait && l.namesPeople(t, columns, q.columns())) {
+			questions = append(questions, q)
+		}
+	}
+	if questions = append(questions, l.listQuestions(t, columns, questions)...); questions != nil {
+		return questions, nil
+	}
+	return nil, err
+}
+
+// listQuestions returns the columns, other than those taken, whose cells list people.
+func (l *loader) listQuestions(t *table, columns []int, taken []question) (questions []question) {
+	for _, q := range taken {
+		columns = without(columns, q.columns()...)
+	}
+	usable := where(columns, func(col int) bool { return !t.holdsDates(col) && !t.holdsFlags(col) })
+	for i := 0; i < len(usable) && len(columns) > 2; i++ {
+		col := usable[i]
+		marks := l.listMarks(t, t.respondentColumn(usable), col, false)
+		if marks == "" && t.identifiesRows(t.respondentColumn(usable), -1) && share(t.cells(col), numberList.MatchString) >= 0.5 {
+			marks = ",;| []"
+		}
+		named := l.named(t, target{col: col, lists: marks}, t.head...)
+		if marks != "" && (isListName(t.header[col]) || l.arePeople(t, without(usable, col), named)) {
+			questions = append(questions, question{t.header[col], []target{{col: col, lists: marks}}})
+		}
+	}
+	return questions
+}
+
+// chooseQuestions applies the option `relation` to a table's questions, and stops at several relations if there is none.
+// Questions whose names differ only in a number, or in whom they ask for (best friend, male friend), are one relation.
+func (l *loader) chooseQuestions(t *table, s *tieSchema) error {
+	relationOf := func(name string) string {
+		if stem := nominationStem.FindStringSubmatch(letters(name)); stem != nil && s.targets[0].box == nil {
+			return stem[1]
+		}
+		return name
+	}
+	var relations []string
+	for _, name := range s.questions {
+		relations = append(relations, relationOf(name))
+	}
+	chosen := func(q int) bool { return l.picks(s.questions[q]) || l.picks(relations[q]) }
+	if slices.ContainsFunc(s.targets, func(of target) bool { return chosen(of.question) }) {
+		l.found[l.Relation] = true
+		for i := range s.targets {
+			s.targets[i].other = !chosen(s.targets[i].question)
+		}
+		return nil
+	}
+	if names := values(relations); len(names) > 1 && l.Columns == nil && l.Layout == "" && l.AlterID == "" {
+		return errRelations(t.input, "questions", names)
+	}
+	return nil
+}
