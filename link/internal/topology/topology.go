@@ -16,6 +16,7 @@ import (
 	"github.com/unsample/unsample/internal/lowrank"
 	"github.com/unsample/unsample/internal/par"
 	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/statistic"
 )
 
 // Names lists the 41 features in order.
@@ -88,10 +89,14 @@ func New(ctx context.Context, g *graph.Graph, env run.Env) (*Features, error) {
 	f.nodes[5], f.nodes[6] = eigenvector, katz(g, eigenvalue)
 	f.nodes[7], f.nodes[8], f.nodes[9] = f.closeness, f.betweenness, f.load
 
+	assortativity, err := statistic.Assortativity.Value(ctx, statistic.NewSubject(graph.Network{Graph: g}, env))
+	if err != nil {
+		return nil, err
+	}
 	mean, spread := stat.PopMeanStdDev(degrees, nil)
 	f.global = []float64{
 		float64(n), float64(g.Ties()), mean, spread, stat.Mean(f.nodes[1], nil),
-		g.Assortativity(), floats.Sum(f.nodes[0]) / max(1, g.Wedges()), float64(f.diameter),
+		assortativity, floats.Sum(f.nodes[0]) / max(1, g.Wedges()), float64(f.diameter),
 	}
 	if math.IsNaN(f.global[5]) {
 		f.global[5] = 0
