@@ -69,11 +69,13 @@ func (m Matrix) Columns(lo, hi int) Matrix {
 
 // copyRow spares rows of one line, the commonest, a call to memmove.
 func copyRow(dst, source []float32) {
-	if len(dst) == Line && len(source) >= Line {
-		line := *(*[Line]float32)(source)
-		*(*[Line]float32)(dst) = line
-	} else {
+	if len(dst)%Line != 0 || len(dst) > min(len(source), 4*Line) {
 		copy(dst, source)
+		return
+	}
+	for at := 0; at < len(dst); at += Line {
+		line := *(*[Line]float32)(source[at:])
+		*(*[Line]float32)(dst[at:]) = line
 	}
 }
 

@@ -93,6 +93,9 @@ func overlaps(ctx context.Context, workers int, rows egos.Rows, degree []float32
 		cells   []cell
 		touched []int32
 		entries []entry
+		lists   [][]int32
+		// readAhead keeps the compiler from dropping reads that only fill the cache.
+		readAhead int32
 	}
 	local := par.NewLocal(workers, func() *scratch { return &scratch{cells: make([]cell, n), touched: make([]int32, n+1)} })
 	err = par.Spans(ctx, workers, n, 64, func(worker, lo, hi int) {
@@ -107,8 +110,18 @@ func overlaps(ctx context.Context, workers int, rows egos.Rows, degree []float32
 					c.count, c.weighted = c.count+count, c.weighted+weight
 				}
 			}
+			// Finding all the lists first lets their cache misses overlap.
+			s.lists = s.lists[:0]
 			for _, v := range rows.Graph.Neighbors(rows.Sampled()[a]) {
-				if namers := rows.Namers.Row(int(v)); len(namers) <= mostNamers {
+				s.lists = append(s.lists, rows.Namers.Row(int(v)))
+			}
+			for _, namers := range s.lists {
+				if len(namers) > 0 {
+					s.readAhead += namers[0]
+				}
+			}
+			for _, namers := range s.lists {
+				if len(namers) <= mostNamers {
 					add(namers, 1, 1/float32(len(namers)))
 				}
 			}

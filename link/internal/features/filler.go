@@ -22,9 +22,13 @@ type Filler struct {
 	places  []int32
 	present []int32
 	matches []match
+	// The kernel's lines from wait to be fetched, and added to the rows to of byEgo.
+	from, to []int32
+	fetched  kernel.Matrix
 	// readAhead keeps the compiler from dropping reads that only fill the cache.
 	readAhead int32
 
+	seconds               []graph.Node
 	namers                kernel.Pattern
 	channels, coordinates kernel.Matrix
 	totals                [trees.BlockRows]int32
@@ -99,12 +103,25 @@ func (f *Filler) loadWanted(u graph.Node) {
 		}
 		start := k.related.Offsets[a]
 		for _, m := range matches[:count] {
-			kernel.Scatter(f.byEgo, k.lines.Span(start+int(m.place), start+int(m.place)+1), f.places[m.ego:m.ego+1])
+			f.from, f.to = append(f.from, int32(start)+m.place), append(f.to, f.places[m.ego])
+		}
+		if len(f.from) >= mostFetched {
+			f.addFetched()
 		}
 	}
+	f.addFetched()
 	for _, b := range f.present {
 		wanted[b>>6] = 0
 	}
+}
+
+// mostFetched is about how many of the kernel's lines are read at once, so that their cache misses overlap.
+const mostFetched = 256
+
+func (f *Filler) addFetched() {
+	f.fetched.Pick(f.view.kernel.lines, f.from)
+	kernel.Scatter(f.byEgo, f.fetched, f.to)
+	f.from, f.to = f.from[:0], f.to[:0]
 }
 
 // addEgoChannels adds the sums over egos to dst, for pairs that share their first node.
@@ -141,9 +158,11 @@ func (f *Filler) sumChannels(row int, pairs []graph.Pair) {
 	for k, x := range latent.coordinates.Row(int(pairs[0].U)) {
 		f.byCoordinate.Data[k*kernel.Line+latent.channels[k]] = x * latent.weights[k]
 	}
-	for i, p := range pairs {
-		copy(f.coordinates.Row(i), latent.coordinates.Row(int(p.V)))
+	f.seconds = f.seconds[:0]
+	for _, p := range pairs {
+		f.seconds = append(f.seconds, p.V)
 	}
+	f.coordinates.Take(latent.coordinates, f.seconds)
 	// Whole tiles are quicker; the next pairs overwrite the spare rows.
 	padded := (len(pairs) + 7) &^ 7
 	kernel.Mul(1, f.channels.Span(row, row+padded), f.coordinates.Span(0, padded), f.byCoordinate)

@@ -23,6 +23,7 @@ type sums struct {
 	values  []float32
 	touched []int32
 	entries []entry
+	rows    [][]entry
 }
 
 func newSums(size int) func() *sums {
@@ -32,10 +33,17 @@ func newSums(size int) func() *sums {
 }
 
 // product sets entries to a row times m, with each value multiplied by its column's scale and by own.
-func (s *sums) product(row []entry, m egoMatrix, scales []float32, own float32) []entry {
+// Every row starts with its head of largest entries, and the products of two others are left out.
+func (s *sums) product(row []entry, m egoMatrix, head int, scales []float32, own float32) []entry {
 	values, touched, count := s.values, s.touched, 0
-	for _, first := range row {
-		for _, second := range m[first.ego] {
+	s.rows = s.rows[:0]
+	for i, first := range row { // finding all the rows first lets their cache misses overlap
+		if s.rows = append(s.rows, m[first.ego]); i >= head {
+			s.rows[i] = s.rows[i][:min(head, len(s.rows[i]))]
+		}
+	}
+	for i, first := range row {
+		for _, second := range s.rows[i] {
 			before := values[second.ego]
 			touched[count] = second.ego
 			count += int((math.Float32bits(before) - 1) >> 31)
@@ -106,7 +114,7 @@ func largest(entries []entry, most int) []entry {
 }
 
 // squared returns m², for a symmetric m with a positive diagonal, scaled to a
-// diagonal of ones. A row keeps only its most largest entries.
+// diagonal of ones. A row keeps only its most largest entries. It reorders the rows of m.
 func (m egoMatrix) squared(ctx context.Context, workers, most int) (egoMatrix, error) {
 	n := len(m)
 	square, scales := make(egoMatrix, n), make([]float32, n)
@@ -137,11 +145,17 @@ func (m egoMatrix) squared(ctx context.Context, workers, most int) (egoMatrix, e
 		}
 		return square, ctx.Err()
 	}
+	head := max(8, most/4)
+	par.Sweep(workers, n, 1024, func(_, lo, hi int) {
+		for _, row := range m[lo:hi] {
+			largest(row, head)
+		}
+	})
 	scratch := par.NewLocal(workers, newSums(n))
 	err := par.Spans(ctx, workers, n, 64, func(worker, lo, hi int) {
 		s := scratch.Get(worker)
 		for a := lo; a < hi; a++ {
-			square[a] = slices.Clone(largest(sifted(s.product(m[a], m, scales, scales[a]), most), most))
+			square[a] = slices.Clone(largest(sifted(s.product(m[a], m, head, scales, scales[a]), most), most))
 		}
 	})
 	return square, err
