@@ -33,12 +33,12 @@ func lowRateStudy(l *lab) {
 			})
 		}
 	}
-	heading(append([]any{"Networks", "Egos", "Anonymous", "Error of log λ₁", "Its high over low"}, judgedColumns...)...)
+	heading(append([]any{"Networks", "Egos", "Anonymous", "λ₁: high over low"}, judgedColumns...)...)
 	for _, kind := range slices.Sorted(maps.Keys(kinds)) {
 		for _, anonymous := range []bool{false, true} {
 			for _, size := range sizes {
 				key := []any{kind, size, anonymous}
-				cells := append(key[:3:3], t.median("eigenvalue error", kind, size, anonymous), t.median("eigenvalue width", kind, size, anonymous))
+				cells := append(key[:3:3], t.median("eigenvalue width", kind, size, anonymous))
 				row(append(cells, t.judged(key...)...)...)
 			}
 		}

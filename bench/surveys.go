@@ -33,9 +33,14 @@ type partialSurvey struct {
 	name   string
 	chance float64
 	limit  int
+	// totals says that they also give their number of ties.
+	totals bool
 }
 
-var partialSurveys = []partialSurvey{{"reported with chance 0.6", 0.6, 0}, {"cap of 5", 1, 5}, {"chance 0.8 and cap of 10", 0.8, 10}}
+var partialSurveys = []partialSurvey{
+	{"reported with chance 0.6", 0.6, 0, false}, {"cap of 5", 1, 5, false},
+	{"chance 0.8 and cap of 10", 0.8, 10, false}, {"cap of 5, with totals", 1, 5, true},
+}
 
 func (p partialSurvey) draw(whole graph.Network, rate float64, rng *rand.Rand) *sample.Sample {
 	g := whole.Graph
@@ -44,7 +49,12 @@ func (p partialSurvey) draw(whole graph.Network, rate float64, rng *rand.Rand) *
 	if p.chance < 1 {
 		protocol.ReportingRate = sample.EstimateRate
 	}
-	return sampletest.Naming(whole, egos, p.chance, protocol, rng)
+	s := sampletest.Naming(whole, egos, p.chance, protocol, rng)
+	spec := s.Spec()
+	for i := 0; i < len(egos) && p.totals; i++ {
+		spec.Answers = append(spec.Answers, sample.Answer{Total: float64(g.Degree(egos[i])), HasTotal: true})
+	}
+	return sample.Assemble(s.Network, spec)
 }
 
 func surveyStudy(l *lab) {

@@ -10,7 +10,6 @@ import (
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
-	"github.com/unsample/unsample/sample"
 )
 
 // Auto is the default method. It keeps every degree that was seen exactly, and imputes the others from what the design
@@ -45,15 +44,15 @@ func (Auto) Fit(ctx context.Context, o *Observed, level float64, env run.Env) (d
 		d, l.Known = mix(own, 1-l.Weight, d, l.Weight), nil
 		d.Mean, d.SecondMoment = own.Mean, own.SecondMoment
 	}
+	leastSecond := 0.0
 	if s := o.Sample; s != nil {
 		if ties := design.Ties(s); !math.IsNaN(ties.Value) && s.PopulationKnown() {
 			d.Mean = ties.Scaled(2 / float64(o.Population)).At(level)
 		}
-		if s.Protocol().Ties != sample.Both {
-			d.SecondMoment = d.SecondMoment.Clamped(interval.Moment(design.Histogram(s), 2)/float64(o.Population), math.Inf(1))
-		}
+		certain := design.CertainTies(s)
+		leastSecond = (2*certain.Wedges() + 2*float64(certain.Ties())) / float64(o.Population)
 	}
-	return reconcile(d, l.Known, o.Population-1), nil
+	return reconcile(d, l.Known, o.Population-1, leastSecond), nil
 }
 
 // fitOwn returns the design's own estimate.

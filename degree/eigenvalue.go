@@ -85,7 +85,8 @@ func possible(e interval.Estimate, floor float64, d *Distribution, population in
 		return min(stanley(meanDegree*float64(population)/2), float64(population-1))
 	}
 	second := d.SecondMoment
-	e.Value, e.High = min(e.Value, most(d.Mean.Value)), min(e.High, most(d.Mean.High))
+	e = movedTo(e, most(d.Mean.Value))
+	e.High = min(e.High, most(d.Mean.High))
 	e = atLeast(e, interval.Estimate{Value: math.Sqrt(second.Value), Low: math.Sqrt(second.Low), High: math.Sqrt(second.High)})
 	return holding(e, e.Value).Clamped(floor, float64(population-1))
 }

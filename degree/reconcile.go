@@ -2,32 +2,32 @@ package degree
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/unsample/unsample/interval"
 )
 
-// reconcile makes a distribution and its moments agree, and both possible where no degree exceeds most. It tilts
-// the counts beyond the known ones, by the least Kullback-Leibler divergence, to have the moments' values. Where the
+// reconcile makes a distribution and its moments agree, and both possible where no degree exceeds most and the
+// second moment is at least leastSecond. It tilts the counts beyond the known ones, by the least Kullback-Leibler divergence, to have the moments' values. Where the
 // counts cannot have the second moment, it follows them.
-func reconcile(d *Distribution, known []float64, most int) *Distribution {
+func reconcile(d *Distribution, known []float64, most int, leastSecond float64) *Distribution {
 	total, top := floats.Sum(d.Counts), float64(most)
-	mean := d.Mean.Clamped(0, top)
-	second := atLeast(d.SecondMoment.Clamped(0, top*top), squared(mean))
+	mean := movedTo(d.Mean, min(d.Mean.Value, top)).Clamped(0, top)
 	free := make([]float64, max(len(known), min(most+1, len(d.Counts)+int(2*mean.Value)+2)))
 	for k, count := range d.Counts {
 		free[min(k, len(free)-1)] += count
 	}
 	floats.Sub(free[:len(known)], known)
 	freeTotal := floats.Sum(free)
-	if freeTotal > 1e-9 && d.Mean.Low != d.Mean.High {
-		// No network has a second moment above the square of Stanley's bound on its eigenvalue.
-		target := min(second.Value, mean.Value*top, math.Pow(stanley(mean.Value*total/2), 2))
-		if most != int(math.Round(total))-1 {
-			target = min(second.Value, mean.Value*top)
-		}
-		tilt(free, (mean.Value*total-interval.Moment(known, 1))/freeTotal, (target*total-interval.Moment(known, 2))/freeTotal)
+	target := min(max(d.SecondMoment.Value, leastSecond), mean.Value*top)
+	if most == int(math.Round(total))-1 { // no network's second moment exceeds the square of Stanley's bound
+		target = min(target, math.Pow(stanley(mean.Value*total/2), 2))
+	}
+	if freeTotal > 1e-9 {
+		sumOfFree := func(moment float64, power int) float64 { return moment*total - interval.Moment(known, power) }
+		tilt(free, sumOfFree(mean.Value, 1)/freeTotal, sumOfFree(target, 2)/freeTotal)
 	}
 	floats.Add(free[:len(known)], known)
 	for len(free) > len(d.Counts) && free[len(free)-1] < 1e-12 {
@@ -38,12 +38,25 @@ func reconcile(d *Distribution, known []float64, most int) *Distribution {
 		before, after := d.Share(k), tilted.CDF[k]
 		tilted.Low, tilted.High = append(tilted.Low, min(before.Low, after)), append(tilted.High, max(before.High, after))
 	}
+	second := d.SecondMoment
+	if second.Value > tilted.SecondMoment.Value {
+		second = movedTo(second, tilted.SecondMoment.Value)
+	}
+	second = holding(second, tilted.SecondMoment.Value)
 	if math.Abs(tilted.Mean.Value-mean.Value) > 1e-9*mean.Value {
 		mean = holding(mean, tilted.Mean.Value)
 	}
 	tilted.Mean, tilted.Details = mean, d.Details
-	tilted.SecondMoment = atLeast(holding(second, tilted.SecondMoment.Value), squared(mean))
+	tilted.SecondMoment = atLeast(second, squared(mean)).Clamped(min(leastSecond, second.Value), top*top)
 	return tilted
+}
+
+// movedTo returns the estimate lowered to a value that is possible. Its interval reaches as far below that as it did.
+func movedTo(e interval.Estimate, value float64) interval.Estimate {
+	if value < e.Value {
+		e.Value, e.Low = value, e.Low*value/e.Value
+	}
+	return e
 }
 
 func squared(e interval.Estimate) interval.Estimate {
@@ -80,14 +93,39 @@ func tilt(counts []float64, mean, square float64) {
 		counts[int(mean)] += total * (1 - fraction)
 		return
 	}
-	const margin, faint = 1e-4, 1e-14
+	const margin, faint = 1e-4, 1e-11
 	variance = min(max(variance, least+margin*min(most-least, 1)), most-margin*(most-least))
 	t := tilting{logs: make([]float64, len(counts)), chances: counts, mean: mean, spread: math.Sqrt(variance)}
 	for k, count := range counts {
 		t.logs[k] = math.Log(max(count, 0)/total + faint/math.Pow(1+math.Abs(t.standard(k)), 4))
 	}
 	t.solve()
+	shiftMean(counts, mean)
 	floats.Scale(total, counts)
+}
+
+// shiftMean moves a share of every chance one degree up or down, for what a tilt could not reach.
+func shiftMean(chances []float64, mean float64) {
+	last := len(chances) - 1
+	for range last {
+		gap := mean - interval.Moment(chances, 1)
+		if math.Abs(gap) < 1e-10*(1+mean) {
+			return
+		}
+		if gap < 0 {
+			slices.Reverse(chances)
+		}
+		share := min(1, math.Abs(gap)/(1-chances[last]))
+		for k := last - 1; k >= 0; k-- {
+			chances[k+1], chances[k] = chances[k+1]+share*chances[k], (1-share)*chances[k]
+		}
+		if gap < 0 {
+			slices.Reverse(chances)
+		}
+		if !(share >= 1) {
+			return
+		}
+	}
 }
 
 // tilting is the dual problem, in the standard score z of the degree: the tilted z and z² − 1 must average 0.

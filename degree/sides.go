@@ -40,7 +40,7 @@ func fitSides(ctx context.Context, s *sample.Sample, level float64, env run.Env)
 		if err != nil {
 			return nil, err
 		}
-		sides = append(sides, Side{side, reconcile(d, l.Known, cmp.Or(l.MostDegree, l.Population-1))})
+		sides = append(sides, Side{side, reconcile(d, l.Known, cmp.Or(l.MostDegree, l.Population-1), l.Second.Floor)})
 	}
 	return sides, nil
 }

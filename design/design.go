@@ -117,15 +117,27 @@ func Ties(s *sample.Sample) interval.Measured {
 	})
 }
 
-// LeastTies returns the number of ties that are certain.
-func LeastTies(s *sample.Sample) (ties float64) {
-	if known := s.Known(); known != nil {
-		ties = float64(known.Ties())
+// CertainTies returns the ties, without any direction, that every network which fits the sample has.
+func CertainTies(s *sample.Sample) *graph.Graph {
+	type key struct{}
+	return sample.Derive(s, key{}, func(s *sample.Sample) *graph.Graph {
+		g := s.Graph
+		if s.Protocol().Ties == sample.Both && s.OneWay() {
+			g = s.Nominations().Both()
+		}
+		if known := s.Known(); known != nil {
+			g = graph.New(g.Nodes(), slices.Collect(g.All()), slices.Collect(known.All()))
+		}
+		return g
+	})
+}
+
+// LeastTies returns the number of ties, or of arcs, that are certain.
+func LeastTies(s *sample.Sample) float64 {
+	if s.Arcs != nil {
+		return float64(s.Ties())
 	}
-	if s.Protocol().Ties == sample.Both && s.OneWay() {
-		return ties + float64(s.Nominations().Both().Ties())
-	}
-	return ties + float64(s.Ties())
+	return float64(CertainTies(s).Ties())
 }
 
 // Weights returns how many nodes each of the Sampled stands for. The caller must not change them.

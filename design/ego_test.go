@@ -126,5 +126,9 @@ func TestARepeatFallsShortAsTheSurveyDid(t *testing.T) {
 		}
 	}
 	s := sampletest.Answering(whole, sampletest.Selective(whole.Graph, 0.3, 0.8, rng), nil)
-	sampletest.Near(t, "slope", design.ResponseOf(sampletest.Must(design.Repeat(s, whole, rng))(t)).Slope, 0.8, 0.3)
+	slope := 0.0
+	for range 10 {
+		slope += design.ResponseOf(sampletest.Must(design.Repeat(s, whole, rng))(t)).Slope / 10
+	}
+	sampletest.Near(t, "slope", slope, design.ResponseOf(s).Slope, 0.15)
 }

@@ -45,11 +45,14 @@ func balanceOf(s *sample.Sample) *balance {
 
 // gap returns by how much the respondents overstate the others' total. Cost: O(egos).
 func (b *balance) gap(odds []float64) float64 {
-	gap := -b.others
+	sum := 0.0
 	for i, ego := range b.egos {
-		gap += odds[i] * math.Sqrt(float64(b.named[ego]))
+		sum += odds[i] * math.Sqrt(float64(b.named[ego]))
 	}
-	return gap
+	if n := float64(len(b.egos)); b.Mode == nil && n > 1 { // an ego had one fewer to be named by
+		sum *= math.Sqrt(n / (n - 1))
+	}
+	return sum - b.others
 }
 
 // influence is that on the gap. Cost: O(egos + links).

@@ -54,6 +54,10 @@ func creditsOf(s *sample.Sample) *credits {
 				c.shifted[i], gains[v] = c.shifted[i]-gain, gains[v]+float32(gain)
 			}
 		}
+		// Given that an alter was not asked, there is one fewer of the others for an ego to stand for.
+		if others := float64(s.Population() - n); s.Mode == nil && others > 0 {
+			floats.Scale((others-1)/others, c.credit)
+		}
 		for i, ego := range r.egos {
 			for _, v := range r.list(ego) {
 				c.shifted[i] += float64(gains[v])
@@ -79,11 +83,11 @@ func (r *respondents) creditPriors() []float64 {
 }
 
 // symmetric estimates the ties as if every nomination were returned: those seen, and each ego's credit in its ties
-// to non-egos for every non-ego that it stands for. hidden is the latter part. Cost: O(egos + links).
-func (c *credits) symmetric(odds []float64) (ties, hidden float64, f influence) {
+// to non-egos for every non-ego that it stands for. Cost: O(egos + links).
+func (c *credits) symmetric(odds []float64) (ties float64, f influence) {
 	f, meanOdds := c.newInfluence(), stat.Mean(odds, nil)
 	for i := range odds {
-		hidden += odds[i] * c.credit[i]
+		ties += c.outward[i] + odds[i]*c.credit[i]
 		f.ego[i] = c.outward[i] + odds[i]*c.credit[i] + meanOdds*c.shifted[i]
 	}
 	for at, l := range c.links {
@@ -102,18 +106,17 @@ func (c *credits) symmetric(odds []float64) (ties, hidden float64, f influence) 
 		f.ego[l.b] -= ofA + lostByA
 		f.link[at] = -(1 + ofA + ofB + lostByA + lostByB)
 	}
-	return float64(len(c.links)) + floats.Sum(c.outward) + hidden, hidden, f
+	return ties + float64(len(c.links)), f
 }
 
 // unreturned estimates how many ties symmetric would miss if no nomination were returned: those by which a non-ego
 // names an ego, and the rest of the credit in those between non-egos. Cost: O(egos + links).
 func (c *credits) unreturned(odds []float64) (ties float64, f influence) {
-	f = c.newInfluence()
 	for i, ego := range c.egos {
 		ties += odds[i] * (float64(len(c.list(ego))) - c.credit[i])
 	}
 	// With it, symmetric would be the weighted sum of the lists, but for the mutual links.
-	_, _, ofSymmetric := c.symmetric(odds)
+	_, ofSymmetric := c.symmetric(odds)
 	_, ofLists := c.total(odds, func(i int) float64 { return float64(len(c.list(c.egos[i]))) })
 	f = ofLists.plus(-1, ofSymmetric)
 	for at, l := range c.links {

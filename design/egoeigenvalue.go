@@ -44,19 +44,19 @@ func (ego) Eigenvalue(ctx context.Context, s *sample.Sample, env run.Env) (m int
 		return r.perronRoot(ctx, env)
 	}
 	var vector []float64
-	if m.Floor, vector, err = r.Graph.LeadingWithin(ctx, env.Cores(), floorTolerance); err != nil {
+	if m.Floor, vector, err = CertainTies(s).LeadingWithin(ctx, env.Cores(), floorTolerance); err != nil {
 		return m, err
 	}
 	block := r.newSquareBlock(env.Cores())
 	u := make([]float64, len(r.egos))
 	for i, ego := range r.egos {
-		u[i] = vector[ego] + 1e-6*float64(r.Graph.Degree(ego))
+		u[i] = vector[ego] + 1e-6*float64(len(r.list(ego)))
 	}
 	square, err := lowrank.Top(ctx, block.apply, u, eigenTolerance)
-	m.Value = max(math.Sqrt(square), m.Floor)
+	m.Value = math.Sqrt(square)
 	f := influence{ego: make([]float64, len(u))}
 	for i, ego := range r.egos {
-		f.ego[i] = u[i] * u[i] * (square - float64(r.Graph.Degree(ego))) / (2 * m.Value)
+		f.ego[i] = u[i] * u[i] * (square - float64(len(r.list(ego)))) / (2 * m.Value)
 	}
 	m.Spread = r.spread(r.odds, f)
 	m.AddVariance(r.slopeVariance(func(odds []float64) (moved float64) {
@@ -65,28 +65,36 @@ func (ego) Eigenvalue(ctx context.Context, s *sample.Sample, env run.Env) (m int
 		}
 		return moved
 	}))
-	m.AddVariance(math.Pow(fitted.EgoEigenvalueBias.Value*(m.Value-m.Floor), 2))
 	// A hub that was not drawn shows its degree only through how often it was named.
 	length := floats.Dot(block.between, block.between)
 	for v, x := range block.between {
-		if degree := float64(r.Graph.Degree(graph.Node(v))); degree > 0 {
+		if degree := float64(r.named[v]); degree > 0 {
 			m.AddVariance(math.Pow(x*x/length, 2) * (1 - r.Rate()) / degree * square / 4)
 		}
 	}
-	return r.withUnreported(m), err
+	m = block.withUnreported(m, u)
+	m.AddVariance(math.Pow(fitted.EgoEigenvalueBias.Value*(m.Value-m.Floor), 2))
+	return m, err
 }
 
-// squareBlock is the egos' block of A², weighted.
+// squareBlock is the weighted matrix of how many alters each two egos both named.
 type squareBlock struct {
 	*Response
-	multiply func(dst, x []float64)
+	toAlters, toEgos func(dst, x []float64)
 	// roots are those of the egos' weights.
 	roots, atEgos, between, twice []float64
 }
 
 func (r *Response) newSquareBlock(workers int) *squareBlock {
 	nodes, n, population := r.Graph.Nodes(), float64(len(r.egos)), float64(r.Population())
-	b := &squareBlock{r, r.Graph.Operator(workers), nil, make([]float64, nodes), make([]float64, nodes), make([]float64, nodes)}
+	b := &squareBlock{Response: r, atEgos: make([]float64, nodes), between: make([]float64, nodes), twice: make([]float64, nodes)}
+	if nominations := r.Nominations(); nominations != nil {
+		out, in := nominations.Rows()
+		b.toAlters, b.toEgos = in.Operator(workers), out.Operator(workers)
+	} else {
+		b.toAlters = r.Graph.Operator(workers)
+		b.toEgos = b.toAlters
+	}
 	givenAnother := n / max(1, n-1) * (population - 1) / population
 	for _, odds := range r.odds {
 		b.roots = append(b.roots, math.Sqrt((1+odds)*givenAnother))
@@ -98,33 +106,29 @@ func (b *squareBlock) apply(dst, x []float64) {
 	for i, ego := range b.egos {
 		b.atEgos[ego] = b.roots[i] * x[i]
 	}
-	b.multiply(b.between, b.atEgos)
-	b.multiply(b.twice, b.between)
+	b.toAlters(b.between, b.atEgos)
+	b.toEgos(b.twice, b.between)
 	for i, ego := range b.egos {
-		dst[i] = b.roots[i]*b.twice[ego] - (b.roots[i]*b.roots[i]-1)*float64(b.Graph.Degree(ego))*x[i]
+		dst[i] = b.roots[i]*b.twice[ego] - (b.roots[i]*b.roots[i]-1)*float64(len(b.list(ego)))*x[i]
 	}
 }
 
-// withUnreported scales the eigenvalue of the ties as listed by the change in the mean degree of a neighbour,
-// to which it is equal in a random network.
-func (r *Response) withUnreported(m interval.Measured) interval.Measured {
-	u, guesses := guessesOf(r.Sample)
-	var listed, expected [2]float64
+// withUnreported scales the eigenvalue of the lists by how much longer the degrees are than the lists, at the egos
+// on which its vector lies. The few to whom many ties lead count for no more than the typical ego of the vector.
+func (b *squareBlock) withUnreported(m interval.Measured, vector []float64) interval.Measured {
+	u, guesses := guessesOf(b.Sample)
+	var logFactor, total float64
 	for i, g := range guesses {
-		degree := float64(r.Graph.Degree(r.egos[i]))
-		listed[0], listed[1] = listed[0]+u.shares[i]*degree, listed[1]+u.shares[i]*degree*degree
-		expected[0], expected[1] = expected[0]+u.shares[i]*g.degree(), expected[1]+u.shares[i]*g.square()
+		if listed := float64(len(b.list(b.egos[i]))); listed > 0 {
+			weight := vector[i] * vector[i]
+			logFactor, total = logFactor+weight*math.Log(max(g.degree(), 0.5)/listed), total+weight
+		}
 	}
-	factor, floor := expected[1]/expected[0]/(listed[1]/listed[0]), m.Floor
-	if !(math.Abs(factor-1) > 1e-9) {
-		return m
-	}
-	m = m.Scaled(factor)
-	if m.Floor = floor; r.Protocol().Ties == sample.Both {
-		m.Floor = 0
-	}
-	m.Value = max(m.Value, m.Floor)
-	m.AddVariance(math.Pow(m.Value*math.Hypot(u.logError(), fitted.UnreportedEigenvalue.Value*math.Log(factor)), 2))
+	logFactor *= fitted.UnreportedPower.Value / max(total, 1e-300)
+	floor := m.Floor
+	m = m.Scaled(math.Exp(logFactor))
+	m.Value, m.Floor = max(m.Value, floor), floor
+	m.AddVariance(math.Pow(m.Value*math.Hypot(u.logError(), fitted.UnreportedEigenvalue.Value*logFactor), 2))
 	return m
 }
 

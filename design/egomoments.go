@@ -30,29 +30,32 @@ func (ego) Wedges(s *sample.Sample) interval.Measured {
 // named the same node, and sees every hub but needs egos who share alters. The other takes the egos' own degrees.
 func (v *sideView) secondMoment() interval.Measured {
 	square := func(i int) float64 { return math.Pow(float64(v.degree(v.Network, v.egos[i])), 2) }
-	expected, logError, trust := square, 0.0, v.trustInSharedAlters()
+	expected, logError, complete := square, 0.0, 1.0
 	if v.Arcs == nil {
 		u, guesses := guessesOf(v.Sample)
-		expected, logError = func(i int) float64 { return guesses[i].square() }, u.logError()
-		trust *= namingWeight(v.Sample)
+		expected, logError, complete = func(i int) float64 { return guesses[i].square() }, u.logError(), namingWeight(v.Sample)
 	}
+	trust, asControl := v.trustInSharedAlters()
+	trust, asControl = trust*complete, asControl*(1-complete)
 	// own is what an ego's weight multiplies: its expected square, less the trusted part that shared alters give too.
 	own, largest := make([]float64, len(v.egos)), 0.0
 	for _, i := range v.known {
 		own[i], largest = expected(i)-trust*square(i), max(largest, expected(i)*(1+v.odds[i]))
 	}
-	at := func(odds []float64) float64 { return floats.Dot(odds, own) }
 	total, f := v.total(v.odds, func(i int) float64 { return own[i] })
-	variance := v.slopeVariance(at)
+	ofResponse := math.Sqrt(v.slopeVariance(func(odds []float64) float64 { return floats.Dot(odds, own) }))
 	if trust > 0 {
-		ofShared, ofResponse, influence := v.sharedSquares()
-		total, f = total+trust*ofShared, f.plus(trust, influence)
-		variance = math.Pow(math.Sqrt(variance)+trust*math.Sqrt(ofResponse), 2)
+		sum, variance, influence := v.sharedSquares()
+		total, f, ofResponse = total+trust*sum, f.plus(trust, influence), ofResponse+trust*math.Sqrt(variance)
+	}
+	if asControl > 0 {
+		gap, influence := v.namedSquaresGap()
+		total, f = total+asControl*gap, f.plus(asControl, influence)
 	}
 	m := interval.Measured{Value: total, Spread: v.spread(v.odds, f)}
-	m.AddVariance(variance + math.Pow(2*logError*total, 2))
+	m.AddVariance(ofResponse*ofResponse + math.Pow(2*logError*total, 2))
 	// The egos' degrees say nothing of nodes above them all.
-	m.Add((1-trust)*fitted.UnseenTail.Value*largest, 1-v.Rate())
+	m.Add((1-trust-asControl)*fitted.UnseenTail.Value*largest, 1-v.Rate())
 	if m.Floor = interval.Moment(v.Histogram(v.Network, v.Population()), 2); v.Protocol().Ties == sample.Both {
 		m.Floor = 0
 	}
@@ -61,9 +64,13 @@ func (v *sideView) secondMoment() interval.Measured {
 }
 
 // trustInSharedAlters compares the two variances in a network whose ties are independent given the degrees.
-func (v *sideView) trustInSharedAlters() float64 {
-	if len(v.known) == 0 || v.chance == 0 {
-		return 1 - min(float64(len(v.known)), 1)
+// asControl is the weight of shared alters where lists are incomplete, so that they are only a control variate.
+func (v *sideView) trustInSharedAlters() (trust, asControl float64) {
+	switch {
+	case len(v.known) == 0:
+		return 1, 0
+	case v.chance == 0 || v.Anonymous() || v.Clustered():
+		return 0, 0
 	}
 	// The sums of the powers of the degrees come from the egos or, for hubs, from how often they were named.
 	var ofEgos, ofNamed [5]float64
@@ -83,7 +90,7 @@ func (v *sideView) trustInSharedAlters() float64 {
 	// Three egos who name one node show a hub, though it takes four to estimate its fourth power.
 	fourth := max(ofEgos[4], ofNamed[4], ofNamed[3]*ofNamed[3]/max(ofNamed[2], ofEgos[2], 1))
 	ofOwn, ofShared := fourth, 2*max(ofEgos[2], ofNamed[2])/v.chance+4*max(ofEgos[3], ofNamed[3])
-	return ofOwn / (ofOwn + ofShared + 1e-300)
+	return ofOwn / (ofOwn + ofShared + 1e-300), ofOwn / (ofOwn + ofShared/v.chance + 1e-300)
 }
 
 // sharedAlters estimates, for each node whose degree was not seen, that degree from the weights of the egos who named it.
@@ -142,4 +149,33 @@ func (v *sideView) sharedSquares() (sum, variance float64, f influence) {
 		variance = math.Pow(v.share(v.oddsAt(v.Slope+v.SlopeError)).squares-a.squares, 2)
 	}
 	return sum + a.squares, variance + perTie*perTie*ties.variance, f
+}
+
+// namedSquaresGap compares the squares of how often non-egos would be named by everyone with the egos' estimate of their
+// sum. It is 0 on average, and shows the hubs that the egos lack or have too many of.
+func (v *sideView) namedSquaresGap() (gap float64, f influence) {
+	a := v.share(v.odds)
+	f.ego = make([]float64, len(v.egos))
+	// sign is a node's factor in the gap.
+	sign := func(node graph.Node) float64 {
+		switch i := v.place[node]; {
+		case !v.holds(v.Network, node):
+			return 0
+		case i >= 0:
+			return -v.odds[i]
+		}
+		return 1
+	}
+	for i, ego := range v.egos {
+		weight := 1 + v.odds[i]
+		for _, alter := range v.list(ego) {
+			// The alter's unbiased square is the sum of these over the egos who named it.
+			part := weight * (float64(a.degrees[alter]) - weight + 1)
+			gap, f.ego[i] = gap+sign(alter)*part, f.ego[i]+sign(alter)*(2*part-weight)
+			if j := v.place[alter]; j >= 0 && v.holds(v.Network, alter) {
+				f.ego[j] -= (1 + v.odds[j]) * part
+			}
+		}
+	}
+	return gap, f
 }

@@ -165,8 +165,7 @@ func fitSlope(responses []*Response) {
 		return gap
 	}
 	var fit slopeFit
-	returns := responses[0].PooledReturns()
-	oneWay := returns.OneWay / (returns.Returned + returns.OneWay + 1)
+	prior := oddsOfSelection(responses)
 	for step := 0; step < 4 && len(usable) > 0; step++ {
 		const nudge = 0.25
 		slope, variance := fit.Slope, 0.0
@@ -183,7 +182,7 @@ func fitSlope(responses []*Response) {
 		if fit.Unshrunk, fit.UnshrunkError = slope+gap/fall, math.Sqrt(variance)/fall; !responses[0].Fitted {
 			break
 		}
-		fit.Slope, fit.SlopeError = shrinkSlope(min(max(fit.Unshrunk, slope-1), slope+1), fit.UnshrunkError, oneWay)
+		fit.Slope, fit.SlopeError = shrinkSlope(min(max(fit.Unshrunk, slope-1), slope+1), fit.UnshrunkError, prior)
 		if math.Abs(fit.Slope-slope) < 0.02 {
 			break
 		}
@@ -193,13 +192,25 @@ func fitSlope(responses []*Response) {
 	}
 }
 
+// oddsOfSelection returns the prior odds that answering goes with degree in a way that being named can show. They are
+// lower where nominations run one way, and where so few of the population answered that they must have been drawn.
+func oddsOfSelection(responses []*Response) float64 {
+	const usualOdds, leastReciprocity, drawnBelow = 2, 0.25, 0.02
+	var egos, population float64
+	for _, r := range responses {
+		egos, population = egos+float64(len(r.egos)), population+float64(r.Population())
+	}
+	returns := responses[0].PooledReturns()
+	reciprocity := max((returns.Returned+1)/(returns.Returned+returns.OneWay+1), leastReciprocity)
+	return usualOdds * math.Pow(reciprocity, 4) / (1 + math.Pow(drawnBelow*population/egos, 2))
+}
+
 // shrinkSlope returns the posterior mean and spread of a slope that is either 0 or normal. The less that a survey
-// could show of it, the more it is taken to be 0, as a national survey with no ties among respondents must be.
-// Where a share of nominations run one way, being named is also a poorer sign of how many one would name.
-func shrinkSlope(measured, noise, oneWay float64) (slope, spread float64) {
-	prior, total := fitted.ResponseSpread.Value*fitted.ResponseSpread.Value, noise*noise
-	total += prior
-	priorOdds := 2 * math.Pow(max(1-oneWay, 0.4), 4) / (1 + math.Pow(noise/(2*fitted.ResponseSpread.Value), 4))
+// could show of it, the more it is taken to be 0, as it must be without any ties among respondents.
+func shrinkSlope(measured, noise, priorOdds float64) (slope, spread float64) {
+	prior := math.Pow(fitted.ResponseSpread.Value, 2)
+	total := prior + noise*noise
+	priorOdds /= 1 + math.Pow(noise*noise/(4*prior), 2)
 	logFactor := math.Log(noise*noise/total)/2 + measured*measured*(1/(noise*noise)-1/total)/2
 	selective := 1 / (1 + math.Exp(-logFactor)/priorOdds)
 	mean, variance := measured*prior/total, noise*noise*prior/total

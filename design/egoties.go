@@ -27,7 +27,7 @@ func (r *respondents) countTies(odds []float64) (c counted) {
 		return r.countByDegree(odds)
 	}
 	credits, q := creditsOf(r.Sample), r.oneWay(odds)
-	c.ties, _, c.influence = credits.symmetric(odds)
+	c.ties, c.influence = credits.symmetric(odds)
 	if q.value == 0 && q.variance == 0 {
 		return c
 	}

@@ -17,6 +17,10 @@ func checkCaps(groups []*sample.Sample) (findings []Finding) {
 	if !first.Traits().Egocentric || first.Protocol().MaxNominations > 0 || first.LostDirection() && !first.Anonymous() {
 		return nil
 	}
+	const convincing = 20 // a cap would leave some of so many nominations unreturned
+	if !first.Anonymous() && !first.OneWay() && first.Arcs == nil && nominationsAmong(groups) >= convincing {
+		return nil
+	}
 	var byQuestion [][]float64
 	for _, s := range groups {
 		for i := range s.Sampled() {
@@ -34,7 +38,7 @@ func checkCaps(groups []*sample.Sample) (findings []Finding) {
 	}
 	for question, counts := range byQuestion {
 		limit := len(counts) - 1
-		if !pilesUp(counts) {
+		if !pilesUp(counts) || limit >= first.Population()-1 && len(groups) == 1 {
 			continue
 		}
 		piled := fmt.Sprintf("%.0f%% of the lists", 100*counts[limit]/floats.Sum(counts))
@@ -46,6 +50,15 @@ func checkCaps(groups []*sample.Sample) (findings []Finding) {
 			"a cap; the estimates describe a census with that cap", piled, question+1, limit)...)
 	}
 	return findings
+}
+
+func nominationsAmong(groups []*sample.Sample) (count int) {
+	for _, s := range groups {
+		for _, ego := range s.Sampled() {
+			count += tiesToEgos(s, ego)
+		}
+	}
+	return count
 }
 
 // pilesUp reports whether the greatest length is commoner than a tail that falls away would make it.

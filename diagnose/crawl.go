@@ -14,7 +14,7 @@ import (
 // checkCrawl finds an ego sample whose egos were found through each other, as in a crawl or a referral sample.
 // Respondents must be named more often than others, and in a way that answering by degree cannot explain.
 func checkCrawl(groups []*sample.Sample) []Finding {
-	const leastEvidence = 2.5
+	const leastEvidence, leastRatio = 2.5, 2.5
 	first := groups[0]
 	if !isSurvey(groups) || first.Anonymous() || first.Clustered() || first.Protocol().Symmetrised {
 		return nil
@@ -25,7 +25,8 @@ func checkCrawl(groups []*sample.Sample) []Finding {
 		all.addOrder(s)
 		all.addUnnamed(s)
 	}
-	ofOrder, namedMore := atMost(all.fresh-all.lists, all.freshByChance-all.lists), response.Evidence > leastEvidence
+	ofOrder := atMost(all.fresh-all.lists, all.freshByChance-all.lists)
+	namedMore := response.Evidence > leastEvidence || namedRatio(groups) > leastRatio
 	// A roster in the order of its classes is not random either, but leaves a fresh start in each.
 	unbroken := all.fresh == all.lists && first.Rate() <= 0.5
 	// With nominations that run one way, a list's length is a poor guide to the degree, and the slope means less.

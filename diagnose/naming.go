@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/unsample/unsample/design"
-	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -43,7 +44,8 @@ func checkNaming(groups []*sample.Sample) []Finding {
 	}
 	protocol, response, ratio := first.Protocol(), design.ResponseOf(first), namedRatio(groups)
 	gap := fmt.Sprintf("respondents were named %.2f times as often as others", ratio)
-	beyondChance := math.Abs(response.Evidence) > interval.Critical(1-2*significance, math.Inf(1))
+	chance := distuv.UnitNormal.Survival(math.Abs(response.Evidence))
+	mayBeMerged := response.Evidence > 0 && first.LostDirection() && protocol.Response == sample.DefaultResponse
 	switch {
 	case math.IsNaN(ratio):
 		return nil
@@ -52,9 +54,12 @@ func checkNaming(groups []*sample.Sample) []Finding {
 			"which merged ties cannot correct, so the estimates may be too high", gap)
 	case protocol.Symmetrised:
 		return nil
-	case !beyondChance:
+	case mayBeMerged && chance < 10*significance && chance >= 2*significance:
+		return findingf(Caution, "%s, and the ties have no direction to show why; if nominations were merged, "+
+			"the estimates are too low, and `symmetrised` corrects them", gap)
+	case chance >= 2*significance:
 		return findingf(Passed, "%s, which is within chance", gap)
-	case response.Evidence > 0 && first.LostDirection() && protocol.Response == sample.DefaultResponse:
+	case mayBeMerged:
 		return findingf(Stop, "%s, and the ties have no direction to show why; give `symmetrised` if nominations were "+
 			"merged, so that two respondents had two chances to be listed, `response=degree` if each respondent's ties "+
 			"are complete and the well connected answered more, `clusters` if whole classes or households were drawn, "+

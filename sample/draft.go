@@ -30,7 +30,7 @@ func (b *Builder) newDraft(rows Rows, workers int) *draft {
 	}
 	d.graph = graph.Build(workers, nodes, rows.Ties...)
 	if !traits.Steps && b.Direction != NoDirection {
-		d.tallyRows(workers)
+		d.tallyRows(d.couldName(traits), workers)
 	}
 	return d
 }
@@ -51,14 +51,28 @@ func (d *draft) takeKnown() *graph.Graph {
 	return graph.New(d.IDs.Len(), known)
 }
 
+// couldName marks those whose lists the rows hold. Unless the design says, they are the nodes that start a row.
+func (d *draft) couldName(traits Traits) []bool {
+	if traits.Egocentric || traits.Census {
+		return d.answered
+	}
+	starts := make([]bool, len(d.answered))
+	for _, batch := range d.Ties {
+		for _, tie := range batch {
+			starts[tie.U] = true
+		}
+	}
+	return starts
+}
+
 // tallyRows counts the rows by their ends, and those that are repeated or returned. Cost: O(ties log degree).
-func (d *draft) tallyRows(workers int) {
+func (d *draft) tallyRows(asked []bool, workers int) {
 	t, rows := &d.tally, 0
 	for _, batch := range d.Ties {
 		for _, tie := range batch {
 			if tie.U != tie.V {
 				rows++
-				t.count(d.answered[tie.U], d.answered[tie.V], tie.U < tie.V)
+				t.count(asked[tie.U], asked[tie.V], tie.U < tie.V)
 			}
 		}
 	}
@@ -71,8 +85,8 @@ func (d *draft) tallyRows(workers int) {
 	different := d.differentRows(workers, func(graph.Pair) bool { return true })
 	among, tiesAmong := different, d.graph.Ties()
 	if t.toOthers+t.fromOthers > 0 {
-		among = d.differentRows(workers, func(p graph.Pair) bool { return d.answered[p.U] && d.answered[p.V] })
-		tiesAmong = d.tiesAmongRespondents()
+		among = d.differentRows(workers, func(p graph.Pair) bool { return asked[p.U] && asked[p.V] })
+		tiesAmong = d.tiesAmong(asked)
 	}
 	t.repeats, t.Returned = rows-different, float64(2*(among-tiesAmong))
 	t.OneWay = float64(among) - t.Returned
@@ -95,15 +109,13 @@ func (d *draft) differentRows(workers int, keep func(graph.Pair) bool) (count in
 	return count
 }
 
-func (d *draft) tiesAmongRespondents() (ties int) {
-	for u, answered := range d.answered {
-		for i := 0; answered && i < d.graph.Degree(graph.Node(u)); i++ {
-			if d.answered[d.graph.Neighbors(graph.Node(u))[i]] {
-				ties++
-			}
+func (d *draft) tiesAmong(nodes []bool) (ties int) {
+	for tie := range d.graph.All() {
+		if nodes[tie.U] && nodes[tie.V] {
+			ties++
 		}
 	}
-	return ties / 2
+	return ties
 }
 
 // orientation says which arcs a row stands for.

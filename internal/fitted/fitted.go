@@ -42,6 +42,8 @@ var (
 		"error of the log stretch of lists at a cap, as a share of it, since the well connected know each other")
 	UnreportedShape = constant("unreported shape", 0.06,
 		"error of the degree CDF, as a share of how far unreported ties move it")
+	UnreportedPower = constant("unreported power", 1.1,
+		"power by which λ₁ grows with the degrees over the lists")
 	UnreportedEigenvalue = constant("unreported eigenvalue", 0.2,
 		"error of log λ₁, as a share of how far unreported ties move it")
 )
