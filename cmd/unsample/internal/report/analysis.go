@@ -80,6 +80,8 @@ type group struct {
 	rank       []int
 	degrees    *degree.Result
 	statistics []namedEstimate
+	// means are those of attributes.
+	means []namedEstimate
 	// These may be nil.
 	nodes       *estimate.Nodes
 	model       *link.Model
@@ -106,7 +108,7 @@ func Analyse(ctx context.Context, survey *netio.Survey, options Options, env run
 	if err := r.predict(ctx, analysis, env); err != nil {
 		return nil, err
 	}
-	for _, ask := range []func(context.Context, *unsample.Analysis) error{r.estimate, r.measureNodes} {
+	for _, ask := range []func(context.Context, *unsample.Analysis) error{r.estimate, r.estimateMeans, r.measureNodes} {
 		if err := ask(ctx, analysis); err != nil {
 			return nil, err
 		}

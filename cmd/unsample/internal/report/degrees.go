@@ -64,7 +64,7 @@ func (r *results) sidePanels(g *group, kind string, text sentences) []Panel {
 		}
 		distributions = append(distributions, namedDistribution{name, side.Distribution, false})
 		table.Rows = append(table.Rows, Row{Name: name, Cells: []string{
-			bracketed(side.Mean), bracketed(side.SecondMoment), format(percent).bracketed(side.Share(0), ""),
+			asNumber.bracketed(side.Mean), asNumber.bracketed(side.SecondMoment), asPercent.bracketed(side.Share(0)),
 		}})
 	}
 	if distributions == nil {

@@ -37,8 +37,8 @@ func LinkStudy(results []eval.LinkResult, sampled sample.Design, data string, p 
 	for i, r := range results {
 		row := &panel.Table.Rows[i]
 		if e := r.StandardError; e != nil {
-			row.Cells[0] += " ± " + toDigits(e.AUC, 2)
-			row.Cells[1] += " ± " + toDigits(e.AveragePrecision, 2)
+			row.Cells[0] += " ± " + roughly(e.AUC)
+			row.Cells[1] += " ± " + roughly(e.AveragePrecision)
 		}
 		row.Cells = append(row.Cells, percent(r.PrecisionAtK))
 	}
@@ -91,7 +91,7 @@ func byDesign(measures []eval.Measure) (designs [][]eval.Measure) {
 	return designs
 }
 
-func medians(measures []eval.Measure, f format) *Table {
+func medians(measures []eval.Measure, f func(float64) string) *Table {
 	columns, rows := eval.Medians(measures, f)
 	t := &Table{}
 	for _, column := range columns {

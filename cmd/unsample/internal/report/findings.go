@@ -34,7 +34,7 @@ func allExact(groups []*group) bool {
 }
 
 // across describes an estimate: with its interval in one group, or by its range over several. It is "" if there is none.
-func across(groups []*group, of func(*group) interval.Estimate, f format, unit string) string {
+func across(groups []*group, of func(*group) interval.Estimate, f format) string {
 	var values []float64
 	for _, g := range groups {
 		if e := of(g); e.Defined() {
@@ -45,10 +45,13 @@ func across(groups []*group, of func(*group) interval.Estimate, f format, unit s
 	case len(values) == 0:
 		return ""
 	case len(groups) == 1:
-		return f.about(of(groups[0]), unit)
+		return f.about(of(groups[0]))
 	}
-	return fmt.Sprintf("about %s%s in a typical group, and from %s to %s across groups",
-		f(values[len(values)/2]), unit, f(values[0]), f(values[len(values)-1]))
+	least, typical, most := f.of(values[0]), f.of(values[len(values)/2]), f.of(values[len(values)-1])
+	if least == most {
+		return "about " + typical + " in each group"
+	}
+	return fmt.Sprintf("about %s in a typical group, and from %s to %s across groups", typical, least, most)
 }
 
 func termOf(term *statistic.Term) func(*group) interval.Estimate {
@@ -58,21 +61,21 @@ func termOf(term *statistic.Term) func(*group) interval.Estimate {
 // findings gives the main results in plain sentences.
 func (r *results) findings(groups []*group) sentences {
 	lines := sentences{r.whatWasSeen(groups)}
-	say := func(text string, of func(*group) interval.Estimate, f format, unit string) {
-		figure := across(groups, of, f, unit)
+	say := func(text string, of func(*group) interval.Estimate, f format) {
+		figure := across(groups, of, f)
 		lines.addIf(figure != "", text, figure)
 	}
 	if nodes := groups[0].statistic(statistic.Nodes); nodes.Low != nodes.High {
-		say("The population is estimated at %s.", termOf(statistic.Nodes), whole, " people")
+		say("The number of people is estimated at %s.", termOf(statistic.Nodes), asCount)
 	}
 	if !r.first().Traits().Census {
-		say("Seen and unseen, the number of ties is %s.", termOf(statistic.Ties), whole, "")
+		say("Seen and unseen, the number of ties is %s.", termOf(statistic.Ties), asCount)
 	}
-	say("The average number of ties per person is %s.", func(g *group) interval.Estimate { return g.degrees.Mean }, plain, "")
-	say("The share of ties that are returned is %s.", termOf(statistic.Reciprocity), percent, "")
-	say("The chance that two contacts of one person are tied is %s.", termOf(statistic.Clustering), percent, "")
+	say("The average number of ties per person is %s.", func(g *group) interval.Estimate { return g.degrees.Mean }, asNumber)
+	say("The share of ties that are returned is %s.", termOf(statistic.Reciprocity), asPercent)
+	say("The chance that two contacts of one person are tied is %s.", termOf(statistic.Clustering), asPercent)
 	say("An infection can persist if its rate of passing along one tie, over the rate of recovery, exceeds %s.",
-		func(g *group) interval.Estimate { return g.degrees.EpidemicThreshold }, plain, "")
+		func(g *group) interval.Estimate { return g.degrees.EpidemicThreshold }, asNumber)
 	if r.fit != nil && len(groups) == 1 {
 		lines = append(lines, r.forecast(groups[0]))
 	}
@@ -121,5 +124,5 @@ func (r *results) forecast(g *group) string {
 	case 1:
 		return fmt.Sprintf("The likeliest unseen tie has a chance of %s of being real%s.", percent(links[0].Score), random)
 	}
-	return fmt.Sprintf("Of the %d likeliest unseen ties, expect about %s to be real%s.", len(links), whole(expected), random)
+	return fmt.Sprintf("Of the %d likeliest unseen ties, expect about %s to be real%s.", len(links), asCount.of(expected), random)
 }

@@ -14,8 +14,83 @@ import (
 	"github.com/unsample/unsample/interval"
 )
 
-// A format writes a number. None writes an exponent.
-type format func(float64) string
+// A format writes numbers, never with an exponent.
+type format struct {
+	// digits are the significant ones. A number with more before its point keeps them all, and 0 means whole numbers.
+	digits  int
+	percent bool
+}
+
+var asNumber, asCount, asPercent = format{digits: 3}, format{}, format{digits: 2, percent: true}
+
+func (f format) of(x float64) string {
+	switch {
+	case math.IsNaN(x):
+		return ""
+	case math.IsInf(x, 1):
+		return "infinity"
+	case !f.percent:
+		return humanize.Commaf(significant(x, f.digits))
+	}
+	for x < 1 && f.digits < mostDigits && significant(100*x, f.digits) == 100 { // only all is 100%
+		f.digits++
+	}
+	return humanize.Commaf(significant(100*x, f.digits)) + "%"
+}
+
+const mostDigits = 6
+
+func significant(x float64, digits int) float64 {
+	if digits == 0 || math.Abs(x) >= math.Pow10(digits-1) {
+		return math.Round(x) + 0 // which makes −0 plain 0
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // it was just written as a number
+	return rounded
+}
+
+// resolving returns the format with enough digits to tell the ends of an interval apart.
+func (f format) resolving(e interval.Estimate) format {
+	for e.High > e.Low && f.digits > 0 && f.digits < mostDigits && f.of(e.Low) == f.of(e.High) {
+		f.digits++
+	}
+	return f
+}
+
+// span writes an estimate's interval.
+func (f format) span(e interval.Estimate) string {
+	switch f = f.resolving(e); {
+	case !e.Defined():
+		return ""
+	case e.Low == e.High:
+		return "exact"
+	case math.IsNaN(e.Low):
+		return "none"
+	}
+	return f.of(e.Low) + " to " + f.of(e.High)
+}
+
+// bracketed writes an estimate, and its interval if it has one.
+func (f format) bracketed(e interval.Estimate) string {
+	if !(e.High > e.Low) {
+		return f.of(e.Value)
+	}
+	return f.resolving(e).of(e.Value) + " (" + f.span(e) + ")"
+}
+
+// about writes an estimate for a sentence.
+func (f format) about(e interval.Estimate) string {
+	if e.Low == e.High {
+		return f.of(e.Value)
+	}
+	return "about " + f.bracketed(e)
+}
+
+func plain(x float64) string       { return asNumber.of(x) }
+func roughly(x float64) string     { return format{digits: 2}.of(x) }
+func percent(share float64) string { return asPercent.of(share) }
+
+// exactPercent writes a share that the user gave, such as a level, in full.
+func exactPercent(share float64) string { return format{interval.Digits, true}.of(share) }
 
 func comma(n int) string { return humanize.Comma(int64(n)) }
 
@@ -24,76 +99,6 @@ func count(n int, singular, plural string) string {
 }
 
 func countPeople(n int) string { return count(n, "person", "people") }
-
-// significant rounds to so many digits, but never to tens.
-func significant(x float64, digits int) float64 {
-	if math.Abs(x) >= math.Pow10(digits-1) {
-		return math.Round(x)
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // it was just written as a number
-	return rounded
-}
-
-func toDigits(x float64, digits int) string {
-	if math.IsNaN(x) {
-		return ""
-	} else if math.IsInf(x, 0) {
-		return strings.Replace(fmt.Sprint(x), "+Inf", "infinity", 1)
-	}
-	return humanize.Commaf(significant(x, digits))
-}
-
-// plain writes a number to three digits, or in full with commas.
-func plain(x float64) string { return toDigits(x, 3) }
-
-// whole writes a count.
-func whole(x float64) string { return toDigits(math.Round(x), 1) }
-
-// percent writes a share to two digits, or to as many as keep it from reading 100%.
-func percent(share float64) string {
-	if math.IsNaN(share) {
-		return ""
-	}
-	digits := 2
-	for share < 1 && digits < 6 && significant(100*share, digits) == 100 {
-		digits++
-	}
-	return toDigits(100*share, digits) + "%"
-}
-
-// exactPercent writes a share that the user gave, such as a level, in full.
-func exactPercent(share float64) string { return toDigits(100*share, interval.Digits) + "%" }
-
-// span writes an estimate's interval.
-func (f format) span(e interval.Estimate) string {
-	switch {
-	case !e.Defined():
-		return ""
-	case e.Low == e.High:
-		return "exact"
-	case math.IsNaN(e.Low):
-		return "none"
-	}
-	return f(e.Low) + " to " + f(e.High)
-}
-
-// bracketed writes an estimate, the unit that goes with it, and its interval if it has one.
-func (f format) bracketed(e interval.Estimate, unit string) string {
-	if !(e.High > e.Low) {
-		return f(e.Value) + unit
-	}
-	return f(e.Value) + unit + " (" + f.span(e) + ")"
-}
-
-func bracketed(e interval.Estimate) string { return format(plain).bracketed(e, "") }
-
-// about writes an estimate for a sentence.
-func (f format) about(e interval.Estimate, unit string) string {
-	if e.Low == e.High {
-		return f.bracketed(e, unit)
-	}
-	return "about " + f.bracketed(e, unit)
-}
 
 func capitalized(text string) string {
 	first, size := utf8.DecodeRuneInString(text)

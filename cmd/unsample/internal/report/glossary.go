@@ -10,31 +10,42 @@ import (
 // entry says in plain words what a term of the library is.
 type entry struct {
 	title, meaning string
-	// format is nil for plain.
-	format format
+	format         format
 }
 
 var glossary = map[string]entry{
-	"nodes":               {"People", "All people, seen and unseen", whole},
-	"ties":                {"Ties", "All ties, seen and unseen", whole},
-	"density":             {"Density", "The share of all possible ties that exist", nil},
-	"triangles":           {"Triangles", "Sets of three people who are all tied", whole},
-	"clustering":          {"Clustering", "The chance that two contacts of one person are tied", nil},
-	"eigencentralization": {"Eigencentralization", "Near 0 if all are equally central, and near 1 if a few are the centre", nil},
-	"assortativity":       {"Assortativity", "Above 0 if people with many ties are tied to each other, and below 0 if to those with few", nil},
-	"mean_degree":         {"Mean degree", "Ties per person", nil},
-	"second_moment":       {"Mean squared degree", "Large where a few people have very many ties", nil},
-	"largest_eigenvalue":  {"Largest eigenvalue", "How fast the number of paths grows with their length", nil},
-	"epidemic_threshold":  {"Epidemic threshold", "An infection persists if its rate of passing along a tie, over the rate of recovery, is above this", nil},
-	"local_clustering":    {"Local clustering", "The share of a person's pairs of contacts that are tied, averaged over people", nil},
-	"path_length":         {"Path length", "The mean number of steps between two people who are connected", nil},
-	"giant_component":     {"Giant component", "The share of people in the largest connected part", nil},
-	"isolates":            {"Isolates", "The share of people who have no tie", nil},
-	"modularity":          {"Modularity", "Near 1 if ties stay within communities, and near 0 if there are none", nil},
-	"support":             {"Support", "The share of ties whose two ends have a contact in common", nil},
-	"reciprocity":         {"Reciprocity", "The share of ties that are returned", nil},
-	"transitivity":        {"Transitivity", "The chance that a person names someone whom their own contact names", nil},
-	"four_cycle_closure":  {"Four-cycle closure", "The chance that the ends of a path of three ties are tied", nil},
+	"nodes":      {"People", "All people, seen and unseen", asCount},
+	"ties":       {"Ties", "All ties, seen and unseen", asCount},
+	"density":    {"Density", "The share of all possible ties that exist", asNumber},
+	"triangles":  {"Triangles", "Sets of three people who are all tied", asCount},
+	"clustering": {"Clustering", "The chance that two contacts of one person are tied", asNumber},
+	"eigencentralization": {
+		"Eigencentralization", "Near 0 if all are equally central, and near 1 if a few are the centre", asNumber,
+	},
+	"assortativity": {
+		"Assortativity", "Above 0 if people with many ties are tied to each other, and below 0 if to those with few", asNumber,
+	},
+	"mean_degree":        {"Mean degree", "Ties per person", asNumber},
+	"second_moment":      {"Mean squared degree", "Large where a few people have very many ties", asNumber},
+	"largest_eigenvalue": {"Largest eigenvalue", "How fast the number of paths grows with their length", asNumber},
+	"epidemic_threshold": {
+		"Epidemic threshold", "An infection persists if its rate of passing along a tie, over the rate of recovery, is above this", asNumber,
+	},
+	"local_clustering": {
+		"Local clustering", "The share of a person's pairs of contacts that are tied, averaged over people", asNumber,
+	},
+	"path_length":     {"Path length", "The mean number of steps between two people who are connected", asNumber},
+	"giant_component": {"Giant component", "The share of people in the largest connected part", asNumber},
+	"isolates":        {"Isolates", "The share of people who have no tie", asNumber},
+	"modularity": {
+		"Modularity", "Near 1 if ties stay within communities, and near 0 if there are none", asNumber,
+	},
+	"support":     {"Support", "The share of ties whose two ends have a contact in common", asNumber},
+	"reciprocity": {"Reciprocity", "The share of ties that are returned", asNumber},
+	"transitivity": {
+		"Transitivity", "The chance that a person names someone whom their own contact names", asNumber,
+	},
+	"four_cycle_closure": {"Four-cycle closure", "The chance that the ends of a path of three ties are tied", asNumber},
 }
 
 // titles are those of the measures of a node, which need no more words.
@@ -57,14 +68,14 @@ var optionTitles = map[string]string{
 
 // lookUp returns the entry of a term, a method or a design. One that has none goes by its own words.
 func lookUp(term string) entry {
-	e := glossary[term]
+	e, found := glossary[term]
+	if !found {
+		e.format = asNumber
+	}
 	if title, found := optionTitles[term]; found {
 		e.title = title + " (" + term + ")"
 	}
 	e.title = cmp.Or(e.title, titles[term], capitalized(strings.ReplaceAll(term, "_", " ")))
-	if e.format == nil {
-		e.format = plain
-	}
 	return e
 }
 
@@ -77,15 +88,15 @@ type namedEstimate struct {
 func (r *results) estimateTable(estimates ...namedEstimate) *Table {
 	t := &Table{Columns: []string{"Measure", "Estimate", "Interval", "Meaning"}, Explained: true}
 	for _, e := range estimates {
-		about := lookUp(e.term)
-		value := about.format(e.Value)
-		if !e.Defined() {
-			value = "undefined"
-		}
-		if e.Note != "" {
-			about.meaning += " (" + r.Spell(e.Note) + ")"
-		}
-		t.Rows = append(t.Rows, Row{Name: about.title, Cells: []string{value, about.format.span(e.Estimate), about.meaning}})
+		t.Rows = append(t.Rows, r.estimateRow(lookUp(e.term), e.Estimate))
 	}
 	return t
+}
+
+func (r *results) estimateRow(about entry, e interval.Estimate) Row {
+	if about.meaning != "" && e.Note != "" {
+		e.Note = " (" + e.Note + ")"
+	}
+	value := cmp.Or(about.format.resolving(e).of(e.Value), "undefined")
+	return Row{Name: about.title, Cells: []string{value, about.format.span(e), about.meaning + r.Spell(e.Note)}}
 }

@@ -34,6 +34,8 @@ func (r *results) page() *Page {
 func (r *results) view(g *group) View {
 	people, trust := r.people(g), r.trust(g)
 	return View{Group: g.name, People: people, Summary: r.summary(trust, g), Sections: sections(
+		Section{"population", "The size of the population", r.populationPanels(g)},
+		Section{"tracing", "How the sample was found", r.tracingPanels(g)},
 		Section{"network", "The network", networkPanels(g, people)},
 		Section{"ties", "Likely ties", tiePanels(g, people)},
 		Section{"central", "The most central people", centralPanels(g, people)},
@@ -75,7 +77,7 @@ func (r *results) groupTable() *Table {
 		for _, e := range []interval.Estimate{
 			g.degrees.Mean, g.statistic(statistic.Density), g.statistic(statistic.Clustering), g.degrees.EpidemicThreshold,
 		} {
-			cells = append(cells, bracketed(e))
+			cells = append(cells, asNumber.bracketed(e))
 		}
 		t.Rows = append(t.Rows, Row{g.name, address(g.name, ""), cells})
 	}
@@ -146,7 +148,7 @@ func centralPanels(g *group, people *People) []Panel {
 		t.Columns = slices.Insert(t.Columns, 1, fmt.Sprint("Chance of top ", leaders))
 	}
 	for _, v := range firstOf(nodes, leaders+5) {
-		cells := []string{bracketed(g.nodes.Of(v, centrality)), bracketed(g.nodes.Of(v, degree))}
+		cells := []string{asNumber.bracketed(g.nodes.Of(v, centrality)), asNumber.bracketed(g.nodes.Of(v, degree))}
 		if !exact {
 			cells = slices.Insert(cells, 0, chance(g.nodes.Leading(v, centrality)))
 		}
@@ -163,8 +165,11 @@ func chance(share float64) string {
 	case share < 0.05:
 		return "under 5%"
 	}
-	return whole(100*share) + "%"
+	return asCount.of(100*share) + "%"
 }
+
+// shownElsewhere are the statistics that go with the degrees, the population or direction.
+var shownElsewhere = statistic.Names(statistic.MeanDegree, statistic.LargestEigenvalue, statistic.Nodes, statistic.Reciprocity)
 
 func (r *results) statisticPanels(g *group) []Panel {
 	var text sentences
@@ -174,8 +179,7 @@ func (r *results) statisticPanels(g *group) []Panel {
 	var unknown []string
 	for _, e := range g.statistics {
 		switch {
-		case e.term == statistic.MeanDegree.Name() || e.term == statistic.LargestEigenvalue.Name(): // they go with the degrees
-		case e.term == statistic.Nodes.Name() && e.Low == e.High:
+		case slices.Contains(shownElsewhere, e.term):
 		case e.Defined() || slices.Contains(statistic.Names(statistic.Default(r.terms())...), e.term):
 			shown = append(shown, e)
 		default:

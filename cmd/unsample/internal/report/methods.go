@@ -53,7 +53,7 @@ func (r *results) methods() string {
 		lines.addIf(len(r.groups) > 1, "One model was trained on all groups, and no tie crossed groups.")
 		if x := r.fit.Expected; x != nil {
 			lines.add("On hidden respondents it reached an ROC AUC of %.2f and an average precision of %s, against a base rate of %s.",
-				x.AUC, toDigits(x.AveragePrecision, 2), toDigits(x.BaseRate, 2))
+				x.AUC, roughly(x.AveragePrecision), roughly(x.BaseRate))
 		}
 		lines.add("Whole-network statistics were taken over completed networks, and corrected by repeating the survey on them.")
 	} else {

@@ -149,6 +149,11 @@ func (g *group) roles() []Role {
 		}
 	case traits.Egocentric:
 		return []Role{{"not asked", unseen, false}, {"respondent", "This person answered, and listed their ties.", true}}
+	case traits.Referrals:
+		return []Role{
+			{"not recruited", "This person was not recruited, so none of their ties was seen.", false},
+			{"respondent", "The only ties seen of a respondent are those to their recruiter and their recruits.", true},
+		}
 	case traits.ListsNodes:
 		return []Role{
 			{"not sampled", "This person was not sampled, and may have ties that were not seen.", false},

@@ -20,7 +20,7 @@ func (r *results) respondentPanels() []Panel {
 	if who.Corrected {
 		text.add("The estimates let the chance of answering depend on a person's ties and attributes. "+
 			"Taking the respondents as they came would give %s ties in all, and with the correction there are %s.",
-			whole(who.UncorrectedTies), whole(who.Ties))
+			asCount.of(who.UncorrectedTies), asCount.of(who.Ties))
 	} else {
 		text.add("The estimates make no correction for who answered.")
 	}
