@@ -187,7 +187,7 @@ func (r *results) list(ctx context.Context, analysis *unsample.Analysis, q link.
 	}
 	return prediction.Run(ctx, env, func(g int, links []link.Link) error {
 		if r.Anonymize {
-			links = aboveCutOff(links, q)
+			links = aboveCutOff(prediction.Models[g].Sample, links, q)
 		}
 		keep(g, links)
 		return nil

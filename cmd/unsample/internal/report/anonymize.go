@@ -12,6 +12,7 @@ import (
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/link"
+	"github.com/unsample/unsample/sample"
 )
 
 // anonymize puts the groups and their people in a secret order, and numbers the groups by it.
@@ -72,7 +73,7 @@ func withOneMore(q link.Query) link.Query {
 
 // aboveCutOff takes the answer to withOneMore(q), and returns the links that score above the first one that q leaves
 // out. Among equal scores a list favours the lowest ids, so who made it in would betray their order.
-func aboveCutOff(links []link.Link, q link.Query) []link.Link {
+func aboveCutOff(s *sample.Sample, links []link.Link, q link.Query) []link.Link {
 	if q.PerNode == 0 {
 		if len(links) <= q.Top {
 			return links
@@ -80,13 +81,22 @@ func aboveCutOff(links []link.Link, q link.Query) []link.Link {
 		cutOff := links[q.Top].Score
 		return slices.DeleteFunc(links, func(l link.Link) bool { return l.Score <= cutOff })
 	}
+	// A link is in the lists of its ends that were not sampled, or of its sender alone.
+	owners := func(l link.Link) []graph.Node {
+		if s.Dyads().Directed {
+			return []graph.Node{l.U}
+		}
+		return slices.DeleteFunc([]graph.Node{l.U, l.V}, s.IsSampled)
+	}
 	seen, cutOff := map[graph.Node]int{}, map[graph.Node]float64{}
 	for _, l := range links {
-		for _, end := range []graph.Node{l.U, l.V} {
-			if seen[end]++; seen[end] == q.PerNode+1 {
-				cutOff[end] = l.Score
+		for _, owner := range owners(l) {
+			if seen[owner]++; seen[owner] == q.PerNode+1 {
+				cutOff[owner] = l.Score
 			}
 		}
 	}
-	return slices.DeleteFunc(links, func(l link.Link) bool { return l.Score <= min(cutOff[l.U], cutOff[l.V]) })
+	return slices.DeleteFunc(links, func(l link.Link) bool {
+		return !slices.ContainsFunc(owners(l), func(owner graph.Node) bool { return l.Score > cutOff[owner] })
+	})
 }

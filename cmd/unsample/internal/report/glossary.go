@@ -57,7 +57,8 @@ var optionTitles = map[string]string{
 	"aa": "Adamic-Adar", "jaccard": "Jaccard index", "dp": "Degree product", "cur": "CUR decomposition",
 	"ns": "Neighbourhood smoothing", "mc": "Matrix completion", "usvt": "Singular value thresholding",
 	"sbm": "Block model", "ergm": "Exponential random graph", "rdpg": "Latent positions", "topo": "Topological forest",
-	"setopo": "Forest with subspace score", "oracle": "True probabilities",
+	"setopo": "Forest with subspace score", "oracle": "True probabilities", "l3": "Paths of length three",
+	"returned": "Returned nominations",
 
 	"wls": "Least squares", "naive": "Naive inverse", "sample": "Uncorrected",
 

@@ -84,13 +84,15 @@ class People {
   }
 
   /**
-   * Returns a person's own likeliest ties, the best first.
+   * Returns a person's own likeliest ties, the best first: so many each way if ties are directed.
    * @param {number} person
    */
   likelyTiesOf(person) {
-    const { likely: { sources, targets }, perPerson } = this.data;
-    const own = d3.range(sources.length).filter((i) => sources[i] === person || targets[i] === person);
-    return d3.sort(own.map((i) => this.likelyTie(i)), (tie) => -tie.probability).slice(0, perPerson);
+    const { likely: { sources, targets, probabilities }, perPerson, directed } = this.data;
+    const [from, to] = [sources, targets].map((ends) => d3.range(ends.length).filter((i) => ends[i] === person));
+    /** @param {number[]} some */
+    const best = (some) => d3.sort(some, (i) => -probabilities[i], (i) => i).slice(0, perPerson);
+    return (directed ? [...best(from), ...best(to)] : best([...from, ...to])).map((i) => this.likelyTie(i));
   }
 
   /** @param {LikelyTie} tie */
