@@ -94,8 +94,9 @@ func networkPanels(g *group, people *People) []Panel {
 	if len(g.top) > 0 {
 		around = "the likeliest unseen ties"
 	}
-	text.addIf(drawn < drawable, "This shows %s of %s: those around %s. %s", comma(drawn), countPeople(g.Population()),
-		around, cmp.Or(people.Limit, "The search finds the others too."))
+	text.addIf(drawn < drawable, "This shows %s of %s, those around %s, and only the ties among them. %s",
+		comma(drawn), countPeople(g.Population()), around,
+		cmp.Or(people.Limit, "Search for anyone, or open them, to see all their ties."))
 	text.addIf(drawable < g.IDs.Len(), "People of whom nothing was seen are left out.")
 	n := &Network{Coloured: people.Colour != ""}
 	for i := range people.Listed {

@@ -92,7 +92,7 @@ func (g *group) toDraw(limit int) (nodes []graph.Node) {
 		}
 	}
 	for _, l := range g.likeliestFirst(g.top) {
-		if len(nodes) < 3*limit/4 {
+		if len(nodes) < limit/2 {
 			take(l.U, l.V)
 			take(firstOf(g.ordered(graph.Common(nil, g.Graph.Neighbors(l.U), g.Graph.Neighbors(l.V))), sharedEach)...)
 		}
