@@ -64,18 +64,19 @@ func (r *results) accuracyPanels() []Panel {
 		text += " One model serves all groups, so this is of all together."
 	}
 	panel := curvePanel(text, curves)
-	panel.Charts = append(panel.Charts, r.reliabilityChart(), importanceChart(r.fit))
+	panel.Charts = append(panel.Charts, reliabilityChart(r.fit.Expected), importanceChart(r.fit))
 	return []Panel{panel}
 }
 
-func (r *results) reliabilityChart() Chart {
+func reliabilityChart(expected *auto.Expected) Chart {
 	series := Series{Name: "Default", Dots: true}
-	for _, point := range r.fit.Expected.Reliability {
-		series.Points = append(series.Points, Point{number(point.Predicted), number(point.Observed)})
+	for _, point := range expected.Reliability {
+		series.Points = append(series.Points, Point{number(point.Predicted), number(point.Observed), number(point.Low), number(point.High)})
 	}
 	return Chart{
-		Name: "reliability", Title: "Reliability", Caption: "On the diagonal, a probability means what it says.", Diagonal: true,
-		X: Axis{Label: "Probability given", Percent: true}, Y: Axis{Label: "Share that were ties", Percent: true},
+		Name: "reliability", Title: "Reliability", Diagonal: true,
+		Caption: "On the diagonal, a probability means what it says. Bars are 95% intervals: a long one rests on few pairs.",
+		X:       Axis{Label: "Probability given", Percent: true}, Y: Axis{Label: "Share that were ties", Percent: true},
 		Series: []Series{series},
 	}
 }

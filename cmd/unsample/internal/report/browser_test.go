@@ -42,6 +42,7 @@ func TestInChromium(t *testing.T) {
 func testControls(p tab) {
 	p.checkPage(7)
 	p.expect("all('.network .nodes path').length", "320")
+	p.expect("['rule] line', 'dot] circle'].map((mark) => all('[data-name=reliability] [aria-label=' + mark).length).reduce((a, b) => a / b)", "1")
 	const predicted = "all('.network .predicted').length"
 	p.set(".threshold", "0")
 	p.expect(predicted, "1000")
@@ -258,7 +259,7 @@ func testStudies(_ *testing.T, _ string, open func(line, address string) tab) {
 	p := open("evaluate ties.csv --design whole --rate 0.35 --repeats 1 --method se,ra,cn,aa,jaccard,dp,cur,ns,usvt,sbm", "")
 	p.checkPage(2)
 	p.expect("new Set(all('[data-name=roc] .legend path').map((key) => key.getAttribute('stroke'))).size", "10")
-	p.expect("texts('td:first-child')[1]", "Resource allocation (ra)")
+	p.expect("texts('td:first-child')[1] + one('.basis').textContent.includes('sampled 35% of')", "Resource allocation (ra)true")
 	open("evaluate . --repeats 2", "").checkPage(2)
 
 	p = open("evaluate ties.csv --task degrees --repeats 2 --design induced", "")
@@ -270,12 +271,39 @@ func testStudies(_ *testing.T, _ string, open func(line, address string) tab) {
 	p.expect("texts('td:first-child') + /is (260|40) respondents/.test(one('.lead').textContent)", "40,260,300true")
 }
 
-func testDesigns(_ *testing.T, _ string, open func(line, address string) tab) {
-	for line, charts := range map[string]int{
-		"report ties.csv --design whole":                                3,
-		"report ties.csv --design incident --rate 0.5 --population 320": 3,
-		"report counts.csv --population 9000000":                        3,
+func testDesigns(t *testing.T, dir string, open func(line, address string) tab) {
+	t.Chdir(dir)
+	modes, roster := "from,to\n", "id,kind\n"
+	for v := range 60 {
+		modes += fmt.Sprintf("P%03d,club%d\nP%03[1]d,club%[3]d\n", v+40, v%7, v*v%20)
+		roster += fmt.Sprintf("P%03d,person\n", v+40)
+	}
+	for club := range 20 {
+		roster += fmt.Sprintf("club%d,club\n", club)
+	}
+	write(t, dir, "modes.csv", modes)
+	write(t, dir, "kinds.csv", roster)
+	for folder, flags := range map[string]string{
+		"two-mode": "modes.csv --nodes kinds.csv --mode kind --rate 0.5",
+		"crawled":  "ties.csv --design walk-crawl --rate 0.3",
+		"referred": "ties.csv --nodes roster.csv --design rds --rate 0.3",
 	} {
-		open(line, "#node=P072").checkPage(charts)
+		mustRun(t, strings.Fields("sample "+flags+" -o "+folder)...)
+	}
+	for _, c := range []struct {
+		input, sections string
+		charts          int
+	}{
+		{"ties.csv --design whole", "#central", 3},
+		{"ties.csv --design incident --rate 0.5 --population 320", "#network", 3},
+		{"counts.csv --population 9000000", "#degrees", 3},
+		{"survey.csv --nodes roster.csv --ties directed", "#direction, #respondents, .contacts h3 ~ h3", 10},
+		{"two-mode", "#modes", 10},
+		{"crawled/ties.csv --sampled crawled/sampled.csv --design crawl", "#population, #tracing, #ties", 7},
+		{"referred", "#tracing table", 3},
+	} {
+		p := open("report "+c.input, "#node=P072")
+		p.checkPage(c.charts)
+		p.expect(fmt.Sprintf("%q.split(',').filter((selector) => !one(selector))", c.sections), "")
 	}
 }

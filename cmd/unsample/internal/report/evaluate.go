@@ -25,7 +25,8 @@ func LinkStudy(results []eval.LinkResult, sampled sample.Design, data string, p 
 	}
 	how := "hid a tenth of the respondents and scored their pairs"
 	if sampled.Traits().Census {
-		how = "sampled some of the people and scored the pairs left unobserved"
+		how = fmt.Sprintf("sampled %s of the people by the design “%s”, and scored the pairs left unobserved",
+			exactPercent(results[0].Rate), lookUp(results[0].Design).title)
 	}
 	var basis sentences
 	basis.add("On %s, the study ran %s. Each %s.", data, count(len(results[0].Runs), "repeat", ""), how)
@@ -76,8 +77,9 @@ func DegreeStudy(results *eval.DegreeResults, data string, p Provenance) *Page {
 		Text:    []string{"The median error of each statistic of the observed network; that of assortativity is in hundredths."},
 		Table:   medians(results.Bias, func(x float64) string { return fmt.Sprintf("%+.0f%%", 100*x) }),
 	}
-	summary.Basis = []string{fmt.Sprintf("Under each design we drew %s from %s, and compared the estimates with the truth.",
-		count(len(results.KS[0].Runs), "sample", ""), data)}
+	summary.Basis = []string{fmt.Sprintf(
+		"Under each design we drew %s at a rate of %s from %s, and compared the estimates with the truth.",
+		count(len(results.KS[0].Runs), "sample", ""), exactPercent(results.Rate), data)}
 	return studyPage("Degree estimators compared", summary, p.paragraph(summary.Basis, talkReference), distance, bias)
 }
 

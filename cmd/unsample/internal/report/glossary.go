@@ -61,6 +61,7 @@ var optionTitles = map[string]string{
 	"returned": "Returned nominations",
 
 	"wls": "Least squares", "naive": "Naive inverse", "sample": "Uncorrected",
+	"volz-heckathorn": "Inverse degree", "successive-sampling": "Successive sampling",
 
 	"ego": "Respondents at random", "snowball": "One wave of snowball", "induced": "Ties among a sample",
 	"incident": "Ties at random", "walk": "Random walk", "mh-walk": "Metropolis-Hastings walk", "rds": "Referrals",

@@ -145,7 +145,8 @@ func (g *group) roles() []Role {
 	case traits.Egocentric && (g.OneWay() || g.Dyads().Directed || g.Protocol().Symmetrised):
 		return []Role{
 			{"not asked", unseen, false},
-			{"respondent", "This person answered. Some of those who did not might have named them too.", true},
+			{"respondent", "This person answered. Some of those who did not might have named them too; " +
+				"any that are listed here have this person among their own likeliest ties.", true},
 		}
 	case traits.Egocentric:
 		return []Role{{"not asked", unseen, false}, {"respondent", "This person answered, and listed their ties.", true}}

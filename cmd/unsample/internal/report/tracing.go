@@ -22,6 +22,8 @@ func (r *results) tracingPanels(g *group) []Panel {
 		"The estimates correct for that."}
 	if p, ok := design.ProgressOf(g.Sample); ok {
 		text.add("The crawl queried %s, and their lists named %s more.", countPeople(p.Queried), comma(p.Named))
+		text.addIf(p.Repeats > 0, "It came back %s to someone whom it had queried.", count(p.Repeats, "time", ""))
+		text.addIf(p.Outside >= 0.01, "About %s of the population appears to lie outside its range.", percent(p.Outside))
 	}
 	if g.degrees.Distribution != nil {
 		if trees, ok := g.degrees.Details.(design.Recruitment); ok {
