@@ -9,6 +9,8 @@ import (
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/diagnose"
 	"github.com/unsample/unsample/estimate"
+	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/impute"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/auto"
@@ -61,8 +63,9 @@ type results struct {
 	assumptions []string
 	// respondents is nil unless the sample is a survey of some of a population.
 	respondents *diagnose.Respondents
-	// everyone says that the page has room for all people, and for the costlier statistics.
-	everyone bool
+	// everyone says that the page has room for all people. thorough says that whole networks are small enough
+	// to measure them all, to take the costlier statistics and to check the draws.
+	everyone, thorough bool
 	// perPerson is how many likely ties of their own people get.
 	perPerson int
 	// fit is nil unless ties were predicted; whyNoLinks then says why.
@@ -86,6 +89,7 @@ type group struct {
 	nodes       *estimate.Nodes
 	model       *link.Model
 	top, ownTop []link.Link
+	reproduced  []estimate.Reproduction
 }
 
 // statistic returns the estimate of a term, which is undefined if it was not asked for.
@@ -108,7 +112,8 @@ func Analyse(ctx context.Context, survey *netio.Survey, options Options, env run
 	if err := r.predict(ctx, analysis, env); err != nil {
 		return nil, err
 	}
-	for _, ask := range []func(context.Context, *unsample.Analysis) error{r.estimate, r.estimateMeans, r.measureNodes} {
+	type question func(context.Context, *unsample.Analysis) error
+	for _, ask := range []question{r.estimate, r.estimateMeans, r.measureNodes, r.checkDraws} {
 		if err := ask(ctx, analysis); err != nil {
 			return nil, err
 		}
@@ -123,13 +128,16 @@ func Analyse(ctx context.Context, survey *netio.Survey, options Options, env run
 
 func newResults(samples []*sample.Sample, found netio.Findings, options Options) *results {
 	r := &results{Options: options, found: found, everyone: found.IDs <= mostInSurvey}
+	population := 0
 	for i, s := range samples {
+		population += s.Population()
 		g := &group{Sample: s, counts: found.Counts}
 		if len(samples) > 1 {
 			g.name, g.counts = s.Group(), found.Groups[i].Counts
 		}
 		r.groups, r.everyone = append(r.groups, g), r.everyone && s.IDs.Len() <= mostInNetwork
 	}
+	r.thorough = r.everyone && population <= mostInSurvey
 	r.perPerson = min(max(mostOwn/max(found.IDs, 1), 3), 10)
 	return r
 }
@@ -146,6 +154,8 @@ func (r *results) predict(ctx context.Context, analysis *unsample.Analysis, env 
 		r.whyNoLinks = "Single ties can be predicted only where some people list all their ties."
 	case s.Anonymous():
 		r.whyNoLinks = "Single ties cannot be predicted, because the people named cannot be matched across respondents."
+	case s.Population() > graph.MaxNodes:
+		r.whyNoLinks = "The population is too large for single ties to be predicted."
 	default:
 		models, err = analysis.Models(ctx)
 	}
@@ -198,7 +208,7 @@ func (r *results) terms() statistic.Options { return statistic.Options{Dyads: r.
 
 func (r *results) estimate(ctx context.Context, analysis *unsample.Analysis) (err error) {
 	statistics := append(statistic.Default(r.terms()), statistic.Nodes)
-	if r.everyone {
+	if r.thorough {
 		if statistics, err = statistic.Parse("all", r.terms()); err != nil {
 			return err
 		}
@@ -224,12 +234,23 @@ func (r *results) estimate(ctx context.Context, analysis *unsample.Analysis) (er
 }
 
 func (r *results) measureNodes(ctx context.Context, analysis *unsample.Analysis) error {
-	if !r.everyone || r.fit == nil {
+	if !r.thorough || slices.ContainsFunc(r.groups, func(g *group) bool { return impute.Check(g.Sample) != nil }) {
 		return nil
 	}
 	nodes, err := analysis.Nodes(ctx, statistic.DefaultMeasures(r.terms())...)
 	for i := 0; i < len(nodes) && err == nil; i++ {
 		r.groups[i].nodes = nodes[i]
+	}
+	return err
+}
+
+func (r *results) checkDraws(ctx context.Context, analysis *unsample.Analysis) error {
+	if !r.thorough {
+		return nil
+	}
+	checks, err := analysis.CheckDraws(ctx)
+	for i := 0; i < len(checks) && err == nil; i++ {
+		r.groups[i].reproduced = checks[i]
 	}
 	return err
 }

@@ -297,7 +297,7 @@ func testDesigns(t *testing.T, dir string, open func(line, address string) tab) 
 		{"ties.csv --design whole", "#central", 3},
 		{"ties.csv --design incident --rate 0.5 --population 320", "#network", 3},
 		{"counts.csv --population 9000000", "#degrees", 3},
-		{"survey.csv --nodes roster.csv --ties directed", "#direction, #respondents, .contacts h3 ~ h3", 10},
+		{"survey.csv --nodes roster.csv --ties directed", "#direction, #draws, #respondents, .contacts h3 ~ h3", 10},
 		{"two-mode", "#modes", 10},
 		{"crawled/ties.csv --sampled crawled/sampled.csv --design crawl", "#population, #tracing, #ties", 7},
 		{"referred", "#tracing table", 3},

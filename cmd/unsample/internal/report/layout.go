@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/statistic"
 )
@@ -43,6 +42,7 @@ func (r *results) view(g *group) View {
 		Section{"direction", "Direction", r.directionPanels(g)},
 		Section{"modes", "The two modes", r.modePanels(g)},
 		Section{"statistics", "The whole network", r.statisticPanels(g)},
+		Section{"draws", "A check of the draws", drawPanels(g)},
 		Section{"trust", "What to trust", []Panel{{Items: trust}}},
 	)}
 }
@@ -126,69 +126,6 @@ func tiePanels(g *group, people *People) []Panel {
 	return []Panel{{Ties: ties, Text: []string{
 		"The survey could not show whether these pairs are tied. Of pairs with a probability of 0.3, about three in ten are.",
 	}}}
-}
-
-func centralPanels(g *group, people *People) []Panel {
-	if people == nil || g.nodes == nil || g.Ties() == 0 {
-		return nil
-	}
-	leaders, exact := g.nodes.Leaders(), g.IsExact()
-	centrality := slices.Index(g.nodes.Names, statistic.Centrality.Name())
-	degree := slices.Index(g.nodes.Names, statistic.Degree.Name())
-	values := make([]float64, g.IDs.Len())
-	for v := range values {
-		values[v] = g.nodes.Of(graph.Node(v), centrality).Value
-	}
-	nodes := g.ordered(g.listed())
-	slices.SortStableFunc(nodes, func(u, v graph.Node) int { return cmp.Compare(values[v], values[u]) })
-
-	text := sentences{"People are central if they are tied to many who are central themselves."}
-	t := &Table{Columns: []string{"Person", "Centrality", "Degree"}}
-	if !exact {
-		text.add("Unseen ties could change the order, so each person has a chance of really being in the top %d.", leaders)
-		t.Columns = slices.Insert(t.Columns, 1, fmt.Sprint("Chance of top ", leaders))
-	}
-	for _, v := range firstOf(nodes, leaders+5) {
-		cells := []string{asNumber.bracketed(g.nodes.Of(v, centrality)), asNumber.bracketed(g.nodes.Of(v, degree))}
-		if !exact {
-			cells = slices.Insert(cells, 0, chance(g.nodes.Leading(v, centrality)))
-		}
-		t.Rows = append(t.Rows, Row{people.label(v), address(g.name, people.IDs[people.places[v]]), cells})
-	}
-	return []Panel{{Text: []string{text.String()}, Table: t}}
-}
-
-// chance writes a share of a few dozen draws, which cannot show that anything is certain.
-func chance(share float64) string {
-	switch {
-	case share > 0.95:
-		return "over 95%"
-	case share < 0.05:
-		return "under 5%"
-	}
-	return asCount.of(100*share) + "%"
-}
-
-// shownElsewhere are the statistics that go with the degrees, the population or direction.
-var shownElsewhere = statistic.Names(statistic.MeanDegree, statistic.LargestEigenvalue, statistic.Nodes, statistic.Reciprocity)
-
-func (r *results) statisticPanels(g *group) []Panel {
-	var text sentences
-	text.addIf(!g.IsExact(), "Each interval should hold the true value %s of the time.", exactPercent(r.Level))
-	text.addIf(!r.everyone, `The survey is large, so the costlier statistics are left to "unsample stats --statistics all".`)
-	var shown []namedEstimate
-	var unknown []string
-	for _, e := range g.statistics {
-		switch {
-		case slices.Contains(shownElsewhere, e.term):
-		case e.Defined() || slices.Contains(statistic.Names(statistic.Default(r.terms())...), e.term):
-			shown = append(shown, e)
-		default:
-			unknown = append(unknown, strings.ToLower(lookUp(e.term).title))
-		}
-	}
-	text.addIf(unknown != nil, "The data give no value for: %s.", strings.Join(unknown, ", "))
-	return []Panel{{Text: text, Table: r.estimateTable(shown...)}}
 }
 
 func (r *results) dataPanels() []Panel {

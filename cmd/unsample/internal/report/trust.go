@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/unsample/unsample/diagnose"
+	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/statistic"
 )
 
@@ -37,6 +38,7 @@ func (r *results) trust(groups ...*group) []Item {
 		r.judgeSize(&v, groups)
 		judgeMargins(&v, groups)
 		r.judgePredictions(&v, groups)
+		judgeDraws(&v, groups)
 	}
 	slices.SortStableFunc(v, func(a, b Item) int { return strings.Compare(string(a.Mark), string(b.Mark)) })
 	return v
@@ -105,6 +107,17 @@ func judgeMargins(v *verdicts, groups []*group) {
 			v.judge(margin <= widest, "The %s is known to within about %s.",
 				"The %s is known only to within about %s, which gives no more than its rough size.", quantity.name, percent(margin))
 		}
+	}
+}
+
+// judgeDraws adds nothing where the check failed, since the analysis warns of that.
+func judgeDraws(v *verdicts, groups []*group) {
+	var checks []estimate.Reproduction
+	for _, g := range groups {
+		checks = append(checks, g.reproduced...)
+	}
+	if len(checks) > 0 && !slices.ContainsFunc(checks, func(check estimate.Reproduction) bool { return !check.Holds }) {
+		*v = append(*v, Item{"Networks completed without a third of the respondents reproduced what they had answered.", Sound})
 	}
 }
 
