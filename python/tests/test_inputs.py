@@ -55,6 +55,7 @@ def test_matrices(village: Village) -> None:
     expected = unsample.degrees(village.survey, population=320)
     assert_same(unsample.degrees(dense), expected)
     assert_same(unsample.degrees(dense.to_numpy()), expected)
+    assert unsample.predict(dense.to_numpy(), method="ra", top=1)["source"].dtype == "int64"
 
 
 def test_a_cell_may_list_the_nominations(village: Village) -> None:

@@ -13,8 +13,11 @@ us_demo <- function(
 
 us_check <- function(
   sample,
+  unmatched = NULL,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -29,6 +32,10 @@ us_check <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -51,7 +58,7 @@ us_check <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_check(request("check", environment(), c("sample", "sampled", "nodes", "alter_ties")))
+  answer_check(request("check", environment(), c("sample", "unmatched", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_report <- function(
@@ -63,6 +70,8 @@ us_report <- function(
   level = NULL,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -77,6 +86,10 @@ us_report <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -99,7 +112,7 @@ us_report <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_report(request("report", environment(), c("sample", "sampled", "nodes", "alter_ties")))
+  answer_report(request("report", environment(), c("sample", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_predict <- function(
@@ -117,6 +130,8 @@ us_predict <- function(
   no_attributes = FALSE,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -131,6 +146,10 @@ us_predict <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -153,7 +172,7 @@ us_predict <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_table(request("predict", environment(), c("sample", "pairs", "sampled", "nodes", "alter_ties")))
+  answer_table(request("predict", environment(), c("sample", "pairs", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_degrees <- function(
@@ -165,6 +184,8 @@ us_degrees <- function(
   max_degree = NULL,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -179,6 +200,10 @@ us_degrees <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -201,7 +226,7 @@ us_degrees <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_degrees(request("degrees", environment(), c("sample", "sampled", "nodes", "alter_ties")))
+  answer_degrees(request("degrees", environment(), c("sample", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_stats <- function(
@@ -221,6 +246,8 @@ us_stats <- function(
   no_attributes = FALSE,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -235,6 +262,10 @@ us_stats <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -257,7 +288,7 @@ us_stats <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_table(request("stats", environment(), c("sample", "margins", "sampled", "nodes", "alter_ties")))
+  answer_table(request("stats", environment(), c("sample", "margins", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_nodes <- function(
@@ -271,6 +302,8 @@ us_nodes <- function(
   no_attributes = FALSE,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -285,6 +318,10 @@ us_nodes <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -307,7 +344,7 @@ us_nodes <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_table(request("nodes", environment(), c("sample", "sampled", "nodes", "alter_ties")))
+  answer_table(request("nodes", environment(), c("sample", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_impute <- function(
@@ -321,6 +358,8 @@ us_impute <- function(
   no_attributes = FALSE,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -335,6 +374,10 @@ us_impute <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -357,7 +400,7 @@ us_impute <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_impute(request("impute", environment(), c("sample", "sampled", "nodes", "alter_ties")))
+  answer_impute(request("impute", environment(), c("sample", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_regress <- function(
@@ -374,6 +417,8 @@ us_regress <- function(
   no_attributes = FALSE,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -388,6 +433,10 @@ us_regress <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -410,7 +459,7 @@ us_regress <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_regress(request("regress", environment(), c("sample", "data", "sampled", "nodes", "alter_ties")))
+  answer_regress(request("regress", environment(), c("sample", "data", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_choose <- function(
@@ -426,6 +475,8 @@ us_choose <- function(
   no_attributes = FALSE,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -440,6 +491,10 @@ us_choose <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -462,7 +517,7 @@ us_choose <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_table(request("choose", environment(), c("sample", "sampled", "nodes", "alter_ties")))
+  answer_table(request("choose", environment(), c("sample", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_plan <- function(
@@ -474,6 +529,8 @@ us_plan <- function(
   degree = NULL,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -488,6 +545,10 @@ us_plan <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -510,7 +571,7 @@ us_plan <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_table(request("plan", environment(), c("pilot", "sampled", "nodes", "alter_ties")))
+  answer_table(request("plan", environment(), c("pilot", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_evaluate <- function(
@@ -526,6 +587,8 @@ us_evaluate <- function(
   curves = NULL,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -540,6 +603,10 @@ us_evaluate <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -562,7 +629,7 @@ us_evaluate <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_evaluate(request("evaluate", environment(), c("network", "sampled", "nodes", "alter_ties")))
+  answer_evaluate(request("evaluate", environment(), c("network", "sampled", "nodes", "aliases", "alter_ties")))
 }
 
 us_sample <- function(
@@ -581,6 +648,10 @@ us_sample <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   format = NULL,
   max_memory = NULL,
@@ -589,7 +660,7 @@ us_sample <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_sample(request("sample", environment(), c("network", "nodes")))
+  answer_sample(request("sample", environment(), c("network", "nodes", "aliases")))
 }
 
 us_generate <- function(
@@ -693,6 +764,8 @@ us_estimate <- function(
   no_attributes = FALSE,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -707,6 +780,10 @@ us_estimate <- function(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -729,5 +806,5 @@ us_estimate <- function(
   seed = NULL,
   workers = NULL
 ) {
-  answer_estimate(request("estimate", environment(), c("sample", "sampled", "nodes", "alter_ties")))
+  answer_estimate(request("estimate", environment(), c("sample", "sampled", "nodes", "aliases", "alter_ties")))
 }

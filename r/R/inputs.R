@@ -102,7 +102,8 @@ from_egor <- function(x, identified) {
   plain <- function(table) {
     table <- as.data.frame(table)
     own <- intersect(names(usual), names(table))
-    stats::setNames(table[c(own, rest <- setdiff(names(table), c(own, usual)))], c(usual[own], rest))
+    rest <- setdiff(names(table), c(own, usual))
+    stats::setNames(table[c(own, rest)], c(usual[own], rest))
   }
   design <- if (inherits(x$ego, "survey.design")) survey_columns(x$ego)
   egos <- plain(if (inherits(x$ego, "survey.design")) x$ego$variables else x$ego)

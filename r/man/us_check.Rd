@@ -4,15 +4,20 @@
 \alias{us_check}
 \title{Say how the files were read, and what looks wrong}
 \description{
-Say how the files were read, and what looks wrong. Every command reads them alike.
+Say how the files were read, and what looks wrong. Every command reads them alike. Each
+column gets a role, and the flags are shown that would state those roles. Ids that are
+not on the roster are listed with their nearest matches: \code{unmatched = FILE} saves that
+list, and once you have reviewed it, \code{aliases = FILE} takes it back.
 
-\preformatted{Layouts   a row for each tie; a row for each respondent (id, friend1, friend2, …); an
-          adjacency matrix, with NA in the rows of those who did not answer
-Tables    delimited text, Excel (FILE.xlsx#SHEET picks a sheet), Parquet, Stata
-Graphs    GraphML, GML, GEXF, Pajek, Matrix Market, UCINET DL, SNAP, KONECT
-Exports   egor, EgoWeb and Network Canvas, as a folder or file by file}
+\preformatted{Layouts   a row for each tie; a row for each respondent (id, friend1, friend2, …, or a tick
+          box for each person); an adjacency list; an adjacency matrix, with NA in the rows
+          of those who did not answer
+Tables    delimited text, Excel (FILE.xlsx#SHEET picks a sheet), Parquet, Stata, SPSS, JSON
+Graphs    GraphML, GML, GEXF, Pajek, Matrix Market, UCINET DL, SNAP, KONECT, node-link JSON
+Exports   Qualtrics, REDCap, SurveyCTO, Kobo, SIENA, RDSAT and contact diaries; egor, EgoWeb
+          and Network Canvas, as a folder, a zip file or file by file}
 
-Any file may be compressed with gzip or zstd.
+Any file may be compressed with gzip, zstd or bzip2.
 
 The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
 graph, a result of \code{us_sample()}, or the path of a file or folder. A list of ties does
@@ -37,8 +42,11 @@ not show who was asked or how many people there are, so add \code{sampled}, and 
 \usage{
 us_check(
   sample,
+  unmatched = NULL,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -53,6 +61,10 @@ us_check(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -78,9 +90,12 @@ us_check(
 }
 \arguments{
   \item{sample}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{unmatched}{write the ids that are not on the roster to this table, for \code{aliases}}
   \item{design}{how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk, crawl, bfs,
     walk-crawl, forest-fire, waves, rds, whole (default ego)}
   \item{sampled}{table that lists the sampled nodes, those who named nobody included}
+  \item{sampled_column}{roster column that marks the respondents with 1 or yes, or COLUMN=VALUE}
+  \item{refused}{codes of a refusal: a row with only these is a non-respondent; or none}
   \item{sampled_from_source}{take the sampled nodes from the first column of the ties}
   \item{rate}{sampled share, in (0, 1]}
   \item{nodes}{roster table of the whole population: an id column, then attributes}
@@ -91,10 +106,16 @@ us_check(
   \item{ties}{what a tie is: either end's nomination, both ends', or directed (default either)}
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
-  \item{layout}{edges, wide or matrix (default: recognised)}
+  \item{layout}{edges, wide, ticks or matrix (default: recognised)}
   \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
-  \item{relation}{column in which 0 means no tie, or one of the networks in a file}
+  \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
+    all joins them}
+  \item{where}{keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+    repeated}
+  \item{ignore}{columns that say nothing on which rows are ties or who answered}
+  \item{aliases}{table of spellings and the ids that they stand for, as check \code{unmatched} writes it}
+  \item{outside}{what to do with ids that are not on the roster: stop or drop (default stop)}
   \item{encoding}{encoding of the files, such as windows-1252 (default: UTF-8, or as a byte order mark
     says)}
   \item{response}{random, or degree if answering may depend on degree and attributes (default: degree,
@@ -126,6 +147,7 @@ The findings, a row each, which print as sentences. See \link{unsample-package} 
 \examples{
 \dontrun{
 us_check("survey.csv", nodes = "roster.csv")
+us_check("survey.csv", nodes = "roster.csv", unmatched = "aliases.csv")
 us_check("villages.dta", group = "village", missing = 0)
 us_check("network.graphml", design = "whole")
 }

@@ -42,6 +42,8 @@ us_regress(
   no_attributes = FALSE,
   design = NULL,
   sampled = NULL,
+  sampled_column = NULL,
+  refused = NULL,
   sampled_from_source = FALSE,
   rate = NULL,
   nodes = NULL,
@@ -56,6 +58,10 @@ us_regress(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   response = NULL,
   symmetrised = FALSE,
@@ -94,6 +100,8 @@ us_regress(
   \item{design}{how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk, crawl, bfs,
     walk-crawl, forest-fire, waves, rds, whole (default ego)}
   \item{sampled}{table that lists the sampled nodes, those who named nobody included}
+  \item{sampled_column}{roster column that marks the respondents with 1 or yes, or COLUMN=VALUE}
+  \item{refused}{codes of a refusal: a row with only these is a non-respondent; or none}
   \item{sampled_from_source}{take the sampled nodes from the first column of the ties}
   \item{rate}{sampled share, in (0, 1]}
   \item{nodes}{roster table of the whole population: an id column, then attributes}
@@ -104,10 +112,16 @@ us_regress(
   \item{ties}{what a tie is: either end's nomination, both ends', or directed (default either)}
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
-  \item{layout}{edges, wide or matrix (default: recognised)}
+  \item{layout}{edges, wide, ticks or matrix (default: recognised)}
   \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
-  \item{relation}{column in which 0 means no tie, or one of the networks in a file}
+  \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
+    all joins them}
+  \item{where}{keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+    repeated}
+  \item{ignore}{columns that say nothing on which rows are ties or who answered}
+  \item{aliases}{table of spellings and the ids that they stand for, as check \code{unmatched} writes it}
+  \item{outside}{what to do with ids that are not on the roster: stop or drop (default stop)}
   \item{encoding}{encoding of the files, such as windows-1252 (default: UTF-8, or as a byte order mark
     says)}
   \item{response}{random, or degree if answering may depend on degree and attributes (default: degree,

@@ -30,6 +30,10 @@ us_sample(
   columns = NULL,
   id_column = NULL,
   relation = NULL,
+  where = NULL,
+  ignore = NULL,
+  aliases = NULL,
+  outside = NULL,
   encoding = NULL,
   format = NULL,
   max_memory = NULL,
@@ -52,10 +56,16 @@ us_sample(
   \item{ties}{what a tie is: either end's nomination, both ends', or directed (default either)}
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
-  \item{layout}{edges, wide or matrix (default: recognised)}
+  \item{layout}{edges, wide, ticks or matrix (default: recognised)}
   \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
-  \item{relation}{column in which 0 means no tie, or one of the networks in a file}
+  \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
+    all joins them}
+  \item{where}{keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+    repeated}
+  \item{ignore}{columns that say nothing on which rows are ties or who answered}
+  \item{aliases}{table of spellings and the ids that they stand for, as check \code{unmatched} writes it}
+  \item{outside}{what to do with ids that are not on the roster: stop or drop (default stop)}
   \item{encoding}{encoding of the files, such as windows-1252 (default: UTF-8, or as a byte order mark
     says)}
   \item{format}{the format of \code{output}, where its name does not say}

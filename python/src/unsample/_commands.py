@@ -69,8 +69,11 @@ def demo(
 def check(
     sample: Data,
     *,
+    unmatched: Data | None = None,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -85,6 +88,10 @@ def check(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -107,15 +114,20 @@ def check(
     seed: int | None = None,
     workers: int | None = None,
 ) -> Findings:
-    """Say how the files were read, and what looks wrong. Every command reads them alike.
+    """Say how the files were read, and what looks wrong. Every command reads them alike. Each
+    column gets a role, and the flags are shown that would state those roles. Ids that are
+    not on the roster are listed with their nearest matches: `unmatched=FILE` saves that
+    list, and once you have reviewed it, `aliases=FILE` takes it back.
 
-    Layouts   a row for each tie; a row for each respondent (id, friend1, friend2, …); an
-              adjacency matrix, with NA in the rows of those who did not answer
-    Tables    delimited text, Excel (FILE.xlsx#SHEET picks a sheet), Parquet, Stata
-    Graphs    GraphML, GML, GEXF, Pajek, Matrix Market, UCINET DL, SNAP, KONECT
-    Exports   egor, EgoWeb and Network Canvas, as a folder or file by file
+    Layouts   a row for each tie; a row for each respondent (id, friend1, friend2, …, or a tick
+              box for each person); an adjacency list; an adjacency matrix, with NA in the rows
+              of those who did not answer
+    Tables    delimited text, Excel (FILE.xlsx#SHEET picks a sheet), Parquet, Stata, SPSS, JSON
+    Graphs    GraphML, GML, GEXF, Pajek, Matrix Market, UCINET DL, SNAP, KONECT, node-link JSON
+    Exports   Qualtrics, REDCap, SurveyCTO, Kobo, SIENA, RDSAT and contact diaries; egor, EgoWeb
+              and Network Canvas, as a folder, a zip file or file by file
 
-    Any file may be compressed with gzip or zstd.
+    Any file may be compressed with gzip, zstd or bzip2.
 
     The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
     graph, a result of `unsample.sample()`, or the path of a file or folder. A list of ties
@@ -139,9 +151,12 @@ def check(
 
     Args:
         sample: the ties: a table, a matrix, a graph, a sample or a path
+        unmatched: write the ids that are not on the roster to this table, for `aliases`
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -153,11 +168,18 @@ def check(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -188,10 +210,11 @@ def check(
 
     Examples:
         unsample.check("survey.csv", nodes="roster.csv")
+        unsample.check("survey.csv", nodes="roster.csv", unmatched="aliases.csv")
         unsample.check("villages.dta", group="village", missing=0)
         unsample.check("network.graphml", design="whole")
     """
-    request = Request("check", locals(), ["sample", "sampled", "nodes", "alter_ties"])
+    request = Request("check", locals(), ["sample", "unmatched", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.check(request)
 
 
@@ -205,6 +228,8 @@ def report(
     level: float | None = None,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -219,6 +244,10 @@ def report(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -281,6 +310,8 @@ def report(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -292,11 +323,18 @@ def report(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -329,7 +367,7 @@ def report(
         unsample.report("survey.csv", nodes="roster.csv", output="report.html")
         unsample.report("villages.dta", group="village", nodes="roster.dta", anonymize=True)
     """
-    request = Request("report", locals(), ["sample", "sampled", "nodes", "alter_ties"])
+    request = Request("report", locals(), ["sample", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.report(request)
 
 
@@ -349,6 +387,8 @@ def predict(
     no_attributes: bool = False,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -363,6 +403,10 @@ def predict(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -385,9 +429,11 @@ def predict(
     seed: int | None = None,
     workers: int | None = None,
 ) -> Result:
-    """Score the pairs that an ego sample left unobserved: those in which neither node is an
-    ego. With `group`, each group gets a list of its own. GraphML and GEXF hold the observed
-    ties too.
+    """Score the pairs that an ego sample or a crawl left unobserved: those in which neither
+    node is an ego. Where nominations are one-way, the default also scores the ties that a
+    non-respondent would have added to a respondent. With `ties="directed"`, a pair runs
+    from a non-respondent to whom it would name. With `group`, each group gets a list of its
+    own. GraphML and GEXF hold the observed ties too.
 
     The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
     graph, a result of `unsample.sample()`, or the path of a file or folder. A list of ties
@@ -431,6 +477,8 @@ def predict(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -442,11 +490,18 @@ def predict(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -480,7 +535,7 @@ def predict(
         unsample.predict("survey.xlsx", nodes="roster.csv", top=200, output="network.gexf")
         unsample.predict("sample-dir", method="se", rank=8, per_node=5, output="likely.csv")
     """
-    request = Request("predict", locals(), ["sample", "pairs", "sampled", "nodes", "alter_ties"])
+    request = Request("predict", locals(), ["sample", "pairs", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.table(request)
 
 
@@ -494,6 +549,8 @@ def degrees(
     max_degree: int | None = None,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -508,6 +565,10 @@ def degrees(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -570,6 +631,8 @@ def degrees(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -581,11 +644,18 @@ def degrees(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -619,7 +689,7 @@ def degrees(
         unsample.degrees("crawl.txt.gz", design="incident", rate=0.1, population=2000000)
         unsample.degrees("contacts.csv", histogram=True, population=50000)
     """
-    request = Request("degrees", locals(), ["sample", "sampled", "nodes", "alter_ties"])
+    request = Request("degrees", locals(), ["sample", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.degrees(request)
 
 
@@ -641,6 +711,8 @@ def stats(
     no_attributes: bool = False,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -655,6 +727,10 @@ def stats(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -689,7 +765,8 @@ def stats(
     In mean, X is a roster column or a term of unsample nodes.
 
     `method=NAME` gives Li et al.'s plug-in estimates under any link method that has
-    probabilities, and `method` empirical their empirical ones. Neither has intervals.
+    probabilities, and `method` empirical their empirical ones. Neither has intervals. For a
+    referral sample, `method` is volz-heckathorn or successive-sampling.
 
     The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
     graph, a result of `unsample.sample()`, or the path of a file or folder. A list of ties
@@ -730,6 +807,8 @@ def stats(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -741,11 +820,18 @@ def stats(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -782,7 +868,7 @@ def stats(
             wide=True)
         unsample.stats("network.csv", design="whole", statistics="all", transmissibility=0.2)
     """
-    request = Request("stats", locals(), ["sample", "margins", "sampled", "nodes", "alter_ties"])
+    request = Request("stats", locals(), ["sample", "margins", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.table(request)
 
 
@@ -798,6 +884,8 @@ def nodes(
     no_attributes: bool = False,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -812,6 +900,10 @@ def nodes(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -859,6 +951,8 @@ def nodes(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -870,11 +964,18 @@ def nodes(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -907,7 +1008,7 @@ def nodes(
         unsample.nodes("sample-dir", output="nodes.csv")
         unsample.nodes("sample-dir", measures="betweenness,peer_mean(treated)")
     """
-    request = Request("nodes", locals(), ["sample", "sampled", "nodes", "alter_ties"])
+    request = Request("nodes", locals(), ["sample", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.table(request)
 
 
@@ -922,6 +1023,8 @@ def impute(
     no_attributes: bool = False,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -936,6 +1039,10 @@ def impute(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -979,6 +1086,8 @@ def impute(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -990,11 +1099,18 @@ def impute(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -1028,7 +1144,7 @@ def impute(
         unsample.impute("survey.csv", nodes="roster.csv", draws=5, format="graphml",
             output="draws")
     """
-    request = Request("impute", locals(), ["sample", "sampled", "nodes", "alter_ties"])
+    request = Request("impute", locals(), ["sample", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.impute(request)
 
 
@@ -1047,6 +1163,8 @@ def regress(
     no_attributes: bool = False,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -1061,6 +1179,10 @@ def regress(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -1121,6 +1243,8 @@ def regress(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -1132,11 +1256,18 @@ def regress(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -1172,7 +1303,7 @@ def regress(
         unsample.regress("villages-dir", data="villages.csv",
             formula="takeup~nodes+mean(diffusion,leader)")
     """
-    request = Request("regress", locals(), ["sample", "data", "sampled", "nodes", "alter_ties"])
+    request = Request("regress", locals(), ["sample", "data", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.regress(request)
 
 
@@ -1190,6 +1321,8 @@ def choose(
     no_attributes: bool = False,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -1204,6 +1337,10 @@ def choose(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -1254,6 +1391,8 @@ def choose(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -1265,11 +1404,18 @@ def choose(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -1303,7 +1449,7 @@ def choose(
         unsample.choose("sample-dir", for_="vaccination", top=50, transmissibility=0.15)
         unsample.choose("sample-dir", for_="interviews", top=30, output="next.csv")
     """
-    request = Request("choose", locals(), ["sample", "sampled", "nodes", "alter_ties"])
+    request = Request("choose", locals(), ["sample", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.table(request)
 
 
@@ -1317,6 +1463,8 @@ def plan(
     degree: float | None = None,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -1331,6 +1479,10 @@ def plan(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -1353,13 +1505,15 @@ def plan(
     seed: int | None = None,
     workers: int | None = None,
 ) -> Result:
-    """Simulate ego surveys of several sizes, and show what to expect from each: the margins of
-    the statistics (half an interval's width, as a share of the value) and the accuracy of
-    link prediction.
+    """Simulate surveys of several sizes, and show what to expect from each: the margins of the
+    statistics (half an interval's width, as a share of the value) and the accuracy of link
+    prediction.
 
     The surveys run on a pilot ego sample once it is completed, on a similar whole network
     (`design="whole"`), or on a generated one (`model` with `population`). A completed pilot
     holds less structure than the real network, so its link accuracy is on the low side.
+    They are ego samples, unless the pilot is a crawl, or `design` names a crawl of the
+    whole network.
 
     The ties may be a data frame (a row for each tie, or for each respondent), a matrix, a
     graph, a result of `unsample.sample()`, or the path of a file or folder. A list of ties
@@ -1377,6 +1531,8 @@ def plan(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -1388,11 +1544,18 @@ def plan(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -1426,7 +1589,7 @@ def plan(
         unsample.plan("similar.csv", design="whole")
         unsample.plan(model="dcsbm", population=800, degree=10)
     """
-    request = Request("plan", locals(), ["pilot", "sampled", "nodes", "alter_ties"])
+    request = Request("plan", locals(), ["pilot", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.table(request)
 
 
@@ -1444,6 +1607,8 @@ def evaluate(
     curves: StrPath | None = None,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -1458,6 +1623,10 @@ def evaluate(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -1483,8 +1652,10 @@ def evaluate(
     """Compare link methods by ROC AUC, average precision and precision at k.
 
     With `design="whole"`, each repeat samples the network at `rate` (default 0.2) and
-    scores the pairs left unobserved. On an ego sample, each repeat hides a tenth of the
-    egos and scores their pairs. The table gives means; CSV gives a row for each method and
+    scores the pairs left unobserved. With the `design` of a crawl and no `sampled`, it
+    crawls the network instead. On an ego sample, each repeat hides a tenth of the egos and
+    scores their pairs; a crawl is wound back by twentieths. Directed ties and two modes
+    have baselines of their own. The table gives means; CSV gives a row for each method and
     repeat; JSON gives both, and the curves, which HTML draws. The pairs of all groups are
     ranked together.
 
@@ -1533,6 +1704,8 @@ def evaluate(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -1544,11 +1717,18 @@ def evaluate(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -1583,7 +1763,7 @@ def evaluate(
         unsample.evaluate("sample-dir", method="se", curves="curves.csv")
         unsample.evaluate("network.csv", task="degrees", rate=0.1)
     """
-    request = Request("evaluate", locals(), ["network", "sampled", "nodes", "alter_ties"])
+    request = Request("evaluate", locals(), ["network", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.evaluate(request)
 
 
@@ -1604,6 +1784,10 @@ def sample(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     format: Text | None = None,
     max_memory: Text | None = None,
@@ -1635,11 +1819,18 @@ def sample(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         format: the format of `output`, where its name does not say
@@ -1656,7 +1847,7 @@ def sample(
         unsample.sample("network.csv.gz", nodes="roster.csv", design="ego", rate=0.2,
             output="sample-dir")
     """
-    request = Request("sample", locals(), ["network", "nodes"])
+    request = Request("sample", locals(), ["network", "nodes", "aliases"])
     return _answers.sample(request)
 
 
@@ -1911,6 +2102,8 @@ def estimate(
     no_attributes: bool = False,
     design: Text | None = None,
     sampled: Data | None = None,
+    sampled_column: Text | None = None,
+    refused: Values | None = None,
     sampled_from_source: bool = False,
     rate: float | None = None,
     nodes: Data | None = None,
@@ -1925,6 +2118,10 @@ def estimate(
     columns: Values | None = None,
     id_column: Text | None = None,
     relation: Text | None = None,
+    where: Values | None = None,
+    ignore: Values | None = None,
+    aliases: Data | None = None,
+    outside: Text | None = None,
     encoding: Text | None = None,
     response: Text | None = None,
     symmetrised: bool = False,
@@ -1970,6 +2167,8 @@ def estimate(
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
         sampled: table that lists the sampled nodes, those who named nobody included
+        sampled_column: roster column that marks the respondents with 1 or yes, or COLUMN=VALUE
+        refused: codes of a refusal: a row with only these is a non-respondent; or none
         sampled_from_source: take the sampled nodes from the first column of the ties
         rate: sampled share, in (0, 1]
         nodes: roster table of the whole population: an id column, then attributes
@@ -1981,11 +2180,18 @@ def estimate(
         ties: what a tie is: either end's nomination, both ends', or directed (default either)
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
-        layout: edges, wide or matrix (default: recognised)
+        layout: edges, wide, ticks or matrix (default: recognised)
         columns: source,target columns, or id,friend*, by name or number, where the header
             leaves doubt
         id_column: column of ids in the roster and the list of sampled nodes
-        relation: column in which 0 means no tie, or one of the networks in a file
+        relation: name of one of several relations or questions, or of a column in which 0 means
+            no tie; all joins them
+        where: keep the rows of ties that meet a condition such as wave=1 or 'weight>0'; may be
+            repeated
+        ignore: columns that say nothing on which rows are ties or who answered
+        aliases: table of spellings and the ids that they stand for, as check `unmatched` writes
+            it
+        outside: what to do with ids that are not on the roster: stop or drop (default stop)
         encoding: encoding of the files, such as windows-1252 (default: UTF-8, or as a byte
             order mark says)
         response: random, or degree if answering may depend on degree and attributes (default:
@@ -2017,5 +2223,5 @@ def estimate(
     Examples:
         unsample.estimate(fn, "survey.csv", nodes="roster.csv")
     """
-    request = Request("estimate", locals(), ["sample", "sampled", "nodes", "alter_ties"])
+    request = Request("estimate", locals(), ["sample", "sampled", "nodes", "aliases", "alter_ties"])
     return _answers.estimate(request)

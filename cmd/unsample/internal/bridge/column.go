@@ -95,6 +95,33 @@ func encode(values netio.Column) column {
 
 func needs64Bits(n int64) bool { return n != netio.NoInt && (n < -math.MaxInt32 || n > math.MaxInt32) }
 
+// narrowed returns decimals that are all whole as whole numbers, which are read much faster. R keeps most ids so.
+func narrowed(values netio.Column) netio.Column {
+	const mostExact = 1 << 53
+	isWhole := func(x float64) bool { return math.IsNaN(x) || x == math.Trunc(x) && math.Abs(x) <= mostExact }
+	if len(values.Floats) == 0 || slices.ContainsFunc(values.Floats, func(x float64) bool { return !isWhole(x) }) {
+		return values
+	}
+	whole := netio.Column{Name: values.Name, Ints: slices.Repeat([]int64{netio.NoInt}, len(values.Floats))}
+	for i, x := range values.Floats {
+		if !math.IsNaN(x) {
+			whole.Ints[i] = int64(x)
+		}
+	}
+	return whole
+}
+
+func asText(values netio.Column) netio.Column {
+	if values.Texts != nil {
+		return values
+	}
+	texts := make([]string, values.Len())
+	for row := range texts {
+		texts[row] = values.Text(row)
+	}
+	return netio.Column{Name: values.Name, Texts: texts}
+}
+
 // castLike returns text as the kind of number that another column holds, unless some value is no such number.
 func castLike(values, like netio.Column) netio.Column {
 	cast, ok := netio.Column{Name: values.Name}, false

@@ -3,7 +3,6 @@ package bridge
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -16,6 +15,8 @@ type inputs struct {
 	frames map[string]*netio.Frame
 	// sent lists all columns in the order in which they came.
 	sent []sentColumn
+	// ids and groups are places in sent, or -1: those of the columns whose types a result's ids and groups get.
+	ids, groups int
 }
 
 // sentColumn is a column without its values.
@@ -27,7 +28,7 @@ type sentColumn struct {
 }
 
 func newInputs() inputs {
-	return inputs{paths: map[string]string{}, frames: map[string]*netio.Frame{}}
+	return inputs{paths: map[string]string{}, frames: map[string]*netio.Frame{}, ids: -1, groups: -1}
 }
 
 // addTable takes a table, or the nodes of the graph or sample that came before it.
@@ -38,7 +39,7 @@ func (in *inputs) addTable(m message) error {
 		if err != nil {
 			return err
 		}
-		if frame.Columns = append(frame.Columns, values); values.Len() != frame.Columns[0].Len() {
+		if frame.Columns = append(frame.Columns, narrowed(values)); values.Len() != frame.Columns[0].Len() {
 			return fmt.Errorf("%s: the columns %q and %q differ in length; look for a zero byte in their text", path, m.Columns[0].Name, c.Name)
 		}
 		kind := netio.Column{Name: c.Name, Ints: emptied(values.Ints), Floats: emptied(values.Floats)}
@@ -62,16 +63,42 @@ func emptied[T any](values []T) []T {
 	return []T{}
 }
 
-// find returns the place in sent of the first column that fits, or -1.
-func (in *inputs) find(fits func(sentColumn) bool) int { return slices.IndexFunc(in.sent, fits) }
-
-func (in *inputs) named(name string) int {
-	return in.find(func(c sentColumn) bool { return name != "" && strings.EqualFold(c.kind.Name, name) })
+// Read learns, from how the tables were read, which of their columns hold the ids and the groups.
+// A nil Host does nothing.
+func (h *Host) Read(schemas []*netio.Schema) {
+	if h == nil {
+		return
+	}
+	h.ids, h.groups = h.ofNodes("id"), h.ofNodes(netio.GroupColumn)
+	for _, holds := range []string{"sampled", "ties", "own nodes", "nodes"} { // the last that was sent counts
+		for _, schema := range schemas {
+			if schema.Holds == holds {
+				h.takeRoles(schema)
+			}
+		}
+	}
 }
 
-// attribute returns the place of a column of the roster, or -1.
-func (in *inputs) attribute(name string) int {
-	return in.find(func(c sentColumn) bool { return c.kind.Name == name && (c.ofNodes || c.path == "<nodes>") })
+func (in *inputs) takeRoles(schema *netio.Schema) {
+	for i, c := range schema.Columns {
+		at := slices.IndexFunc(in.sent, func(s sentColumn) bool {
+			return s.path == schema.File && (s.kind.Name == c.Name || s.kind.Name == "" && i == 0) // a matrix's row names
+		})
+		switch {
+		case at < 0:
+		case c.Role == netio.IDRole || c.Role == netio.SourceRole:
+			in.ids = at
+		case c.Role == netio.GroupRole:
+			in.groups = at
+		}
+	}
+}
+
+// ofNodes returns the place of a column that describes the nodes, or -1.
+func (in *inputs) ofNodes(name string) int {
+	return slices.IndexFunc(in.sent, func(c sentColumn) bool {
+		return c.kind.Name == name && (c.ofNodes || c.path == "<nodes>")
+	})
 }
 
 // encodeLike encodes values in the type of the column that was sent at a place, unless that is -1.

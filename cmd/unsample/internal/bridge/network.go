@@ -68,10 +68,10 @@ func (h *Host) nodeColumns(n Network) []column {
 	for v := range names.Texts {
 		names.Texts[v] = ids.Name(graph.Node(v))
 	}
-	columns := []column{h.encodeLike(names, h.idColumn())}
+	columns := []column{h.encodeLike(names, h.ids)}
 	if n.Group != "" {
 		groups := netio.Column{Name: netio.GroupColumn, Texts: slices.Repeat([]string{n.Group}, size)}
-		columns = append(columns, h.encodeLike(groups, h.groupColumn()))
+		columns = append(columns, h.encodeLike(groups, h.groups))
 	}
 	if n.Sampled != nil {
 		sampled := netio.Column{Name: "sampled", Ints: make([]int64, size)}
@@ -82,7 +82,7 @@ func (h *Host) nodeColumns(n Network) []column {
 	}
 	for i := range n.Attributes {
 		a := &n.Attributes[i]
-		c := h.encodeLike(attributeColumn(a, size, h.goesAsText(a.Name)), h.attribute(a.Name))
+		c := h.encodeLike(attributeColumn(a, size, h.goesAsText(a.Name)), h.ofNodes(a.Name))
 		for slices.ContainsFunc(columns, func(earlier column) bool { return earlier.Name == c.Name }) {
 			c.Name += "_"
 		}
@@ -93,7 +93,7 @@ func (h *Host) nodeColumns(n Network) []column {
 
 // goesAsText reports whether an attribute came as text or whole numbers, which its levels give back exactly.
 func (h *Host) goesAsText(attribute string) bool {
-	at := h.attribute(attribute)
+	at := h.ofNodes(attribute)
 	return at >= 0 && h.sent[at].kind.Floats == nil
 }
 

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -31,12 +30,14 @@ func (r *Result) WriteFrame(frame *netio.Frame) error {
 	for _, values := range frame.Columns {
 		at := -1
 		switch isID := slices.Contains(idColumns, values.Name); {
-		case isID && h.function.Name() == "generate":
+		case isID && h.function.Name() == "generate": // its nodes are numbered
 			values = castLike(values, netio.Column{Ints: []int64{}})
 		case isID:
-			at = h.idColumn()
+			if at = h.ids; at < 0 || h.sent[at].kind.Ints == nil {
+				values = asText(values)
+			}
 		case values.Name == netio.GroupColumn:
-			at = h.groupColumn()
+			at = h.groups
 		case values.Len() == 0:
 			values.Floats = []float64{}
 		case values.Name == "finding":
@@ -66,24 +67,4 @@ func (h *Host) WantsDetails() bool { return h.function.Details }
 // SendDetails sends a result's JSON form.
 func (h *Host) SendDetails(text []byte) error {
 	return h.send(message{Event: "details", Text: string(text)})
-}
-
-// argumentText returns an argument that is text, or "".
-func (h *Host) argumentText(name string) (text string) {
-	_ = json.Unmarshal(h.call.Arguments[name], &text) // anything else leaves it empty
-	return text
-}
-
-func (h *Host) groupColumn() int {
-	return max(h.named(h.argumentText("group")), h.named(netio.GroupColumn))
-}
-
-func (h *Host) idColumn() int {
-	if at := h.named(h.argumentText("id_column")); at >= 0 {
-		return at
-	}
-	if at := h.named("id"); at >= 0 {
-		return at
-	}
-	return h.find(func(c sentColumn) bool { return c.kind.Name != h.argumentText("group") })
 }

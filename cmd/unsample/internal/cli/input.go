@@ -156,6 +156,7 @@ func (a *app) read(ctx context.Context, f *sourceFlags) (*netio.Survey, error) {
 		return nil, err
 	}
 	found := &survey.Findings
+	a.console.host.Read(found.Schemas)
 	if found.Ties > 1<<20 {
 		debug.FreeOSMemory() // the parsed rows are twice the size of the graph
 	}
