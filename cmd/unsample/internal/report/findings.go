@@ -10,15 +10,13 @@ import (
 )
 
 // summary returns the first screen for one group, or for all.
-func (r *results) summary(trust []Item, groups ...*group) Summary {
+func (r *results) summary(trust verdicts, groups ...*group) Summary {
 	s := Summary{Heading: groupHeading(groups[0].name), Basis: r.basis(groups), Findings: r.findings(groups)}
 	if len(groups) > 1 {
 		s.Heading = "All " + comma(len(groups)) + " groups"
 	}
-	for _, item := range trust {
-		if item.Mark == Caution {
-			s.Cautions = append(s.Cautions, item.Text)
-		}
+	for _, item := range trust.marked(Caution) {
+		s.Cautions = append(s.Cautions, item.Text)
 	}
 	return s
 }
@@ -66,7 +64,7 @@ func (r *results) findings(groups []*group) sentences {
 		lines.addIf(figure != "", text, figure)
 	}
 	if nodes := groups[0].statistic(statistic.Nodes); nodes.Low != nodes.High {
-		say("The number of people is estimated at %s.", termOf(statistic.Nodes), asCount)
+		say("Seen and unseen, the number of people is %s.", termOf(statistic.Nodes), asCount)
 	}
 	if !r.first().Traits().Census {
 		say("Seen and unseen, the number of ties is %s.", termOf(statistic.Ties), asCount)

@@ -48,8 +48,11 @@ var glossary = map[string]entry{
 	"four_cycle_closure": {"Four-cycle closure", "The chance that the ends of a path of three ties are tied", asNumber},
 }
 
-// titles are those of the measures of a node, which need no more words.
-var titles = map[string]string{"in_degree": "In-degree", "out_degree": "Out-degree", "centrality": "Eigenvector centrality"}
+// titles are those of names that need no more words.
+var titles = map[string]string{
+	"in_degree": "In-degree", "out_degree": "Out-degree", "centrality": "Eigenvector centrality",
+	"volz-heckathorn": "Volz-Heckathorn", "successive-sampling": "Successive sampling", "forest-fire": "Forest fire",
+}
 
 // optionTitles are those of the methods and designs, which a page follows with the name to type.
 var optionTitles = map[string]string{
@@ -61,11 +64,10 @@ var optionTitles = map[string]string{
 	"returned": "Returned nominations",
 
 	"wls": "Least squares", "naive": "Naive inverse", "sample": "Uncorrected",
-	"volz-heckathorn": "Inverse degree", "successive-sampling": "Successive sampling",
 
 	"ego": "Respondents at random", "snowball": "One wave of snowball", "induced": "Ties among a sample",
 	"incident": "Ties at random", "walk": "Random walk", "mh-walk": "Metropolis-Hastings walk", "rds": "Referrals",
-	"crawl": "A crawl", "bfs": "Breadth-first crawl", "walk-crawl": "Crawl by a walk", "waves": "Waves of snowball",
+	"bfs": "Breadth-first crawl", "walk-crawl": "Crawl by a walk", "waves": "Waves of snowball",
 }
 
 // lookUp returns the entry of a term, a method or a design. One that has none goes by its own words.

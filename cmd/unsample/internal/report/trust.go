@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/unsample/unsample/diagnose"
 	"github.com/unsample/unsample/estimate"
 	"github.com/unsample/unsample/statistic"
@@ -17,31 +19,38 @@ func (v *verdicts) caution(format string, args ...any) {
 	*v = append(*v, Item{fmt.Sprintf(format, args...), Caution})
 }
 
+func (v *verdicts) sound(format string, args ...any) {
+	*v = append(*v, Item{fmt.Sprintf(format, args...), Sound})
+}
+
 func (v *verdicts) judge(sound bool, good, bad string, args ...any) {
 	if sound {
-		*v = append(*v, Item{fmt.Sprintf(good, args...), Sound})
+		v.sound(good, args...)
 	} else {
 		v.caution(bad, args...)
 	}
 }
 
 // trust says whether the data of one group, or of all, can bear the conclusions. Cautions come first.
-func (r *results) trust(groups ...*group) []Item {
+func (r *results) trust(groups ...*group) verdicts {
 	v := r.warningsOn(groups)
 	if len(v) == 0 {
-		v = verdicts{{"Nothing in the files looks wrong.", Sound}}
+		v.sound("Nothing in the files looks wrong.")
 	}
 	v = append(r.designChecks(), v...)
 	if allExact(groups) {
-		v = append(v, Item{"Every pair is taken to be observed, so nothing is estimated.", Sound})
+		v.sound("Every pair is taken to be observed, so no figure has an error from sampling.")
 	} else {
 		r.judgeSize(&v, groups)
 		judgeMargins(&v, groups)
 		r.judgePredictions(&v, groups)
 		judgeDraws(&v, groups)
 	}
-	slices.SortStableFunc(v, func(a, b Item) int { return strings.Compare(string(a.Mark), string(b.Mark)) })
-	return v
+	return slices.Concat(v.marked(Caution), v.marked(Sound))
+}
+
+func (v verdicts) marked(mark Mark) []Item {
+	return slices.DeleteFunc(slices.Clone(v), func(item Item) bool { return item.Mark != mark })
 }
 
 func (r *results) designChecks() (v verdicts) {
@@ -92,6 +101,7 @@ func (r *results) judgeSize(v *verdicts, groups []*group) {
 
 func judgeMargins(v *verdicts, groups []*group) {
 	const widest = 0.35
+	var rough []string
 	for _, quantity := range []struct {
 		name string
 		term *statistic.Term
@@ -102,11 +112,16 @@ func judgeMargins(v *verdicts, groups []*group) {
 				margins = append(margins, (e.High-e.Low)/2/e.Value)
 			}
 		}
-		if slices.Sort(margins); len(margins) > 0 {
-			margin := margins[len(margins)/2]
-			v.judge(margin <= widest, "The %s is known to within about %s.",
-				"The %s is known only to within about %s, which gives no more than its rough size.", quantity.name, percent(margin))
+		if slices.Sort(margins); len(margins) == 0 {
+			continue
+		} else if typical := margins[len(margins)/2]; typical > widest {
+			rough = append(rough, "the "+quantity.name)
+		} else {
+			v.sound("The %s is known to within about %s.", quantity.name, percent(typical))
 		}
+	}
+	if rough != nil {
+		v.caution("The sample gives no more than the rough size of %s, so go by the intervals.", english.WordSeries(rough, "and"))
 	}
 }
 
@@ -117,7 +132,7 @@ func judgeDraws(v *verdicts, groups []*group) {
 		checks = append(checks, g.reproduced...)
 	}
 	if len(checks) > 0 && !slices.ContainsFunc(checks, func(check estimate.Reproduction) bool { return !check.Holds }) {
-		*v = append(*v, Item{"Networks completed without a third of the respondents reproduced what they had answered.", Sound})
+		v.sound("Networks completed without a third of the respondents reproduced what they had answered.")
 	}
 }
 

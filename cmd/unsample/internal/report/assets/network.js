@@ -159,8 +159,9 @@ class NetworkFigure {
     const predicted = this.predicted.filter((tie) => tie.probability >= (slider?.valueAsNumber ?? 0) - 1e-9);
     const ties = [...this.observed.filter((tie) => this.thinned.has(tie) || own(tie)), ...predicted];
     const near = new Set([person, ...ties.filter(own).flatMap((tie) => [tie.source, tie.target])]);
+    const faint = 0.4 * Math.min(1, Math.sqrt(800 / ties.length)); // many ties would merge into a blot
     drawTies(this.tieLayer, people, ties, places)
-      .attr("stroke-opacity", (tie) => (person < 0 ? (tie.probability ? 0.9 : 0.4) : own(tie) ? 0.9 : 0.07));
+      .attr("stroke-opacity", (tie) => (person < 0 ? (tie.probability ? 0.9 : faint) : own(tie) ? 0.9 : faint / 6));
     this.nodeLayer.selectAll("path").data(this.shown)
       .attr("opacity", (other) => (person < 0 || near.has(other) ? 1 : 0.15))
       .attr("stroke", (other) => (other === person ? "currentColor" : null));
