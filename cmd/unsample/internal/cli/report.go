@@ -51,7 +51,8 @@ those who know them.
 			if format := a.askedFormat(); format != "" && format != netio.HTML {
 				return usagef("a report is HTML, not %s; the other commands write tables", format)
 			}
-			if err := cmp.Or(asUsage(interval.CheckLevel(options.Level)), checkPositive(command, "top"), source.settle(command, args[0]), checkOutputs(source.Files(), a.output)); err != nil {
+			if err := cmp.Or(asUsage(interval.CheckLevel(options.Level)), checkPositive(command, "top"),
+				source.settle(command, args[0]), checkOutputs(source.Files(), a.output)); err != nil {
 				return err
 			}
 			survey, err := a.read(ctx, &source)
@@ -59,7 +60,8 @@ those who know them.
 				return err
 			}
 			options.Provenance = a.provenance(command, args, options.Anonymize)
-			if err := a.writeResult(ctx, func(out io.Writer) error { return a.writeReport(ctx, out, survey, options) }); err != nil {
+			write := func(out io.Writer) error { return a.writeReport(ctx, out, survey, options) }
+			if err := a.writeResult(ctx, write); err != nil {
 				return err
 			}
 			a.console.sayf("Wrote %s.", cmp.Or(a.output, "the report"))
@@ -67,7 +69,8 @@ those who know them.
 		}, netio.HTML),
 	}
 	flags := command.Flags()
-	flags.BoolVar(&options.Anonymize, "anonymize", false, "leave out ids, the attributes of single nodes, and the names of groups and files")
+	flags.BoolVar(&options.Anonymize, "anonymize", false,
+		"leave out ids, the attributes of single nodes, and the names of groups and files")
 	flags.StringVar(&options.Title, "title", "", "title of the page")
 	flags.IntVar(&options.Top, "top", defaultReportTies, "list the `K` likeliest ties of each group, up to 8,000 in all")
 	flags.BoolVar(&options.IgnoreAttributes, "no-attributes", false, "do not use the roster's attributes to predict ties")
@@ -95,10 +98,12 @@ func (a *app) writeReport(ctx context.Context, out io.Writer, survey *netio.Surv
 	return page.Write(out)
 }
 
-// publicFlags take text, but no id, path or value of an attribute. An anonymous page hides the text of all others.
-var publicFlags = []string{
-	"design", "ties", "response", "reporting-rate", "walk", "layout", "encoding", "outside", "title",
-	"group", "mode", "attributes", "total", "weights", "strata", "clusters",
+// isPublic reports whether a flag is known to take no id, path or value of an attribute.
+func isPublic(flag *pflag.Flag) bool {
+	return slices.Contains([]string{"bool", "int", "uint64", "float64"}, flag.Value.Type()) || slices.Contains([]string{
+		"design", "ties", "response", "reporting-rate", "walk", "layout", "encoding", "outside", "title",
+		"group", "mode", "attributes", "total", "weights", "strata", "clusters",
+	}, flag.Name)
 }
 
 // provenance gives the command line, without the flags that change no result.
@@ -112,7 +117,7 @@ func (a *app) provenance(command *cobra.Command, args []string, anonymous bool) 
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
 			value = strings.Join(list.GetSlice(), ",")
 		}
-		if anonymous && strings.HasPrefix(flag.Value.Type(), "string") && !slices.Contains(publicFlags, flag.Name) {
+		if anonymous && !isPublic(flag) {
 			value = strings.ToUpper(flag.Name)
 		}
 		switch {
@@ -130,7 +135,8 @@ func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
 		Short: "Write an example survey and its report",
-		Long:  "Write a generated village survey into a folder (unsample-demo unless -o says otherwise), and\nmake report.html there. The data are synthetic.",
+		Long: "Write a generated village survey into a folder (unsample-demo unless -o says otherwise), and\n" +
+			"make report.html there. The data are synthetic.",
 		Example: `  unsample demo
   unsample demo -o example --seed 7`,
 		Args: cobra.NoArgs,
@@ -147,7 +153,8 @@ func (a *app) demoCommand() *cobra.Command {
 				}
 				return a.writeReport(ctx, out, survey, report.Options{
 					Provenance: report.Provenance{Version: version(), Command: line, Seed: a.env.Seed},
-					Title:      "A village survey (synthetic)", Subtitle: demo.Label, Level: interval.DefaultLevel, Top: defaultReportTies,
+					Title:      "A village survey (synthetic)", Subtitle: demo.Label,
+					Level: interval.DefaultLevel, Top: defaultReportTies,
 				})
 			})
 			if err == nil {

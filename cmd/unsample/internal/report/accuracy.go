@@ -70,8 +70,8 @@ func (r *results) accuracyPanels() []Panel {
 
 func reliabilityChart(expected *auto.Expected) Chart {
 	series := Series{Name: "Default", Dots: true}
-	for _, point := range expected.Reliability {
-		series.Points = append(series.Points, Point{number(point.Predicted), number(point.Observed), number(point.Low), number(point.High)})
+	for _, p := range expected.Reliability {
+		series.Points = append(series.Points, Point{number(p.Predicted), number(p.Observed), number(p.Low), number(p.High)})
 	}
 	return Chart{
 		Name: "reliability", Title: "Reliability", Diagonal: true,

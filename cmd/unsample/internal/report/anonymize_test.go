@@ -15,7 +15,7 @@ func TestAnonymizeLeavesOutWhatNamesPeople(t *testing.T) {
 	private := regexp.MustCompile(`(?i)secret|[ht]h ?olt|new-survey|new-roster|villages\.csv|` + regexp.QuoteMeta(dir))
 	for _, line := range []string{
 		"report new-survey.csv --nodes " + filepath.Join(dir, "new-roster.csv") + " --real-ids Secret1",
-		"report villages.csv --group village --rate 0.3",
+		"report villages.csv --group village --rate 0.3 --where village!=Westholt",
 	} {
 		if page := fmt.Sprint(contents(t, unsample(t, dir, line))); !private.MatchString(page) {
 			t.Errorf("%s: the ordinary page has nothing private", line)

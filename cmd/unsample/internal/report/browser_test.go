@@ -42,7 +42,8 @@ func TestInChromium(t *testing.T) {
 func testControls(p tab) {
 	p.checkPage(7)
 	p.expect("all('.network .nodes path').length", "320")
-	p.expect("['rule] line', 'dot] circle'].map((mark) => all('[data-name=reliability] [aria-label=' + mark).length).reduce((a, b) => a / b)", "1")
+	const reliability = "all('[data-name=reliability] [aria-label=%s] > *').length"
+	p.expect(fmt.Sprintf(reliability+" / "+reliability, "rule", "dot"), "1")
 	const predicted = "all('.network .predicted').length"
 	p.set(".threshold", "0")
 	p.expect(predicted, "1000")
@@ -54,15 +55,18 @@ func testControls(p tab) {
 
 	p.click(".ties th:nth-child(3) button")
 	p.click(".more")
-	p.expect("texts('.ties td:nth-child(3)').every((x, i, xs) => xs.length == 60 && x < 0.3 && (i == 0 || +x >= xs[i - 1]))", "true")
+	p.expect(`texts('.ties td:nth-child(3)')
+		.every((x, i, xs) => xs.length == 60 && x < 0.3 && (i == 0 || +x >= xs[i - 1]))`, "true")
 	p.set(".filter", "HAMLET (C)")
 	p.expect("[...new Set(texts('.ties tbody tr').map((row) => row.includes('hamlet (C)')))]", "true")
-	if _, csv := p.download(".ties .save-csv"); !strings.HasPrefix(csv, "source,target,probability,reason\nP") || strings.Contains(csv, "hamlet (A)") {
+	_, csv := p.download(".ties .save-csv")
+	if !strings.HasPrefix(csv, "source,target,probability,reason\nP") || strings.Contains(csv, "hamlet (A)") {
 		p.Errorf("the download starts %.80q", csv)
 	}
 	for _, figure := range []string{".network", "[data-name=roc]"} {
 		_, svg := p.download(figure + " .save-svg")
-		p.expect(fmt.Sprintf("new DOMParser().parseFromString(%q, 'image/svg+xml').querySelectorAll('svg > .legend text').length > 2", svg), "true")
+		p.expect(fmt.Sprintf(`new DOMParser().parseFromString(%q, 'image/svg+xml')
+			.querySelectorAll('svg > .legend text').length > 2`, svg), "true")
 	}
 }
 
@@ -70,7 +74,7 @@ func testKeyboard(p tab) {
 	p.press(searchBox, "p01"+kb.ArrowDown+kb.ArrowDown+kb.Enter)
 	p.expect(shownID+" + location.hash + document.activeElement.id", "P011#node=P011person")
 	p.press(".network svg", "++++++")
-	p.expect(`(([label, frame]) => label.x > frame.x && label.right < frame.right && label.y > frame.y && label.bottom < frame.bottom)(
+	p.expect(`(([label, box]) => label.x > box.x && label.right < box.right && label.y > box.y && label.bottom < box.bottom)(
 		[one('.label'), one('.network svg')].map((e) => e.getBoundingClientRect())) + one('.label').textContent`, "trueP011")
 	p.press(".network svg", "0"+kb.ArrowLeft+kb.ArrowDown)
 	p.expect("one('.network svg > g').getAttribute('transform')", "translate(60,-60) scale(1)")
@@ -100,7 +104,8 @@ func testPointer(p tab) {
 	p.eval("dispatchEvent(new Event('resize')); one(%q).scrollIntoView({block: 'center'})", dot)
 	x, y := p.centre(dot)
 	for _, touch := range []input.DispatchTouchEventParams{
-		{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: x, Y: y}}}, {Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
+		{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: x, Y: y}}},
+		{Type: "touchEnd", TouchPoints: []*input.TouchPoint{}},
 	} {
 		sampletest.Must(chromedp.Call(p.ctx, input.DispatchTouchEvent, touch))(p)
 	}
@@ -112,7 +117,8 @@ func testAnyoneCanBeLookedUp(t *testing.T, dir string, open func(line, address s
 	t.Chdir(dir)
 	mustRun(t, "generate", "dcsbm", "--nodes", "2500", "--degree", "12", "-o", "large")
 	mustRun(t, "sample", "large", "--rate", "0.2", "-o", "large-sample")
-	observed, likely := rowsOf(t, read(t, dir, "large-sample", "ties.csv"))[1:], table(t, dir, "predict large-sample --per-node 10")
+	observed := rowsOf(t, read(t, dir, "large-sample", "ties.csv"))[1:]
+	likely := table(t, dir, "predict large-sample --per-node 10")
 	others := func(ties [][]string, id string) (ids []string) {
 		for _, tie := range ties {
 			if end := slices.Index(tie[:2], id); end >= 0 {
@@ -132,8 +138,9 @@ func testAnyoneCanBeLookedUp(t *testing.T, dir string, open func(line, address s
 		best = best[:min(len(best), 10)]
 		p.expect("texts('.contacts a').sort()", strings.Join(contacts, ","))
 		p.expect("texts('#person .pairs td:nth-child(2)')", strings.Join(best, ","))
-		p.expect("all('#person .nodes path').length + ' ' + all('.measures tbody tr').length", fmt.Sprint(1+len(contacts)+len(best), " 3"))
-		if name, csv := p.download("#person .save-csv"); name != "person-"+id+".csv" || len(rowsOf(t, csv)) != 1+len(contacts)+len(best) {
+		count := 1 + len(contacts) + len(best)
+		p.expect("all('#person .nodes path').length + ' ' + all('.measures tbody tr').length", fmt.Sprint(count, " 3"))
+		if name, csv := p.download("#person .save-csv"); name != "person-"+id+".csv" || len(rowsOf(t, csv)) != count {
 			t.Errorf("%s has %q", name, csv)
 		}
 	}
@@ -147,7 +154,9 @@ func testSearch(t *testing.T, dir string, open func(line, address string) tab) {
 	write(t, dir, "named.csv", roster)
 	p := open("report survey.csv --nodes named.csv", "#node=P999")
 	p.expect("texts('#person p')", "Nobody matches “P999”.")
-	for query, want := range map[string]string{"P002": "P002,P001", "jose": "P001,P002", "family77 given": "P077", "32": "P032,P132,P232,P320", "zz": ""} {
+	for query, want := range map[string]string{
+		"P002": "P002,P001", "jose": "P001,P002", "family77 given": "P077", "32": "P032,P132,P232,P320", "zz": "",
+	} {
 		p.set(searchBox, query)
 		p.expect("texts('.results a').map((text) => text.slice(0, 4))", want)
 	}
@@ -162,10 +171,12 @@ func testGroups(t *testing.T, _ string, open func(line, address string) tab) {
 	p.press(searchBox, "P215"+kb.Enter)
 	check := func() {
 		t.Helper()
-		p.expect("[location.hash, one('#group').value, one('#search input').value, "+shownID+", one('.lead li').textContent.slice(0, 3)].join('|')",
+		p.expect("[location.hash, one('#group').value, one('#search input').value, "+shownID+
+			", one('.lead li').textContent.slice(0, 3)].join('|')",
 			"#group=South%20olt&node=P215|South olt|P215|P215, in group South olt|86 ")
 		name, csv := p.download(".ties .save-csv")
-		if name != "likely-ties-South_olt.csv" || !strings.HasPrefix(csv, "group,source,target,probability,reason\nSouth olt,P") {
+		if name != "likely-ties-South_olt.csv" ||
+			!strings.HasPrefix(csv, "group,source,target,probability,reason\nSouth olt,P") {
 			t.Errorf("%s starts %.80q", name, csv)
 		}
 	}
@@ -221,7 +232,8 @@ func testDownloadsKeepIDs(t *testing.T, dir string, open func(line, address stri
 	if measures := sampletest.Must(book.GetRows("measures"))(t); len(measures) != 4 || measures[1][1] != "degree" {
 		t.Errorf("the measures are %q", measures)
 	}
-	if _, csv := p.download("#person .save-csv"); !strings.Contains(csv, "072,'"+odd+",") || !strings.Contains(csv, "072,+4470123,") {
+	_, csv := p.download("#person .save-csv")
+	if !strings.Contains(csv, "072,'"+odd+",") || !strings.Contains(csv, "072,+4470123,") {
 		t.Errorf("the CSV is %q", csv)
 	}
 	p.eval("location.hash = 'node=+4470123'")
@@ -259,7 +271,8 @@ func testStudies(_ *testing.T, _ string, open func(line, address string) tab) {
 	p := open("evaluate ties.csv --design whole --rate 0.35 --repeats 1 --method se,ra,cn,aa,jaccard,dp,cur,ns,usvt,sbm", "")
 	p.checkPage(2)
 	p.expect("new Set(all('[data-name=roc] .legend path').map((key) => key.getAttribute('stroke'))).size", "10")
-	p.expect("texts('td:first-child')[1] + one('.basis').textContent.includes('sampled 35% of')", "Resource allocation (ra)true")
+	p.expect("texts('td:first-child')[1] + one('.basis').textContent.includes('sampled 35% of')",
+		"Resource allocation (ra)true")
 	open("evaluate . --repeats 2", "").checkPage(2)
 
 	p = open("evaluate ties.csv --task degrees --repeats 2 --design induced", "")

@@ -15,12 +15,15 @@ func (r *results) degreePanels(g *group) []Panel {
 	text := sentences{"A person's degree is their number of ties."}
 	text.addIf(g.Dyads().Directed, "Here it counts those that point at them.")
 	text.addIf(!g.IsExact(), "A sample distorts it, and the estimate corrects for how the sample was drawn.")
-	text.addIf(len(r.groups) > mostCharted, `There are too many groups for charts; "unsample degrees" gives each distribution.`)
+	text.addIf(len(r.groups) > mostCharted,
+		`There are too many groups for charts; "unsample degrees" gives each distribution.`)
 	distributions := []namedDistribution{{"Estimate", d.Distribution, false}}
 	if d.Observed != nil && !g.IsExact() && !g.Dyads().Directed {
-		distributions = slices.Insert(distributions, 0, namedDistribution{"Seen, uncorrected", interval.NewDistribution(d.Observed.Counts), true})
+		seen := namedDistribution{"Seen, uncorrected", interval.NewDistribution(d.Observed.Counts), true}
+		distributions = slices.Insert(distributions, 0, seen)
 	}
-	return []Panel{{Text: []string{text.String()}, Charts: r.degreeCharts("degrees", g, distributions...), Table: r.estimateTable(
+	charts := r.degreeCharts("degrees", g, distributions...)
+	return []Panel{{Text: []string{text.String()}, Charts: charts, Table: r.estimateTable(
 		namedEstimate{"mean_degree", d.Mean}, namedEstimate{"second_moment", d.SecondMoment},
 		namedEstimate{"largest_eigenvalue", d.LargestEigenvalue}, namedEstimate{"epidemic_threshold", d.EpidemicThreshold},
 	)}}
@@ -44,8 +47,8 @@ func (r *results) modePanels(g *group) []Panel {
 	if g.Mode == nil {
 		return nil
 	}
-	return r.sidePanels(g, "mode", sentences{"The column “" + g.Mode.Name + "” parts the network in two, and every tie joins " +
-		"one part to the other. No tie within a part is counted as possible, or predicted."})
+	return r.sidePanels(g, "mode", sentences{"The column “" + g.Mode.Name + "” parts the network in two, " +
+		"and every tie joins one part to the other. No tie within a part is counted as possible, or predicted."})
 }
 
 // sidePanels compare the degree distributions of one kind of side.
@@ -70,7 +73,8 @@ func (r *results) sidePanels(g *group, kind string, text sentences) []Panel {
 	if distributions == nil {
 		return textPanel(text.String())
 	}
-	return []Panel{{Text: []string{text.String()}, Charts: r.degreeCharts("degrees-by-"+kind, g, distributions...), Table: table}}
+	charts := r.degreeCharts("degrees-by-"+kind, g, distributions...)
+	return []Panel{{Text: []string{text.String()}, Charts: charts, Table: table}}
 }
 
 type namedDistribution struct {
@@ -108,7 +112,8 @@ func (r *results) degreeCharts(name string, g *group, distributions ...namedDist
 	each := Chart{Name: name, Title: "Each degree", X: x, Y: Axis{Label: "Share of people", Percent: true}}
 	linear := Chart{Name: name + "-linear", Title: "At least each degree", Caption: band, X: x, Y: tail}
 	x.Log, tail.Log = true, true
-	logged := Chart{Name: name + "-log", Title: "On log axes", Caption: "This shows the few with very many ties." + band, X: x, Y: tail}
+	logged := Chart{Name: name + "-log", Title: "On log axes", X: x, Y: tail}
+	logged.Caption = "This shows the few with very many ties." + band
 	for _, d := range distributions {
 		var shares, tails, logTails []Point
 		for k := 0; k < len(d.CDF); k = max(k+1, k*21/20) {

@@ -46,7 +46,8 @@ func LinkStudy(results []eval.LinkResult, sampled sample.Design, data string, p 
 	best := slices.MaxFunc(curves, func(a, b curve) int { return cmp.Compare(a.AveragePrecision, b.AveragePrecision) })
 	finding := fmt.Sprintf("%s ranks ties best, with an average precision of %s where guessing gives %s.",
 		best.name, plain(best.AveragePrecision), plain(best.BaseRate))
-	return studyPage("Link methods compared", Summary{Basis: basis, Findings: []string{finding}}, p.paragraph(basis, liReference), panel)
+	summary := Summary{Basis: basis, Findings: []string{finding}}
+	return studyPage("Link methods compared", summary, p.paragraph(basis, liReference), panel)
 }
 
 // DegreeStudy lays out a comparison of degree estimators.

@@ -100,7 +100,8 @@ func (f firefox) eval(format string, args ...any) string {
 // on runs a command on the element that a selector finds.
 func (f firefox) on(selector, command, text string) {
 	f.Helper()
-	for _, id := range f.send("WebDriver:FindElement", map[string]any{"using": "css selector", "value": selector}).(map[string]any) {
+	element := f.send("WebDriver:FindElement", map[string]any{"using": "css selector", "value": selector})
+	for _, id := range element.(map[string]any) {
 		f.send(command, map[string]any{"id": id, "text": text})
 	}
 }

@@ -29,7 +29,8 @@ var glossary = map[string]entry{
 	"second_moment":      {"Mean squared degree", "Large where a few people have very many ties", asNumber},
 	"largest_eigenvalue": {"Largest eigenvalue", "How fast the number of paths grows with their length", asNumber},
 	"epidemic_threshold": {
-		"Epidemic threshold", "An infection persists if its rate of passing along a tie, over the rate of recovery, is above this", asNumber,
+		"Epidemic threshold",
+		"An infection persists if its rate of passing along a tie, over the rate of recovery, is above this", asNumber,
 	},
 	"local_clustering": {
 		"Local clustering", "The share of a person's pairs of contacts that are tied, averaged over people", asNumber,

@@ -49,8 +49,9 @@ func (r *results) view(g *group) View {
 
 func (r *results) overview() View {
 	trust := r.trust(r.groups...)
+	groups := Panel{Text: []string{"Choose a group to see its people, ties and charts."}, Table: r.groupTable()}
 	return View{Summary: r.summary(trust, r.groups...), Sections: []Section{
-		{"groups", "The groups", []Panel{{Text: []string{"Choose a group to see its people, ties and charts."}, Table: r.groupTable()}}},
+		{"groups", "The groups", []Panel{groups}},
 		{"trust", "What to trust", []Panel{{Items: trust}}},
 	}}
 }
@@ -64,7 +65,9 @@ func groupHeading(name string) string {
 }
 
 func (r *results) groupTable() *Table {
-	t := &Table{Columns: []string{"Group", "People", "Observed ties", "Mean degree", "Density", "Clustering", "Epidemic threshold"}}
+	t := &Table{Columns: []string{
+		"Group", "People", "Observed ties", "Mean degree", "Density", "Clustering", "Epidemic threshold",
+	}}
 	listsNodes := r.first().Traits().ListsNodes
 	if listsNodes {
 		t.Columns = slices.Insert(t.Columns, 2, "Sampled")
@@ -137,7 +140,8 @@ func (r *results) dataPanels() []Panel {
 		read.Text = append(read.Text, "This is of all groups together.")
 	}
 	if traits := r.first().Traits(); traits.Egocentric && !traits.Adaptive {
-		read.Text = append(read.Text, "An ego is a respondent: someone who was asked to name their ties. A node is anyone in the network.")
+		read.Text = append(read.Text,
+			"An ego is a respondent: someone who was asked to name their ties. A node is anyone in the network.")
 	}
 	for _, sentence := range found.Sentences() {
 		read.Items = append(read.Items, Item{Text: r.Spell(sentence)})

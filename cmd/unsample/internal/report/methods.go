@@ -52,14 +52,16 @@ func (r *results) methods() string {
 		lines.addIf(len(r.fit.Attributes) > 0, "The model also used the attributes %s.", strings.Join(r.fit.Attributes, ", "))
 		lines.addIf(len(r.groups) > 1, "One model was trained on all groups, and no tie crossed groups.")
 		if x := r.fit.Expected; x != nil {
-			lines.add("On hidden respondents it reached an ROC AUC of %.2f and an average precision of %s, against a base rate of %s.",
+			lines.add("On hidden respondents it reached an ROC AUC of %.2f and an average precision of %s, "+
+				"against a base rate of %s.",
 				x.AUC, roughly(x.AveragePrecision), roughly(x.BaseRate))
 		}
 		lines.add("Whole-network statistics were taken over completed networks, and corrected by repeating the survey on them.")
 	} else {
 		lines.add("Whole-network counts were estimated by dividing what was seen by its chance of being seen.")
 	}
-	lines.add("The degree distribution, which sampling distorts (Kolaczyk 2013), was estimated by %s.", s.Traits().DegreeMethod)
+	lines.add("The degree distribution, which sampling distorts (Kolaczyk 2013), was estimated by %s.",
+		s.Traits().DegreeMethod)
 	lines.add("Intervals are at the %s level.", exactPercent(r.Level))
 	return r.paragraph(lines, references...)
 }

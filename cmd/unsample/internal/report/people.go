@@ -230,7 +230,8 @@ func (p *People) addMeasures(g *group, s selection) {
 		m := Measure{Name: name, Title: lookUp(name).title}
 		for _, v := range s.all {
 			e := g.nodes.Of(v, i)
-			m.Values, m.Lows, m.Highs = append(m.Values, rounded(e.Value)), append(m.Lows, rounded(e.Low)), append(m.Highs, rounded(e.High))
+			m.Values = append(m.Values, rounded(e.Value))
+			m.Lows, m.Highs = append(m.Lows, rounded(e.Low)), append(m.Highs, rounded(e.High))
 		}
 		p.Measures = append(p.Measures, m)
 	}

@@ -20,7 +20,8 @@ func Plan(samples []*sample.Sample, outlooks [][]eval.Outlook, data string, p Pr
 	}
 	methods := p.paragraph(basis, liReference)
 	if len(samples) == 1 {
-		return studyPage("Survey plan", Summary{Basis: basis, Findings: []string{advice(outlooks[0])}}, methods, outlookPanel(outlooks[0]))
+		summary := Summary{Basis: basis, Findings: []string{advice(outlooks[0])}}
+		return studyPage("Survey plan", summary, methods, outlookPanel(outlooks[0]))
 	}
 	table := &Table{Columns: []string{"Group", "People", "Fewest respondents that were enough", "Margin of the density"}}
 	page := studyPage("Survey plan", Summary{Basis: basis, Findings: []string{
@@ -69,8 +70,10 @@ func outlookPanel(outlooks []eval.Outlook) Panel {
 	table := &Table{Columns: slices.Concat([]string{"Respondents", "Share asked"}, names)}
 	for _, o := range outlooks {
 		row := Row{Name: comma(o.Respondents), Cells: []string{percent(o.Rate)}}
-		for i, value := range []float64{o.DensityMargin, o.ClusteringMargin, o.EigencentralizationMargin, o.AUC, o.AveragePrecision} {
-			series[i] = Series{Name: names[i], Dots: true, Points: append(series[i].Points, Point{number(o.Respondents), number(value)})}
+		values := []float64{o.DensityMargin, o.ClusteringMargin, o.EigencentralizationMargin, o.AUC, o.AveragePrecision}
+		for i, value := range values {
+			series[i].Name, series[i].Dots = names[i], true
+			series[i].Points = append(series[i].Points, Point{number(o.Respondents), number(value)})
 			if i < margins {
 				row.Cells = append(row.Cells, margin(value))
 			} else {

@@ -129,7 +129,8 @@ func TestReportGivesTheFiguresOfTheCommands(t *testing.T) {
 		}
 	}
 	for _, row := range table(t, dir, "stats .") {
-		cells := regexp.MustCompile(`(?i)<td>` + row[0] + `</td><td>(\S+?)</td><td>(\S+) to (\S+?)</td>`).FindStringSubmatch(v.HTML)
+		pattern := `(?i)<td>` + row[0] + `</td><td>(\S+?)</td><td>(\S+) to (\S+?)</td>`
+		cells := regexp.MustCompile(pattern).FindStringSubmatch(v.HTML)
 		for i := 1; i <= 3; i++ {
 			if cells == nil || !near(number(t, cells[i]), number(t, row[i])) {
 				t.Fatalf("the page has %q, want %v", cells, row)
@@ -169,7 +170,8 @@ func TestFirstScreen(t *testing.T) {
 		if !regexp.MustCompile("(?s)" + want).MatchString(summary) {
 			t.Errorf("%s: the first screen lacks %s:\n%s", line, want, summary)
 		}
-		if word := regexp.MustCompile(`(?i).{20}\bsampled?\b.{20}`).FindString(markup); strings.HasSuffix(line, "whole") && word != "" {
+		word := regexp.MustCompile(`(?i).{20}\bsampled?\b.{20}`).FindString(markup)
+		if strings.HasSuffix(line, "whole") && word != "" {
 			t.Errorf("a whole network is called a sample: %s", word)
 		}
 	}

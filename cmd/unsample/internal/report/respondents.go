@@ -15,8 +15,8 @@ func (r *results) respondentPanels() []Panel {
 	}
 	var text sentences
 	text.addIf(len(r.groups) > 1, "Who tends to answer is judged from all groups together.")
-	text.addIf(who.NamedRatio > 0, "Respondents were named %.2f times as often as other people, where a random sample gives about 1.",
-		who.NamedRatio)
+	text.addIf(who.NamedRatio > 0,
+		"Respondents were named %.2f times as often as other people, where a random sample gives about 1.", who.NamedRatio)
 	if who.Corrected {
 		text.add("The estimates let the chance of answering depend on a person's ties and attributes. "+
 			"Taking the respondents as they came would give %s ties in all, and with the correction there are %s.",
@@ -33,7 +33,8 @@ func (r *results) respondentPanels() []Panel {
 
 func (r *results) responseChart(a diagnose.AttributeResponse) Chart {
 	const mostBars = 12
-	chart := Chart{Name: "response-" + a.Name, Title: "Who answered, by " + a.Name, X: Axis{Label: "Share who answered", Percent: true}}
+	chart := Chart{Name: "response-" + a.Name, Title: "Who answered, by " + a.Name}
+	chart.X = Axis{Label: "Share who answered", Percent: true}
 	levels := make([]int, len(a.Levels))
 	for level := range levels {
 		levels[level] = level

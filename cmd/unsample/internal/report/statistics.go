@@ -8,7 +8,8 @@ import (
 )
 
 // shownElsewhere are the statistics that go with the degrees, the population or direction.
-var shownElsewhere = statistic.Names(statistic.MeanDegree, statistic.LargestEigenvalue, statistic.Nodes, statistic.Reciprocity)
+var shownElsewhere = statistic.Names(statistic.MeanDegree, statistic.LargestEigenvalue,
+	statistic.Nodes, statistic.Reciprocity)
 
 func (r *results) statisticPanels(g *group) []Panel {
 	var text sentences
@@ -45,8 +46,9 @@ func drawPanels(g *group) []Panel {
 		}})
 	}
 	return []Panel{{Table: table, Text: []string{
-		"The statistics and people's measures rest on draws: whole networks that complete what was seen. To check them, a third " +
-			"of the respondents were hidden, and the draws made without them were set against what they had answered. " +
+		"The statistics and people's measures rest on draws: whole networks that complete what was seen. " +
+			"To check them, a third of the respondents were hidden, " +
+			"and the draws made without them were set against what they had answered. " +
 			"Brackets here hold the range of 99% of those draws; a miss of under a twentieth still counts as reproduced.",
 	}}}
 }

@@ -115,7 +115,8 @@ func scriptOf(format string, args ...any) string {
 
 func (p tab) eval(format string, args ...any) string {
 	p.Helper()
-	return sampletest.Must(chromedp.Run(p.ctx, chromedp.Evaluate[string](scriptOf(format, args...), chromedp.EvalAwaitPromise)))(p)
+	evaluate := chromedp.Evaluate[string](scriptOf(format, args...), chromedp.EvalAwaitPromise)
+	return sampletest.Must(chromedp.Run(p.ctx, evaluate))(p)
 }
 
 func (p tab) expect(expression, want string) {
@@ -187,7 +188,8 @@ func (p tab) download(selector string) (name, content string) {
 }
 
 // brokenNumbers lists the numbers in tables that run over two lines.
-const brokenNumbers = `all('td').flatMap((cell) => !(cell.firstChild instanceof Text) || cell.matches('.pairs td:last-child') ? [] :
+const brokenNumbers = `all('td').flatMap((cell) =>
+	!(cell.firstChild instanceof Text) || cell.matches('.pairs td:last-child') ? [] :
 	[...cell.firstChild.data.matchAll(/\d[\d.,]*/g)].filter((number) => {
 		const range = new Range();
 		range.setStart(cell.firstChild, number.index);
@@ -201,7 +203,8 @@ func (p tab) checkPage(charts int) {
 	const drawn = `all('.chart').filter((c) => !/NaN/.test(c.querySelector('svg').outerHTML) &&
 		[...c.querySelectorAll('[aria-label=line] path, [aria-label=bar] rect')].some((m) => m.getBBox().width > 0)).length`
 	p.expect(drawn+` + '/' + all('.chart').length`, fmt.Sprint(charts, "/", charts))
-	p.expect("/.{0,30}(NaN|%!|\\de[-+]\\d|\\b1 (ties|people|likeliest)|\\.\\d+ ties|`).{0,30}/.exec(document.body.innerText)?.[0] ?? ''", "")
+	const malformed = `/.{0,30}(NaN|%!|\de[-+]\d|\b1 (ties|people|likeliest)|\.\d+ ties|\x60).{0,30}/`
+	p.expect(malformed+".exec(document.body.innerText)?.[0] ?? ''", "")
 	p.do(chromedp.EmulateViewport(390, 800))
 	p.expect("(dispatchEvent(new Event('resize')), document.documentElement.scrollWidth)", "390")
 	p.expect(brokenNumbers, "")

@@ -59,8 +59,9 @@ func (r *results) populationPanels(g *group) []Panel {
 		return nil
 	}
 	return []Panel{{Table: r.estimateTable(namedEstimate{statistic.Nodes.Name(), nodes}), Text: []string{
-		"Nobody gave the size of the population, so it is estimated from the sample, which holds " + count(g.IDs.Len(), "id", "") +
-			". It counts only those whom the sample could have reached. The ties and the density depend on it most.",
+		"Nobody gave the size of the population, so it is estimated from the sample, which holds " +
+			count(g.IDs.Len(), "id", "") + ". It counts only those whom the sample could have reached. " +
+			"The ties and the density depend on it most.",
 	}}}
 }
 

@@ -76,7 +76,8 @@ func (r *results) warningsOn(groups []*group) (v verdicts) {
 	}
 	warnings := append(general, particular...)
 	if r.Anonymize && len(warnings) > 0 {
-		v.caution("The page leaves out %s that may name people or files. The command printed them.", count(len(warnings), "warning", ""))
+		v.caution("The page leaves out %s that may name people or files. The command printed them.",
+			count(len(warnings), "warning", ""))
 		return v
 	}
 	for _, warning := range warnings {
@@ -121,7 +122,8 @@ func judgeMargins(v *verdicts, groups []*group) {
 		}
 	}
 	if rough != nil {
-		v.caution("The sample gives no more than the rough size of %s, so go by the intervals.", english.WordSeries(rough, "and"))
+		v.caution("The sample gives no more than the rough size of %s, so go by the intervals.",
+			english.WordSeries(rough, "and"))
 	}
 }
 
@@ -143,7 +145,8 @@ func (r *results) judgePredictions(v *verdicts, groups []*group) {
 	} else if r.fit.Expected == nil {
 		v.caution("There are too few ties to test the predictions, so treat them as guesses.")
 	} else {
-		const tested = "In tests on hidden respondents, a real tie outscored a non-tie %s of the time, where guessing gives 50%%."
+		const tested = "In tests on hidden respondents, a real tie outscored a non-tie %s of the time, " +
+			"where guessing gives 50%%."
 		v.judge(r.fit.Expected.AUC >= leastAUC, tested, "The predictions say little. "+tested, percent(r.fit.Expected.AUC))
 	}
 	if c := r.countsOf(groups); c.Nodes > c.IDs {

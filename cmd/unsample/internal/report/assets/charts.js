@@ -82,7 +82,8 @@ function marksOf({ points, colour, dashed, dots }) {
   const bounded = points.filter((point) => point.length > 2);
   const bounds = { x: "0", y1: "2", y2: "3" };
   return [
-    dots ? Plot.ruleX(bounded, { ...bounds, stroke: colour }) : Plot.areaY(bounded, { ...bounds, fill: colour, fillOpacity: 0.22 }),
+    dots ? Plot.ruleX(bounded, { ...bounds, stroke: colour })
+      : Plot.areaY(bounded, { ...bounds, fill: colour, fillOpacity: 0.22 }),
     Plot.line(points, { x: "0", y: "1", stroke: colour, strokeWidth: 2, strokeDasharray: dashed ? "5,3" : undefined }),
     dots ? Plot.dot(points, { x: "0", y: "1", fill: colour, r: 2.5 }) : null,
   ];

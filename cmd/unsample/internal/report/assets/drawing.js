@@ -67,7 +67,8 @@ function tiePath(from, to, directed) {
   const angle = Math.atan2(from.y - to.y, from.x - to.x);
   /** @type {(distance: number, turn: number) => string} */
   const near = (distance, turn) => `${to.x + distance * Math.cos(angle + turn)},${to.y + distance * Math.sin(angle + turn)}`;
-  return `M${from.x},${from.y}L${near(directed ? 6 : 0, 0)}${directed ? `M${near(12, 0.22)}L${near(6, 0)}L${near(12, -0.22)}` : ""}`;
+  const arrowhead = `${near(7, 0)}M${near(14, 0.2)}L${near(7, 0)}L${near(14, -0.2)}`;
+  return `M${from.x},${from.y}L${directed ? arrowhead : near(0, 0)}`;
 }
 
 /**

@@ -143,7 +143,8 @@ class NetworkFigure {
     const key = legend([...tieKeys(this.predicted.length > 0), ...colours.keys], width);
     const height = Math.max(380, Math.min(580, 0.62 * width)) + key.height;
     const extent = (/** @type {"x" | "y"} */ axis) => /** @type {number[]} */ (d3.extent(this.layout, (node) => node[axis]));
-    const [x, y] = [d3.scaleLinear(extent("x"), [16, width - 16]), d3.scaleLinear(extent("y"), [key.height + 20, height - 14])];
+    const x = d3.scaleLinear(extent("x"), [16, width - 16]);
+    const y = d3.scaleLinear(extent("y"), [key.height + 20, height - 14]);
     for (const node of this.layout) this.places[node.person] = { x: x(node.x), y: y(node.y) };
     this.svg.attr("width", width).attr("height", height).attr("viewBox", [0, 0, width, height]);
     drawPeople(this.nodeLayer, people, shown, this.places, width < 500 ? 0.7 : 1).attr("fill", colours.of);

@@ -124,7 +124,8 @@ class Report {
         this.search?.querySelector("input")?.focus();
       };
     } else {
-      const text = matches.length > 1 ? `The id “${this.node}” is in several groups.` : nobodyFound(this.searched(), this.node);
+      const text = matches.length > 1 ? `The id “${this.node}” is in several groups.`
+        : nobodyFound(this.searched(), this.node);
       section.replaceChildren(make("p", {}, [text]), make("ul", {}, matches.map(matchItem)));
     }
     if (moved) jumpTo(section);

@@ -1,5 +1,5 @@
 /** @typedef {{name: string, numeric: boolean, values: string[]}} Attribute */
-/** @typedef {{name: string, title: string, values: (number | null)[], lows: (number | null)[], highs: (number | null)[]}} Measure */
+/** @typedef {{name: string, title: string} & Record<"values" | "lows" | "highs", (number | null)[]>} Measure */
 /** @typedef {{name: string, about: string, sampled: boolean}} Role */
 /** @typedef {{source: number, target: number, probability: number, reason: string}} LikelyTie */
 

@@ -112,11 +112,11 @@ class PersonView {
       .attr("stroke", (other) => (other === person ? "currentColor" : null))
       .append("title").text((other) => people.label(other));
     const onLeft = (/** @type {number} */ i) => angleOf(i) > Math.PI;
+    const turn = (/** @type {number} */ i) => (angleOf(i) * 180) / Math.PI + (onLeft(i) ? 90 : -90);
     svg.append("g").attr("font-size", 11).attr("fill", "currentColor")
       .selectAll("text").data(inRing ? contacts : []).join("text").text((_, i) => names[i]).attr("dy", "0.35em")
       .attr("x", (_, i) => (onLeft(i) ? -10 : 10)).attr("text-anchor", (_, i) => (onLeft(i) ? "end" : "start"))
-      .attr("transform", (contact, i) =>
-        `translate(${places[contact].x},${places[contact].y}) rotate(${(angleOf(i) * 180) / Math.PI + (onLeft(i) ? 90 : -90)})`);
+      .attr("transform", (contact, i) => `translate(${places[contact].x},${places[contact].y}) rotate(${turn(i)})`);
     svg.on("click", (event) => {
       const contact = personAt(event, layer, contacts, places);
       if (contact >= 0) go(people.address(contact));
@@ -129,6 +129,7 @@ class PersonView {
 /** @param {ReturnType<PersonView["measures"]>[0]} measure */
 function measureRow({ title, value, low, high }) {
   if (value === null) return tableRow([title, "undefined", ""]);
-  const span = low === null || high === null ? "none" : low === high ? "exact" : `${formatNumber(low)} to ${formatNumber(high)}`;
+  if (low === null || high === null) return tableRow([title, formatNumber(value), "none"]);
+  const span = low === high ? "exact" : `${formatNumber(low)} to ${formatNumber(high)}`;
   return tableRow([title, formatNumber(value), span]);
 }

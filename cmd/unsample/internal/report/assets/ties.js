@@ -37,7 +37,8 @@ function showTies(panel, people) {
     headings.forEach((heading, i) => {
       heading.ariaSort = tieColumns[i] !== column ? null : direction > 0 ? "ascending" : "descending";
     });
-    part(panel, "output", HTMLOutputElement).value = `Showing ${formatNumber(body.rows.length)} of ${formatNumber(found.length)}.`;
+    part(panel, "output", HTMLOutputElement).value =
+      `Showing ${formatNumber(body.rows.length)} of ${formatNumber(found.length)}.`;
     more.hidden = found.length <= limit;
   };
 
