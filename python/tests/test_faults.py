@@ -50,6 +50,13 @@ def test_a_warning_points_at_the_caller() -> None:
     assert result.warnings == [str(warning.message) for warning in caught]
 
 
+def test_findings_name_arguments(village: Village) -> None:
+    with pytest.warns(unsample.UnsampleWarning, match="`population=N`"):
+        findings = unsample.check(village.ties, sampled=village.sampled)
+    assert '`columns=["source", "target"]`' in repr(findings)
+    assert findings.details["warnings"] == findings.warnings
+
+
 def test_quiet_prints_nothing(village: Village, capfd: pytest.CaptureFixture[str]) -> None:
     assert unsample.degrees(village.folder, quiet=True).summary
     next(unsample.impute(village.folder, quiet=True))

@@ -150,7 +150,7 @@ func (h *Host) reword(text string) string {
 	if h.scratch != "" {
 		text = strings.ReplaceAll(text, filepath.Join(h.scratch, sampleFolder), "<sample>")
 	}
-	return h.spelling.of(text)
+	return h.spelling.of(strings.Replace(text, "Flags that", "Arguments that", 1))
 }
 
 // Frames returns the tables that the package sent, by their paths. A nil Host has none.

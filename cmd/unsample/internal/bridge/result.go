@@ -1,6 +1,9 @@
 package bridge
 
 import (
+	"bytes"
+	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,9 +43,9 @@ func (r *Result) WriteFrame(frame *netio.Frame) error {
 			at = h.groups
 		case values.Len() == 0:
 			values.Floats = []float64{}
-		case values.Name == "finding":
+		case values.Name == "finding" || values.Name == "note":
 			for i, text := range values.Texts {
-				values.Texts[i] = h.spelling.of(text)
+				values.Texts[i] = h.reword(text)
 			}
 		}
 		m.Columns = append(m.Columns, h.encodeLike(values, at))
@@ -64,7 +67,17 @@ func (r *Result) Flush() error {
 // WantsDetails reports whether the result's JSON form should follow its table.
 func (h *Host) WantsDetails() bool { return h.function.Details }
 
-// SendDetails sends a result's JSON form.
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// SendDetails sends a result's JSON form, whose warnings name the caller's arguments.
 func (h *Host) SendDetails(text []byte) error {
-	return h.send(message{Event: "details", Text: string(text)})
+	spelt := jsonString.ReplaceAllFunc(text, func(quoted []byte) []byte {
+		var sentence string
+		if !bytes.ContainsRune(quoted, '`') || json.Unmarshal(quoted, &sentence) != nil {
+			return quoted
+		}
+		quoted, _ = json.Marshal(h.reword(sentence)) // a string always marshals
+		return quoted
+	})
+	return h.send(message{Event: "details", Text: string(spelt)})
 }

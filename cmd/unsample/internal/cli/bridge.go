@@ -61,6 +61,7 @@ func serve(ctx context.Context, host *bridge.Host) {
 	a := &app{stdin: strings.NewReader(""), stdout: result, console: newConsole(result)}
 	a.console.host = host
 	root := a.packageCommands()
+	a.console.spell = spelling{&cobra.Command{}} // it knows no flag, and so leaves all spelling to the host
 	host.Serve(ctx, root, func(ctx context.Context, line []string) error {
 		if line[0] == "impute" && !host.Wrote() {
 			root.ResetCommands()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/unsample/unsample/cmd/unsample/internal/bridge"
+	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
 )
 
@@ -48,13 +50,22 @@ func (c *console) print(line string) {
 	if c.bars != nil {
 		out = c.bars
 	}
-	_, _ = fmt.Fprintln(out, c.spell.of(line)) // there is nowhere left to report a failure
+	_, _ = fmt.Fprintln(out, c.spell.of(printable(line))) // there is nowhere left to report a failure
+}
+
+// printable spells out the control characters that a message may quote from a file, but keeps its lines.
+func printable(message string) string {
+	lines := strings.Split(message, "\n")
+	for i := range lines {
+		lines[i] = netio.Printable(lines[i])
+	}
+	return strings.Join(lines, "\n")
 }
 
 // sayf prints a line of the summary.
 func (c *console) sayf(format string, args ...any) {
 	if c.host != nil {
-		c.host.Say(fmt.Sprintf(format, args...))
+		c.host.Say(printable(fmt.Sprintf(format, args...)))
 	} else if !c.quiet {
 		c.print(fmt.Sprintf(format, args...))
 	}
@@ -62,7 +73,7 @@ func (c *console) sayf(format string, args ...any) {
 
 func (c *console) Warn(message string) {
 	if c.host != nil {
-		c.host.Warn(message)
+		c.host.Warn(printable(message))
 	} else if !c.muted {
 		c.print("warning: " + message)
 	}
