@@ -28,7 +28,7 @@ func init() {
 }
 
 // outcomesOfSample is how many outcomes are simulated for each sample and term. They share its draws.
-const outcomesOfSample = 3
+const outcomesOfSample = 2
 
 // keptDraws is a regress.Completer that draws once for many outcomes.
 type keptDraws struct {
@@ -120,11 +120,14 @@ func (t *tally) addCoefficient(c regress.Coefficient, effect, rate float64) {
 		t.addIf(!c.Covers(0), "rejected", rate, c.Term)
 		return
 	}
-	t.add(c.Value/effect-1, "error", rate, c.Term)
-	t.add(c.Naive.Value/effect-1, "naive", rate, c.Term)
 	t.add((c.High-c.Low)/2/effect, "width", rate, c.Term)
 	t.addIf(c.Covers(effect), "covered", rate, c.Term)
 	t.addIf(c.Naive.Covers(effect), "naive covered", rate, c.Term)
+}
+
+func (t *tally) addError(c regress.Coefficient, effect, rate float64) {
+	t.add(c.Value/effect-1, "error", rate, c.Term)
+	t.add(c.Naive.Value/effect-1, "naive", rate, c.Term)
 }
 
 func (t *tally) printCoefficients(rates []float64, terms []string) {
@@ -142,9 +145,10 @@ func (t *tally) printCoefficients(rates []float64, terms []string) {
 func regressionStudy(l *lab) {
 	var t tally
 	terms := []string{"peer_mean(treated)", "degree", "centrality", peerEffect}
-	rates, repeats := l.ratesOr(0.2, 0.5), l.repeatsOr(2)
+	rates := l.ratesOr(0.2, 0.5)
 	for _, name := range l.names("small", "medium") {
 		network := l.network(name)
+		repeats := l.repeatsOr(min(max(10000/network.Ties(), 1), 5)) // a small network's results vary more
 		l.inParallel(repeats*len(rates), func(task int) {
 			rate, rng := rates[task/repeats], run.Env{}.Rand(name, task)
 			whole, x := l.withCovariates(network, rng)
@@ -155,7 +159,9 @@ func regressionStudy(l *lab) {
 				y, effect := l.simulateOutcome(truth, x, term, size, rng)
 				model := regress.Model{Formula: "y ~ x + treated + " + term, ByNode: [][]graph.Attribute{{numericColumn("y", y)}}}
 				c := fit(model).Get(term)
-				t.addCoefficient(c, effect, rate)
+				if t.addCoefficient(c, effect, rate); effect != 0 {
+					t.addError(c, effect, rate)
+				}
 			}
 		})
 	}
@@ -178,7 +184,7 @@ func (l *lab) villages() []*sample.Sample {
 
 func groupRegressionStudy(l *lab) {
 	var t tally
-	terms := []string{"mean_degree", "clustering", "path_length", "mean(centrality,leader)", "mean(diffusion,leader)"}
+	terms := []string{"mean_degree", "clustering", "mean(centrality,leader)", "mean(diffusion,leader)"}
 	rates, repeats, villages := l.ratesOr(0.2, 0.5), l.repeatsOr(4), l.villages()
 	truths := map[string][]float64{}
 	for _, term := range terms {
@@ -189,12 +195,18 @@ func groupRegressionStudy(l *lab) {
 	l.inParallel(repeats*len(rates), func(task int) {
 		rate, rng := rates[task/repeats], run.Env{}.Rand("villages", task)
 		fit := l.regressions(must(design.DrawGroups(villages, design.Ego, rate, run.Env{Seed: uint64(task)})), task)
-		for i := range 2 * outcomesOfSample * len(terms) {
-			term, size := terms[i%len(terms)], float64(i/len(terms)%2)
-			y, effect := noise(len(villages), rng), size/stat.StdDev(truths[term], nil)
-			floats.AddScaled(y, effect, truths[term])
-			model := regress.Model{Formula: "y ~ " + term, ByGroup: []graph.Attribute{numericColumn("y", y)}, Attributes: []string{"leader"}}
-			t.addCoefficient(fit(model).Get(term), effect, rate)
+		for _, term := range terms {
+			coefficient := func(effect float64, y []float64) regress.Coefficient {
+				floats.AddScaled(y, effect, truths[term])
+				columns := []graph.Attribute{numericColumn("y", y)}
+				return fit(regress.Model{Formula: "y ~ " + term, ByGroup: columns, Attributes: []string{"leader"}}).Get(term)
+			}
+			// The estimate is linear in the outcome, so one without noise gives its mean over all noise.
+			effect := 1 / stat.StdDev(truths[term], nil)
+			t.addError(coefficient(effect, make([]float64, len(villages))), effect, rate)
+			for _, effect := range slices.Repeat([]float64{effect, 0}, 2*outcomesOfSample) {
+				t.addCoefficient(coefficient(effect, noise(len(villages), rng)), effect, rate)
+			}
 		}
 	})
 	t.printCoefficients(rates, terms)

@@ -14,9 +14,12 @@ import (
 	"github.com/unsample/unsample/statistic"
 )
 
-// draw is one network for each group, with the values by row of the regressors that were measured on it.
+// values are those of the regressors that are measured, by name and row.
+type values map[string][]float64
+
+// draw is one network for each group, with what was measured on it.
 type draw struct {
-	values map[string][]float64
+	values values
 	// networks are kept only if they are needed again.
 	networks []graph.Network
 }
@@ -85,13 +88,13 @@ func difference(a, b []float64) []float64 {
 
 // add measures one more draw.
 func (f *frame) add(ctx context.Context, m *measured, networks []graph.Network, rough bool, env run.Env) error {
-	d, env := draw{values: map[string][]float64{}}, env.Child("measuring", len(m.draws))
+	d, env := draw{values: values{}}, env.Child("measuring", len(m.draws))
 	for _, x := range f.regressors {
 		if x.measure != nil {
 			d.values[x.name] = make([]float64, len(f.used))
 		}
 	}
-	if f.peerEffect() >= 0 || len(m.draws) < surveyRepeats {
+	if f.peerEffect() >= 0 || len(m.draws) < mostRepeats {
 		d.networks = slices.Clone(networks)
 	}
 	m.draws = append(m.draws, d)
@@ -160,7 +163,7 @@ func (f *frame) measureCompleted(ctx context.Context, c Completer, seen *measure
 	if draws != 0 && draws < leastDraws {
 		return nil, run.OptionErrorf("draws", "`draws` is %d; intervals need %d or more", draws, leastDraws)
 	}
-	draws = cmp.Or(draws, int(min(max(2e7/f.size(), 10), 60)))
+	draws = cmp.Or(draws, f.usualDraws())
 	if err := env.Afford("the regression", f.bytesFor(draws), "lower `draws`"); err != nil {
 		return nil, err
 	}
@@ -168,6 +171,15 @@ func (f *frame) measureCompleted(ctx context.Context, c Completer, seen *measure
 	return m, c.Draws(ctx, 0, draws, func(_ int, networks []graph.Network) error {
 		return f.add(ctx, m, networks, true, env)
 	})
+}
+
+// usualDraws are fewer where only groups are measured, whose terms vary less between draws than between rows.
+func (f *frame) usualDraws() int {
+	most := 48.0
+	if !f.byNode {
+		most = 20
+	}
+	return int(min(max(1e7/f.size(), 10), most))
 }
 
 // size returns about how many nodes and ties a draw has.
@@ -180,7 +192,7 @@ func (f *frame) size() (size float64) {
 }
 
 func (f *frame) bytesFor(draws int) int64 {
-	columns, networks := 0, surveyRepeats
+	columns, networks := 0, mostRepeats
 	for _, x := range f.regressors {
 		if x.measure != nil {
 			columns++

@@ -32,7 +32,7 @@ type Model struct {
 	NoGroupEffects bool
 	// Transmissibility is for the term outbreak_size.
 	Transmissibility float64
-	// Draws is the number of completed networks; 0 means 60, and fewer for a large network.
+	// Draws is the number of completed networks; 0 means up to 48, and fewer for a large network.
 	Draws int
 }
 

@@ -10,8 +10,11 @@ import (
 	"github.com/unsample/unsample/sample"
 )
 
-// The survey is repeated so many times, and each repeat completed so many.
-const surveyRepeats, drawsOfRepeat = 3, 5
+const (
+	// The survey is repeated until about so many groups have been, within the bounds.
+	repeatedGroups, leastRepeats, mostRepeats = 120, 2, 3
+	drawsOfRepeat                             = 4
+)
 
 // repeatSurvey surveys the first completed networks as the real one was, and completes those samples in turn.
 //
@@ -25,11 +28,13 @@ func (f *frame) repeatSurvey(ctx context.Context, m *measured, analyze Analyzer,
 	if len(ofGroups.regressors) == 0 || f.exact() {
 		return nil, nil
 	}
-	progress := env.Start("repeating the survey", surveyRepeats)
+	count := min(max(repeatedGroups/len(f.samples), leastRepeats), mostRepeats)
+	progress := env.Start("repeating the survey", count)
 	defer progress.Done()
-	err = run.Shared(ctx, env.Quiet(), "repeating the survey", 1, surveyRepeats, func(env run.Env, _, i int) ([]map[string][]float64, error) {
+	work := func(env run.Env, _, i int) ([]values, error) {
 		return ofGroups.resurvey(ctx, m.draws[i].networks, analyze, env.Child("repeat", i))
-	}, func(_ int, draws []map[string][]float64) error {
+	}
+	err = run.Shared(ctx, env.Quiet(), "repeating the survey", 1, count, work, func(_ int, draws []values) error {
 		repeat := &measured{}
 		for _, values := range draws {
 			repeat.draws = append(repeat.draws, draw{values: values})
@@ -41,7 +46,7 @@ func (f *frame) repeatSurvey(ctx context.Context, m *measured, analyze Analyzer,
 	return repeats, err
 }
 
-func (f *frame) resurvey(ctx context.Context, wholes []graph.Network, analyze Analyzer, env run.Env) (draws []map[string][]float64, err error) {
+func (f *frame) resurvey(ctx context.Context, wholes []graph.Network, analyze Analyzer, env run.Env) (draws []values, err error) {
 	samples := make([]*sample.Sample, len(wholes))
 	for g, s := range f.samples {
 		repeated, err := design.Repeat(s, wholes[g], env.Rand("survey", g))
