@@ -86,15 +86,15 @@ func difference(a, b []float64) []float64 {
 	return gaps
 }
 
-// add measures one more draw.
-func (f *frame) add(ctx context.Context, m *measured, networks []graph.Network, rough bool, env run.Env) error {
-	d, env := draw{values: values{}}, env.Child("measuring", len(m.draws))
+// add measures one more draw, which has the given number.
+func (f *frame) add(ctx context.Context, m *measured, number int, networks []graph.Network, rough bool, env run.Env) error {
+	d, env := draw{values: values{}}, env.Child("measuring", number)
 	for _, x := range f.regressors {
 		if x.measure != nil {
 			d.values[x.name] = make([]float64, len(f.used))
 		}
 	}
-	if f.peerEffect() >= 0 || len(m.draws) < mostRepeats {
+	if f.keepsNetworks(number) {
 		d.networks = slices.Clone(networks)
 	}
 	m.draws = append(m.draws, d)
@@ -110,6 +110,8 @@ func (f *frame) add(ctx context.Context, m *measured, networks []graph.Network, 
 	m.sampled = m.sampled || sampled.Load()
 	return err
 }
+
+func (f *frame) keepsNetworks(number int) bool { return f.peerEffect() >= 0 || number < mostRepeats }
 
 func (f *frame) measureGroup(ctx context.Context, subject *statistic.Subject, g int, d draw) error {
 	if !slices.Contains(f.used[f.starts[g]:f.starts[g+1]], true) {
@@ -150,7 +152,7 @@ func (f *frame) exact() bool {
 // measureSeen measures the network as seen. It also shows a fault in a term before any model is fitted.
 func (f *frame) measureSeen(ctx context.Context, env run.Env) (*measured, error) {
 	seen := &measured{}
-	return seen, f.add(ctx, seen, f.seenNetworks(), !f.exact(), env)
+	return seen, f.add(ctx, seen, 0, f.seenNetworks(), !f.exact(), env)
 }
 
 // measureCompleted measures completed networks, unless those seen tell all.
@@ -167,9 +169,48 @@ func (f *frame) measureCompleted(ctx context.Context, c Completer, seen *measure
 	if err := env.Afford("the regression", f.bytesFor(draws), "lower `draws`"); err != nil {
 		return nil, err
 	}
+	if env.Store != nil {
+		return f.measureInShares(ctx, c, draws, env)
+	}
+	return f.measureDraws(ctx, c, 0, draws, env)
+}
+
+func (f *frame) measureDraws(ctx context.Context, c Completer, lo, hi int, env run.Env) (*measured, error) {
 	m := &measured{}
-	return m, c.Draws(ctx, 0, draws, func(_ int, networks []graph.Network) error {
-		return f.add(ctx, m, networks, true, env)
+	return m, c.Draws(ctx, lo, hi, func(number int, networks []graph.Network) error {
+		return f.add(ctx, m, number, networks, true, env)
+	})
+}
+
+// measureInShares is measureDraws for a cluster. Its shards pass on values only, so the networks
+// that are needed again are drawn again.
+func (f *frame) measureInShares(ctx context.Context, c Completer, draws int, env run.Env) (*measured, error) {
+	m, err := f.measureDraws(ctx, c, 0, 0, env) // this fits the model, once for all shards
+	if err != nil {
+		return nil, err
+	}
+	type result struct {
+		Values  values
+		Sampled bool
+	}
+	kept := 0
+	if err := run.Shared(ctx, env, "regressors", 1, draws, func(env run.Env, _, number int) (result, error) {
+		one, err := f.measureDraws(ctx, c, number, number+1, env)
+		if err != nil {
+			return result{}, err
+		}
+		return result{one.draws[0].values, one.sampled}, nil
+	}, func(number int, r result) error {
+		if m.draws, m.sampled = append(m.draws, draw{values: r.Values}), m.sampled || r.Sampled; f.keepsNetworks(number) {
+			kept++
+		}
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	return m, c.Draws(ctx, 0, kept, func(number int, networks []graph.Network) error {
+		m.draws[number].networks = slices.Clone(networks)
+		return nil
 	})
 }
 

@@ -57,10 +57,7 @@ func (f *frame) resurvey(ctx context.Context, wholes []graph.Network, analyze An
 		spec.Group, spec.Withheld = s.Group(), s.Spec().Withheld
 		samples[g] = sample.Assemble(repeated.Network, spec)
 	}
-	m := &measured{}
-	err = analyze(sample.NewSurvey(samples...), env).Draws(ctx, 0, drawsOfRepeat, func(_ int, networks []graph.Network) error {
-		return f.add(ctx, m, networks, true, env)
-	})
+	m, err := f.measureDraws(ctx, analyze(sample.NewSurvey(samples...), env), 0, drawsOfRepeat, env)
 	for _, d := range m.draws {
 		draws = append(draws, d.values)
 	}
