@@ -51,7 +51,7 @@ type Goal struct {
 	// Transmissibility is the chance that a tie passes on news or an infection. For Vaccination, 0 means the chance
 	// at which a case leads to two more.
 	Transmissibility float64
-	// Draws is the number of completed networks; 0 means 100, and fewer for a large network.
+	// Draws is the number of completed networks; 0 means 200, and fewer for a large network.
 	Draws int
 }
 
@@ -184,7 +184,7 @@ func collectDraws(ctx context.Context, tasks []task, draw Drawer, env run.Env) e
 	}
 	draws := tasks[0].Draws
 	if draws == 0 {
-		draws = int(min(max(8e7/bytes, 8), 100))
+		draws = int(min(max(8e7/bytes, 8), 200))
 	}
 	if draws == 1 || !slices.ContainsFunc(tasks, func(t task) bool { return !t.sample.IsExact() }) {
 		return nil

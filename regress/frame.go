@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -248,18 +247,4 @@ func (f *frame) eachRow(visit func(row int, s *sample.Sample, v graph.Node)) {
 			}
 		}
 	}
-}
-
-// surveyWeights returns 1 for each row that is used, or the sampling weights if those rows are all respondents of a
-// weighted survey.
-func (f *frame) surveyWeights() []float64 {
-	weights, weighted := make([]float64, len(f.used)), f.byNode
-	f.eachRow(func(_ int, s *sample.Sample, v graph.Node) { weighted = weighted && s.Weighted() && s.IsSampled(v) })
-	f.eachRow(func(row int, s *sample.Sample, v graph.Node) {
-		if weights[row] = 1; weighted {
-			place, _ := slices.BinarySearch(s.Sampled(), v)
-			weights[row] = design.Weights(s)[place]
-		}
-	})
-	return weights
 }

@@ -33,59 +33,6 @@ type measured struct {
 	repeats []*measured
 }
 
-// column is a regressor's mean by row, and its value in each draw. It has no draws if it is certain.
-type column struct {
-	mean  []float64
-	draws [][]float64
-}
-
-func (m *measured) column(x regressor) column {
-	if x.measure == nil {
-		return column{mean: x.fixed}
-	}
-	draws := make([][]float64, len(m.draws))
-	for d := range draws {
-		draws[d] = m.draws[d].values[x.name]
-	}
-	return columnOf(draws)
-}
-
-// columnOf takes each row's mean over the draws in which it is defined.
-func columnOf(draws [][]float64) column {
-	if len(draws) == 1 {
-		return column{mean: draws[0]}
-	}
-	// Summing differences from one draw keeps a value that is certain exact.
-	mean, sums, counts := slices.Clone(draws[0]), make([]float64, len(draws[0])), make([]float64, len(draws[0]))
-	for _, values := range draws {
-		for row, value := range values {
-			if math.IsNaN(mean[row]) {
-				mean[row] = value
-			}
-			if !math.IsNaN(value) {
-				sums[row], counts[row] = sums[row]+value-mean[row], counts[row]+1
-			}
-		}
-	}
-	for row := range mean {
-		mean[row] += sums[row] / counts[row]
-	}
-	return column{mean, draws}
-}
-
-// deviation returns how far a draw lies from the mean, which is 0 where either is undefined.
-func (c column) deviation(d int) []float64 { return difference(c.draws[d], c.mean) }
-
-func difference(a, b []float64) []float64 {
-	gaps := make([]float64, len(a))
-	for row := range gaps {
-		if gap := a[row] - b[row]; !math.IsNaN(gap) {
-			gaps[row] = gap
-		}
-	}
-	return gaps
-}
-
 // add measures one more draw, which has the given number.
 func (f *frame) add(ctx context.Context, m *measured, number int, networks []graph.Network, rough bool, env run.Env) error {
 	d, env := draw{values: values{}}, env.Child("measuring", number)
@@ -179,38 +126,6 @@ func (f *frame) measureDraws(ctx context.Context, c Completer, lo, hi int, env r
 	m := &measured{}
 	return m, c.Draws(ctx, lo, hi, func(number int, networks []graph.Network) error {
 		return f.add(ctx, m, number, networks, true, env)
-	})
-}
-
-// measureInShares is measureDraws for a cluster. Its shards pass on values only, so the networks
-// that are needed again are drawn again.
-func (f *frame) measureInShares(ctx context.Context, c Completer, draws int, env run.Env) (*measured, error) {
-	m, err := f.measureDraws(ctx, c, 0, 0, env) // this fits the model, once for all shards
-	if err != nil {
-		return nil, err
-	}
-	type result struct {
-		Values  values
-		Sampled bool
-	}
-	kept := 0
-	if err := run.Shared(ctx, env, "regressors", 1, draws, func(env run.Env, _, number int) (result, error) {
-		one, err := f.measureDraws(ctx, c, number, number+1, env)
-		if err != nil {
-			return result{}, err
-		}
-		return result{one.draws[0].values, one.sampled}, nil
-	}, func(number int, r result) error {
-		if m.draws, m.sampled = append(m.draws, draw{values: r.Values}), m.sampled || r.Sampled; f.keepsNetworks(number) {
-			kept++
-		}
-		return nil
-	}); err != nil {
-		return nil, err
-	}
-	return m, c.Draws(ctx, 0, kept, func(number int, networks []graph.Network) error {
-		m.draws[number].networks = slices.Clone(networks)
-		return nil
 	})
 }
 

@@ -6,6 +6,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/unsample/unsample/internal/fitted"
 )
 
 type standardError struct{ value, freedom float64 }
@@ -138,10 +140,16 @@ func (s *solution) sharedVariances(influence *mat.Dense) (variances []float64, f
 		}
 	}
 	for j := range variances {
-		variances[j] = max(0, variances[j]) * (1 + 1/draws)
+		variances[j] = withModelError(variances[j])
 		if s.repeats != nil { // their correction is as uncertain as the mean of so many draws
 			variances[j] += stat.Variance(shifts[j], nil) / float64(len(s.repeats))
 		}
 	}
 	return variances, draws - 1
+}
+
+// withModelError adds, to a variance that rows share over the draws, that from the faults of the draws themselves.
+// Those too are shared by the rows, and are known to be in proportion to it.
+func withModelError(shared float64) float64 {
+	return max(0, shared) * (1 + fitted.ModelError.Value*fitted.ModelError.Value)
 }

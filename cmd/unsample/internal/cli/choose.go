@@ -49,7 +49,7 @@ adds to those of the people above it. A survey of groups has a choice in each.
 	flags.IntVar(&f.goal.Top, "top", 10, "how many to choose, in each group")
 	flags.StringVar(&f.goal.Eligible, "eligible", "", "roster `column` that marks who may be chosen, or COLUMN=VALUE")
 	addTransmissibilityFlag(command, &f.goal.Transmissibility, "news or an infection")
-	flags.IntVar(&f.goal.Draws, "draws", 0, "completed networks to average over (default 100, and fewer for a large network)")
+	flags.IntVar(&f.goal.Draws, "draws", 0, "completed networks to average over (default 200, and fewer for a large network)")
 	complete(command, "for", choose.Purposes()...)
 	f.addFlags(command)
 	return command
