@@ -19,7 +19,7 @@ import (
 )
 
 func init() {
-	studies["nominations"] = study{"ties and degrees from real one-way nominations, as made, merged and directed", nominationStudy}
+	studies["one-way"] = study{"ties and degrees from real one-way nominations, as made, merged and directed", nominationStudy}
 	studies["complex"] = study{"ties and degrees from stratified and cluster samples, and from two modes", complexStudy}
 }
 

@@ -103,7 +103,7 @@ func classFactors(totals []classTotals) []float64 {
 	}
 	freedom := classes - 1
 	between := (chiSquare - freedom - 2*math.Sqrt(2*freedom)) / (precision * freedom / classes)
-	if !(between > 0) || freedom == 0 || unmatched > unasked/2 {
+	if !(between > 0) || freedom == 0 || max(unmatched, totals[0].unasked) > unasked/2 {
 		return nil
 	}
 	factors := make([]float64, len(totals))
