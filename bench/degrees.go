@@ -86,6 +86,7 @@ func degreeAccuracy(l *lab) {
 		}
 	}
 	fmt.Printf("\nMedian error of λ₁ over all designs on real networks: %.3g\n", t.median("error", "real"))
+	l.lowRateDegrees()
 	heading("Network", "Median K-S, induced at 0.3")
 	for _, name := range l.names("medium", "large") {
 		if strings.HasPrefix(name, "fb100") {

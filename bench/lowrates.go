@@ -57,3 +57,23 @@ func unlisted(whole graph.Network, egos []graph.Node, anonymous bool) *sample.Sa
 	}
 	return must(b.Build(context.Background(), oneCore)).Samples[0]
 }
+
+// lowRateDegrees is the part of the degree study at rates too low for the medium networks.
+func (l *lab) lowRateDegrees() {
+	var t tally
+	designs, rates := []sample.Design{design.Ego, design.Snowball, design.Incident}, []float64{0.001, 0.01}
+	for _, name := range l.names("large") {
+		whole := plain(l.network(name))
+		want := l.truthOf(whole)
+		l.inParallel(len(designs)*len(rates)*l.repeatsOr(5), func(task int) {
+			d, rate := designs[task%len(designs)], rates[task%len(rates)]
+			l.judge(&t, draw(whole, d, rate, task), want, name, d, rate)
+		})
+	}
+	heading(append([]any{"Design", "Rate"}, judgedColumns...)...)
+	for _, d := range designs {
+		for _, rate := range rates {
+			row(append([]any{d, rate}, t.judged(d, rate)...)...)
+		}
+	}
+}

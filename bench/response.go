@@ -67,19 +67,18 @@ func (l *lab) judge(t *tally, s *sample.Sample, want truth, network string, key 
 	t.addIf(r.SecondMoment.Covers(want.SecondMoment.Value), under("second")...)
 	t.addIf(r.LargestEigenvalue.Covers(want.eigenvalue), under("eigenvalue")...)
 	t.add(math.Abs(math.Log(r.LargestEigenvalue.Value/want.eigenvalue)), under("eigenvalue error")...)
-	t.add(math.Log(r.LargestEigenvalue.Value/want.eigenvalue), under("eigenvalue bias")...)
 	t.add(r.LargestEigenvalue.High/r.LargestEigenvalue.Low, under("eigenvalue width")...)
 	return r
 }
 
-var judgedColumns = []any{"Bias in ties", "K-S", "Ties covered", "CDF covered", "Second moment covered", "λ₁ covered", "Its median error", "bias"}
+var judgedColumns = []any{"Bias in ties", "K-S", "Ties covered", "CDF covered", "Second moment covered", "λ₁ covered", "Its median error"}
 
 // judged returns the cells of judgedColumns.
 func (t *tally) judged(key ...any) []any {
 	under := func(what any) []any { return append([]any{what}, key...) }
 	return []any{t.percent(under("bias")...), t.median(under("ks")...), t.percent(under("ties")...),
 		t.percent(under("cdf")...), t.percent(under("second")...), t.percent(under("eigenvalue")...),
-		t.median(under("eigenvalue error")...), t.median(under("eigenvalue bias")...)}
+		t.median(under("eigenvalue error")...)}
 }
 
 // overNetworks returns the geometric mean over networks of the mean of what was tallied by network.

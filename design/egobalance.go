@@ -76,9 +76,9 @@ func (b *balance) influence(odds []float64) influence {
 
 // variance is that of the gap. It is at least that of the links that the others' total leads one to expect.
 func (b *balance) variance(odds []float64) float64 {
-	meanOdds, lent := stat.Mean(odds, nil), floats.Sum(b.lent)
-	step := lent / max(b.others*b.others/max(1, lent), 1)
-	return max(b.spread(odds, b.influence(odds)).Variance(), meanOdds*lent*min(step, 1)/2)
+	lent := floats.Sum(b.lent)
+	squaredStep := math.Pow(lent/max(b.others, 1), 2) // 1 where nobody is named twice
+	return max(b.spread(odds, b.influence(odds)).Variance(), stat.Mean(odds, nil)*lent*min(squaredStep, 1)/2)
 }
 
 // usable reports whether the balance says anything of who answered. Clusters and merged nominations

@@ -25,11 +25,10 @@ func (r *respondents) oneWay(odds []float64) oneWayShare {
 	}
 	// Each link stands for the nominations that start at non-egos like its ends.
 	weight := func(l link) float64 {
-		if both := odds[l.a] * odds[l.b]; l.mutual {
-			return odds[l.a] + odds[l.b] + both
-		} else {
-			return odds[l.a] + both/2
+		if l.mutual {
+			return odds[l.a] + odds[l.b] + odds[l.a]*odds[l.b]
 		}
+		return odds[l.a] + odds[l.a]*odds[l.b]/2
 	}
 	var oneWay, all, count float64
 	for _, l := range r.links {
@@ -72,7 +71,7 @@ func (r *respondents) mergedOneWay(odds []float64) oneWayShare {
 	// The prior is uniform, or in a survey of groups near their pooled share.
 	if len(r.Peers()) > 1 {
 		const betweenGroups = 0.15
-		q.value, q.variance = min(max(MergedExcess(r.Sample), 0), 1), betweenGroups*betweenGroups
+		q.value, q.variance = min(max(mergedExcess(r.Sample), 0), 1), betweenGroups*betweenGroups
 	}
 	noise := max(r.spread(odds, f).Variance(), 2*stat.Mean(odds, nil)/outward)
 	trust := q.variance / (q.variance + noise)
@@ -98,9 +97,9 @@ func (r *respondents) linkedAndOutward(odds []float64) (linked, outward float64,
 	return linked, outward, f
 }
 
-// MergedExcess returns by what share egos are more often tied to each other than to the rest, over all groups.
+// mergedExcess returns by what share egos are more often tied to each other than to the rest, over all groups.
 // Merging nominations explains up to 1.
-func MergedExcess(s *sample.Sample) float64 {
+func mergedExcess(s *sample.Sample) float64 {
 	type key struct{}
 	return sample.DerivePooled(s, key{}, func(groups []*sample.Sample) float64 {
 		var allLinked, allOutward float64

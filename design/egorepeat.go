@@ -56,37 +56,36 @@ func (r *Response) redraw(whole graph.Network, rng *rand.Rand) (egos []graph.Nod
 	return egos, answers
 }
 
-// redrawClusters draws whole classes of the attribute that names the clusters, or else grows each cluster
-// from a random node along ties, as people who live or study together are joined.
+// redrawClusters draws as many clusters again. They are the classes of the attribute that names them or, without one,
+// grown along ties from a random node, as people who live or study together are joined.
 func (r *Response) redrawClusters(g *graph.Graph, rng *rand.Rand) (egos []graph.Node, answers []sample.Answer) {
 	sizes := make([]int, slices.Max(r.cluster)+1)
 	for _, cluster := range r.cluster {
 		sizes[cluster]++
 	}
-	taken, order := make([]bool, g.Nodes()), rng.Perm(g.Nodes())
-	classes := r.attributeOf(func(a sample.Answer) string { return a.Cluster })
+	fellows := g.Neighbors
+	if classes := r.attributeOf(func(a sample.Answer) string { return a.Cluster }); classes != nil {
+		members := make([][]graph.Node, len(classes.Levels))
+		for v, level := range classes.Codes {
+			members[level] = append(members[level], graph.Node(v))
+		}
+		fellows = func(v graph.Node) []graph.Node { return members[classes.Level(v)] }
+	}
+	taken, starts := make([]bool, g.Nodes()), rng.Perm(g.Nodes())
 	for cluster, size := range sizes {
-		take := func(v graph.Node) {
-			if !taken[v] && size > 0 {
+		var queue []graph.Node
+		for size > 0 && len(queue)+len(starts) > 0 {
+			if len(queue) == 0 {
+				queue, starts = []graph.Node{graph.Node(starts[0])}, starts[1:]
+			}
+			if v := queue[0]; !taken[v] {
 				taken[v], size = true, size-1
 				egos, answers = append(egos, v), append(answers, sample.Answer{Cluster: strconv.Itoa(cluster)})
-			}
-		}
-		for next, fresh := len(egos), 0; size > 0 && fresh < len(order); next++ {
-			for ; next == len(egos) && fresh < len(order); fresh++ {
-				take(graph.Node(order[fresh]))
-			}
-			if next < len(egos) && classes != nil {
-				for v, level := range classes.Codes {
-					if level == classes.Level(egos[next]) {
-						take(graph.Node(v))
-					}
+				if len(queue) <= 2*size {
+					queue = append(queue, fellows(v)...)
 				}
-				break
 			}
-			for i := 0; next < len(egos) && i < g.Degree(egos[next]); i++ {
-				take(g.Neighbors(egos[next])[i])
-			}
+			queue = queue[1:]
 		}
 	}
 	return egos, answers
@@ -139,10 +138,7 @@ func (u unreported) naming(whole graph.Network, rng *rand.Rand) func(from, to gr
 	}
 	// At least one end names a tie of the census.
 	return func(from, to graph.Node) bool {
-		if x := uniform(graph.Pair{U: from, V: to}.Sorted()); from < to {
-			return x < chance
-		} else {
-			return x >= 1-chance
-		}
+		x := uniform(graph.Pair{U: from, V: to}.Sorted())
+		return from < to && x < chance || from > to && x >= 1-chance
 	}
 }

@@ -1,7 +1,9 @@
 package diagnose
 
 import (
-	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -12,7 +14,7 @@ import (
 )
 
 // checkCaps finds lists that pile up at their greatest length, for each question where there were several.
-func checkCaps(groups []*sample.Sample) (findings []Finding) {
+func checkCaps(groups []*sample.Sample) []Finding {
 	first := groups[0]
 	if !first.Traits().Egocentric || first.Protocol().MaxNominations > 0 || first.LostDirection() && !first.Anonymous() {
 		return nil
@@ -36,20 +38,24 @@ func checkCaps(groups []*sample.Sample) (findings []Finding) {
 			}
 		}
 	}
+	var questions, limits []string
 	for question, counts := range byQuestion {
 		limit := len(counts) - 1
 		if !pilesUp(counts) || limit >= first.Population()-1 && len(groups) == 1 {
 			continue
+		} else if len(byQuestion) == 1 {
+			return findingf(Caution, "%.0f%% of the lists have %d names and none has more, which looks like a cap; the "+
+				"estimates describe a census with that cap, and `max-nominations=%[2]d` adds the ties that it cut off",
+				100*counts[limit]/floats.Sum(counts), limit)
 		}
-		piled := fmt.Sprintf("%.0f%% of the lists", 100*counts[limit]/floats.Sum(counts))
-		if len(byQuestion) == 1 {
-			return findingf(Caution, "%s have %d names and none has more, which looks like a cap; the estimates describe "+
-				"a census with that cap, and `max-nominations=%[2]d` adds the ties that it cut off", piled, limit)
-		}
-		findings = append(findings, findingf(Caution, "%s for question %d have %d names and none has more, which looks like "+
-			"a cap; the estimates describe a census with that cap", piled, question+1, limit)...)
+		questions, limits = append(questions, strconv.Itoa(question+1)), append(limits, strconv.Itoa(limit))
 	}
-	return findings
+	if questions == nil {
+		return nil
+	}
+	return findingf(Caution, "the lists for question %s of %d pile up at %s names, which looks like a cap; "+
+		"the estimates describe a census with that cap",
+		strings.Join(questions, ", "), len(byQuestion), strings.Join(slices.Compact(limits), ", "))
 }
 
 func nominationsAmong(groups []*sample.Sample) (count int) {

@@ -42,6 +42,7 @@ func checkNaming(groups []*sample.Sample) []Finding {
 	if !isSurvey(groups) || first.Anonymous() || first.Clustered() || first.Mode != nil {
 		return nil
 	}
+	const largeGap = 1.6
 	protocol, response, ratio := first.Protocol(), design.ResponseOf(first), namedRatio(groups)
 	gap := fmt.Sprintf("respondents were named %.2f times as often as others", ratio)
 	chance := distuv.UnitNormal.Survival(math.Abs(response.Evidence))
@@ -66,6 +67,9 @@ func checkNaming(groups []*sample.Sample) []Finding {
 			"or `design=crawl` if respondents were found through each other", gap)
 	case !response.Fitted:
 		return findingf(Caution, "%s, which the declared design would hardly give; `response=degree` corrects for that", gap)
+	case max(ratio, 1/ratio) > largeGap:
+		return findingf(Caution, "%s; the estimates allow for that as far as degrees and attributes explain it, "+
+			"but non-respondents may differ in other ways too", gap)
 	}
 	return findingf(Passed, "%s, and the estimates correct for that", gap)
 }

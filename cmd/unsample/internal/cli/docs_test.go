@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,33 +29,34 @@ func shell(t *testing.T, dir, script string) string {
 }
 
 var (
-	codeBlock = regexp.MustCompile("(?s)```(sh|r|python)\n(.*?)```")
-	docLink   = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	codeBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+	// installs matches the lines that build, install or test the project, which CI does.
+	installs = regexp.MustCompile(`^(go |pip |R |Rscript |\.ci/)`)
+	docLink  = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 )
 
 func docs(t *testing.T) []string {
-	return append(sampletest.Must(filepath.Glob("../../../../docs/*.md"))(t), "../../../../README.md")
+	const root = "../../../../"
+	pages := sampletest.Must(filepath.Glob(root + "docs/*.md"))(t)
+	return slices.Concat(pages, sampletest.Must(filepath.Glob(root+"docs/*/*.md"))(t), []string{root + "README.md", root + "CHANGELOG.md"})
 }
 
-// TestCommandsInTheDocsRun runs each page's commands in order, in the demo's folder. R and Python run where they have their libraries.
+// TestCommandsInTheDocsRun runs each page's shell commands in order, in the demo's folder.
+// The Python and R packages' own tests run the blocks in their languages.
 func TestCommandsInTheDocsRun(t *testing.T) {
-	has := map[string]bool{
-		"Rscript": exec.Command("Rscript", "-e", "library(igraph); library(sandwich); library(jsonlite)").Run() == nil,
-		"python3": exec.Command("python3", "-c", "import networkx, pandas, scipy").Run() == nil,
-	}
 	for _, page := range docs(t) {
+		blocks := codeBlock.FindAllStringSubmatch(string(sampletest.Must(os.ReadFile(page))(t)), -1)
+		if blocks == nil {
+			continue
+		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
 			dir := t.TempDir()
-			shell(t, dir, "unsample demo -o . && printf '#!/bin/sh\\necho 1\\n' >sbatch && chmod +x sbatch && ln -s "+sampletest.Must(filepath.Abs("../../../../docs"))(t))
-			for _, block := range codeBlock.FindAllStringSubmatch(string(sampletest.Must(os.ReadFile(page))(t)), -1) {
-				lines := strings.Split(strings.TrimSpace(block[2]), "\n")
-				if program := map[string]string{"r": "Rscript", "python": "python3"}[block[1]]; program != "" {
-					lines = []string{program + " - <<'END'\n" + block[2] + "END"}
-				}
-				for _, line := range lines {
+			shell(t, dir, "unsample demo -o . && printf '#!/bin/sh\\necho 1\\n' >sbatch && chmod +x sbatch")
+			for _, block := range blocks {
+				for line := range strings.Lines(strings.ReplaceAll(block[1], "\\\n", "")) {
 					line = strings.TrimPrefix(line, "go build ./cmd/unsample && ./") // the test is that program
-					program, _, _ := strings.Cut(line, " ")
-					if available, needed := has[program]; needed && !available || program == "go" || strings.HasPrefix(program, ".ci/") {
+					if installs.MatchString(line) {
 						t.Log("not run:", line)
 					} else {
 						shell(t, dir, `PATH="$PWD:$PATH"; `+line)
