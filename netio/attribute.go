@@ -110,6 +110,9 @@ func (c *attributeColumn) usedLevels(warnf func(string, ...any)) (levels []attri
 		}
 		levels = where(levels, func(l attributeLevel) bool { return l.isNumber })
 	}
+	if !numeric && 10*len(words) <= len(levels) {
+		warnf("the column %s is read as categories, and not as numbers, because it holds %q", c.name, clip(words[0].text))
+	}
 	if skipped != nil {
 		warnf("the column %s holds %s, which were taken as missing", c.name, listSome(values(skipped)))
 	}

@@ -43,7 +43,13 @@ func saysNo(cell []byte) bool {
 }
 
 // saysYes reports whether a cell is 1, or a word for yes.
-func saysYes(cell string) bool { return isWord(strings.ToLower(cell), "1 1.0 true yes t y x checked") }
+func saysYes(cell string) bool {
+	if len(cell) > 1 && cell[0] == '1' {
+		number, _ := parseNumber(cell, true) // anything else reads as 0
+		return number == 1
+	}
+	return isWord(strings.ToLower(cell), "1 true yes t y x checked")
+}
 
 func isYesOrNo(cell string) bool { return saysYes(cell) || saysNo([]byte(cell)) }
 

@@ -158,7 +158,7 @@ func (l *loader) repeatsPairs(w *watchedColumn) bool {
 // doubtRowColumn stops at a column of a wide table that seems to mark those who were not asked: nobody with some value names anyone.
 func (l *loader) doubtRowColumn(w *watchedColumn) error {
 	const mostStates = 5
-	named := responseName.MatchString(w.name)
+	named := responseName.MatchString(w.name) && 2*len(w.levels) <= len(w.values)
 	if !l.Design.Traits().Egocentric || len(w.levels) > mostStates || !named && !all(w.levels, isYesOrNo) && all(w.levels, isNumber) {
 		return nil
 	}

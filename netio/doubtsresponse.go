@@ -169,7 +169,7 @@ func (l *loader) seemUnasked(c *attributeColumn, level int32) (count int, unaske
 	}
 	share := float64(count) / float64(len(l.sampled.codes))
 	expected := float64(ties) * share * share
-	if responseName.MatchString(c.name) {
+	if responseName.MatchString(c.name) && (expected >= 2 || all(c.levels, isYesOrNo)) {
 		return count, count > 0 && share < 1 && float64(among) < expected/4
 	}
 	return count, among == 0 && amongOthers > 0 && expected >= 7

@@ -60,6 +60,10 @@ func (l *layout) arrange(marked []headRow, kind tableKind, whole, headed bool) {
 	first, found := 0, true
 	if !headed {
 		first, found = findHeader(rows, l.width, kind)
+		isComment := l.separator == blanks && strings.HasPrefix(rows[first][0], "#") && countNames(rows[first], nil, kind) == 0
+		if found && isComment {
+			first, found = first+1, false
+		}
 	}
 	if at, matrix := findMatrix(rows, kind, whole); matrix != nil && (!headed || at == 0) {
 		first, found, l.matrix, l.width = at, matrix.names != nil, matrix, matrix.width()
@@ -82,6 +86,9 @@ func (l *layout) arrange(marked []headRow, kind tableKind, whole, headed bool) {
 		})
 	}
 	l.head, l.bodyStart, l.bodyLine = rows[first:], marked[first].start, marked[first].line
+	if last := len(l.head) - 1; found && last > 0 && saysTotal(l.head[last][0]) {
+		l.head = l.head[:last]
+	}
 }
 
 // takeHeader sets the header, and returns how many of the rows below belong to it.

@@ -196,8 +196,12 @@ func (b *tieBatch) addNominations(row tieRow, fields [][]byte, group, source []b
 		switch of := &s.targets[i]; {
 		case of.col < 0:
 			name(of, strconv.AppendInt(nil, int64(row.line), 10))
+		case of.box != nil && string(fields[of.col]) == "0":
 		case of.box == nil && of.lists == "":
 			name(of, fields[of.col])
+		case of.box != nil && !b.isNobody(fields[of.col]) && !isMatrixCell(string(fields[of.col])) && !bytes.Equal(fields[of.col], of.box):
+			return b.table.errorf(int(row.line), "the tick box %s holds %q; correct it, or give %s if it is no tie",
+				b.table.nameOf(of.col), clip(fields[of.col]), mention("missing", clip(fields[of.col])))
 		case len(fields[of.col]) > 0 && (of.box == nil || !b.isNobody(fields[of.col])):
 			for id := range of.names(fields[of.col], b.table) {
 				name(of, id)

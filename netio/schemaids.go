@@ -55,7 +55,7 @@ func (l *loader) prefersLabels(t *table, columns []int, isKnown func(id string) 
 
 // idColumn returns the column of ids that names suggest: the first that is called an id, or else the first.
 func (t *table) idColumn(columns []int) int {
-	if col := t.find(canvasEgo); slices.Contains(columns, col) {
+	if col := t.findAny("networkcanvasegouuid egoid"); slices.Contains(columns, col) {
 		return col
 	}
 	named := t.withRole(columns, nodeRole, sourceRole)

@@ -19,18 +19,21 @@ var boxNames = []*regexp.Regexp{
 	regexp.MustCompile(`^()(.+)$`),                  // the id alone
 }
 
-// holdsTicks reports whether some columns hold only yes, no, blanks and codes for nobody, with a yes among them.
+// isTick reports whether a cell is yes, no, or a code for no answer.
+func (t *table) isTick(col int) func(string) bool {
+	return func(cell string) bool { return isYesOrNo(string(t.answer(col, []byte(cell)))) || cell[0] == '-' }
+}
+
+// holdsTicks reports whether some columns hold yes and no, apart from a slip here and there.
 func (t *table) holdsTicks(columns []int) bool {
-	ticks := 0
+	cells, others, ticks := 0, 0, 0
 	for _, col := range columns {
 		for _, cell := range t.cells(col) {
-			answer := string(t.answer(col, []byte(cell)))
-			if ticks += indicator(saysYes(answer)); !isYesOrNo(answer) && cell[0] != '-' {
-				return false
-			}
+			cells, others = cells+1, others+indicator(!t.isTick(col)(cell))
+			ticks += indicator(saysYes(string(t.answer(col, []byte(cell)))))
 		}
 	}
-	return ticks > 1 && len(t.head) > 2
+	return ticks > 1 && len(t.head) > 2 && 10*others < ticks && 50*others < cells
 }
 
 // tickQuestions returns the questions with a tick box for each person. Unless the user has stated that the columns
@@ -38,9 +41,7 @@ func (t *table) holdsTicks(columns []int) bool {
 func (l *loader) tickQuestions(t *table, columns []int, stated bool) (best []question) {
 	boxes := columns
 	if !stated {
-		boxes = where(columns, func(col int) bool {
-			return all(t.cells(col), func(cell string) bool { return isYesOrNo(string(t.answer(col, []byte(cell)))) || cell[0] == '-' })
-		})
+		boxes = where(columns, func(col int) bool { return !(share(t.cells(col), t.isTick(col)) < 0.8) }) // or all blank
 	}
 	if len(boxes) < 3 && !stated {
 		return nil

@@ -151,7 +151,7 @@ func (l *loader) namingQuestions(t *table, columns []int) (questions []question,
 		for _, q := range asked {
 			if objection := l.objection(t, q.columns()); objection != "" && (familiar || len(families) == 1 && len(f.columns) > 2) {
 				err = t.errorf(0, "the columns %s hold %s, and so do not name people; choose others with `columns`, "+
-					"or give %s and `layout=wide` to take them after all", t.names(q.columns()), objection,
+					"or give %s with `layout=wide` if they are ids after all, or with `layout=ticks` if each column is for one person", t.names(q.columns()), objection,
 					mention("columns", t.refer(append([]int{t.respondentColumn(columns)}, without(q.columns(), t.respondentColumn(columns))...)...)))
 			} else if objection == "" && familiar {
 				questions = append(questions, q)
@@ -181,6 +181,8 @@ func (l *loader) listQuestions(t *table, columns []int, taken []question) (quest
 		columns = without(columns, q.columns()...)
 	}
 	usable := where(columns, func(col int) bool { return !t.holdsDates(col) && !t.holdsFlags(col) })
+	lists := where(columns, func(col int) bool { return t.typeOf(col).List })
+	isOnlyList := func(col int) bool { return taken == nil && slices.Equal(lists, []int{col}) }
 	for i := 0; i < len(usable) && len(columns) > 2; i++ {
 		col := usable[i]
 		marks := l.listMarks(t, t.respondentColumn(usable), col, false)
@@ -188,7 +190,7 @@ func (l *loader) listQuestions(t *table, columns []int, taken []question) (quest
 			marks = ",;| []"
 		}
 		named := l.named(t, target{col: col, lists: marks}, t.head...)
-		if marks != "" && (isListName(t.header[col]) || l.arePeople(t, without(usable, col), named)) {
+		if marks != "" && (isListName(t.header[col]) || isOnlyList(col) || l.arePeople(t, without(usable, col), named)) {
 			questions = append(questions, question{t.header[col], []target{{col: col, lists: marks}}})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/sample/sampletest"
 )
 
@@ -39,7 +40,7 @@ func TestLayoutsShowWhoWasSampled(t *testing.T) {
 			t.Fatalf("%q: %v", file, err)
 		}
 		s, f := survey.Samples[0], survey.Findings
-		if listTies(s) != "a~b a~c" || f.Sampled != 3 || f.Silent != 1 || f.NeverNamed != 1 || *f.Reciprocity != 1 || design.ReportsOf(s) != nil {
+		if listTies(s) != "a~b a~c" || f.Sampled != 3 || f.Silent != 1 || f.NeverNamed != 1 || *f.Reciprocity != 1 || s.AddsUnreported() {
 			t.Errorf("%q: got %s, %+v", file, listTies(s), f)
 		}
 	}
@@ -114,6 +115,15 @@ func TestSurveyFaultsNameTheirRemedy(t *testing.T) {
 	}
 }
 
+// alterCounts lists each respondent's alters, the pairs of them that were asked about, and those that are tied.
+func alterCounts(s *sample.Sample) string {
+	var listed, asked, tied []float64
+	for i := range s.Sampled() {
+		listed, asked, tied = append(listed, s.Reported(i)), append(asked, s.Answer(i).AskedPairs), append(tied, s.Answer(i).TiedPairs)
+	}
+	return fmt.Sprint(listed, asked, tied)
+}
+
 func TestAnonymousAltersAreNeverMerged(t *testing.T) {
 	egos, among := "egoID;sex\n1;f\n2;m\n3;f\n", "egoID;Source;Target;weight\n1;1;2;1\n1;2;1;1\n1;1;3;0\n2;1;2;3\n"
 	folder := func(files map[string]string) string {
@@ -148,7 +158,7 @@ func TestAnonymousAltersAreNeverMerged(t *testing.T) {
 		if err != nil || !s.Anonymous() || s.Graph.Ties() > 0 {
 			t.Fatalf("case %d: got %v, error %v", i, s, err)
 		}
-		if got := fmt.Sprint(design.ReportsOf(s).Counts, design.ReportsOf(s).Asked, design.ReportsOf(s).Closed); got != c.want {
+		if got := alterCounts(s); got != c.want {
 			t.Errorf("case %d: got %s, want %s", i, got, c.want)
 		}
 	}
@@ -162,8 +172,12 @@ func TestReportsAreCounted(t *testing.T) {
 	const file = "id,total,w,f1,f2\n1,2,1,2,3\n2,7,1,1,8\n3,1,2,9,\n4,NA,4,3,1\n"
 	src := Source{Population: 20, MaxNominations: 2, Total: "total", Weights: "w"}
 	survey := sampletest.Must(readText(t, file, src))(t)
-	r := design.ReportsOf(survey.Samples[0])
-	if got := fmt.Sprint(r.Counts, r.Cut, r.Weights, r.ToFull, r.ToCut, *survey.Findings.Reciprocity, *survey.Findings.ShareAtCap); got != "[2 7 1 2] [false false false true] [1 1 2 4] {1 3} {0 0} 0.4 0.75" {
+	var reports []any
+	for i, s := 0, survey.Samples[0]; i < len(s.Sampled()); i++ {
+		reports = append(reports, s.Reported(i), s.AtCap(i), s.Answer(i).Weight)
+	}
+	got := fmt.Sprint(reports, *survey.Findings.Reciprocity, *survey.Findings.ShareAtCap)
+	if got != "[2 false 1 7 false 1 1 false 2 2 true 4] 0.4 0.75" {
 		t.Errorf("got %s", got)
 	}
 	src.Mutual = true

@@ -169,14 +169,16 @@ func (t *table) scan(c chunk, visit func(line int, fields [][]byte) error) error
 
 // isTotalRow recognises a spreadsheet's last row of sums.
 func (t *table) isTotalRow(s scanner) bool {
-	first := s.fields[0]
-	if len(s.fields) < 2 || t.header == nil && t.matrix == nil || len(first) < 3 || first[0] <= '9' ||
-		!isWord(letters(string(first)), "total totals sum grandtotal") || hasDigit(string(first)) {
+	if len(s.fields) < 2 || t.header == nil && t.matrix == nil || !saysTotal(string(s.fields[0])) {
 		return false
 	}
 	sums := all(s.fields[1:], func(cell []byte) bool { return len(cell) == 0 || isMatrixCell(string(cell)) })
 	s.fields = nil
 	return sums && !s.next()
+}
+
+func saysTotal(cell string) bool {
+	return !hasDigit(cell) && isWord(letters(cell), "total totals sum grandtotal")
 }
 
 // repeatsHeader spots the header of a file that was joined on to another. One

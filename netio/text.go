@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 )
 
 const (
@@ -100,7 +101,7 @@ func usualWidth(rows []headRow) (width int, share float64) {
 // equals the one least likely to be part of a value.
 func chooseSeparator(data []byte, kind tableKind) (separator byte, width int) {
 	separator, width = oneColumn, 1
-	best := 0.0
+	best, numbersUnsplit := 0.0, true
 	for _, candidate := range []byte{'\t', ';', '|', ',', blanks} {
 		rows, _ := splitHead(data, candidate, 200)
 		rows = rows[:len(rows)-1]
@@ -109,22 +110,22 @@ func chooseSeparator(data []byte, kind tableKind) (separator byte, width int) {
 		if _, later := usualWidth(rows[len(rows)/2:]); kind.idColumns == 1 && later < 0.5 {
 			continue
 		}
-		if share > best && (candidate != blanks || blanksSeparate(rows, kind, best)) {
+		if share > best && (candidate != blanks || blanksSeparate(rows, kind, best, numbersUnsplit)) {
 			separator, width, best = candidate, usual, share
+			numbersUnsplit = slices.ContainsFunc(rows, func(row headRow) bool {
+				return len(row.cells) == 1 && isNumber(append(strings.Fields(row.cells[0]), "")[0])
+			})
 		}
 	}
 	return separator, width
 }
 
 // blanksSeparate tells spaces between fields from spaces inside names, given
-// the share of rows that the best other separator splits.
-func blanksSeparate(rows []headRow, kind tableKind, rival float64) bool {
+// the share of rows that the best other separator splits, and whether it leaves any row of numbers whole.
+func blanksSeparate(rows []headRow, kind tableKind, rival float64, numbersUnsplit bool) bool {
 	last := rows[len(rows)-1].cells
-	for i := len(rows) - 1; len(last) == 1 && i > 0 && kind.idColumns == 2; i-- { // an adjacency list ends with bare ids
-		last = rows[i-1].cells
-	}
 	if kind.idColumns == 1 {
 		return rival == 0 && isNumber(last[0])
 	}
-	return rival < 0.3 || len(last) > 1 && isNumber(last[0]) && isNumber(last[1])
+	return rival < 0.3 || numbersUnsplit && len(last) > 1 && isNumber(last[0]) && isNumber(last[1])
 }

@@ -24,7 +24,7 @@ type Document struct {
 	Directed string
 }
 
-var jsonStart = regexp.MustCompile(`\A\s*(\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\[\s*(\{\s*"|\[))`)
+var jsonStart = regexp.MustCompile(`\A\s*((#|//|\x60).*\s+)*(\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\[\s*(\{\s*"|\[))`)
 
 // IsJSON reports whether text that starts so is JSON or JSON Lines.
 func IsJSON(head []byte) bool { return jsonStart.Match(head) }
@@ -37,11 +37,12 @@ type jsonReader struct {
 	line int
 }
 
-// ReadJSON reads JSON or JSON Lines, of which head is the start. Cost: linear.
+// ReadJSON reads JSON or JSON Lines, of which head is a copy of the start. Cost: linear.
 func ReadJSON(text io.Reader, head []byte, hold func(bytes int64) error) (*Document, error) {
 	input := &heldReader{Reader: text, hold: hold}
 	r := &jsonReader{Decoder: jsontext.NewDecoder(input, jsontext.AllowDuplicateNames(true)), hold: hold}
 	r.Tables = map[string]*Records{}
+	(&lenience{}).mend(head)
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
 	var err error
 	switch {
@@ -75,12 +76,39 @@ type heldReader struct {
 	io.Reader
 	hold    func(bytes int64) error
 	refusal error
+	lenience
 }
 
 func (r *heldReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
+	r.mend(p[:n])
 	r.refusal = r.hold(3 * int64(n))
 	return n, cmp.Or(r.refusal, err)
+}
+
+// lenience turns what files called JSON often hold into JSON of the same length: comments and Markdown fences
+// become spaces, and Python's NaN becomes an empty string.
+type lenience struct {
+	inString, escaped, inComment bool
+	// inNaN counts the letters of a NaN that have gone by.
+	inNaN int
+}
+
+func (l *lenience) mend(text []byte) {
+	for i, c := range text {
+		switch {
+		case l.inString:
+			l.inString, l.escaped = l.escaped || c != '"', !l.escaped && c == '\\'
+		case c == '\n' || c == '\r':
+			text[i], l.inComment = '\n', false
+		case l.inComment || c == '#' || c == '/' || c == '`':
+			text[i], l.inComment = ' ', true
+		case c == "NaN"[l.inNaN]:
+			text[i], l.inNaN = `"" `[l.inNaN], (l.inNaN+1)%3
+		default:
+			l.inString = c == '"'
+		}
+	}
 }
 
 func (r *jsonReader) table(name string) *Records {

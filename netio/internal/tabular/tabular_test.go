@@ -97,6 +97,7 @@ var jsonTables = map[string]string{
 	`[{"a": 12345678901234567890, "b": true}]`:                                                               "a,b\n1:12345678901234567890,true",
 	`{"ann": ["bo", "cy"], "bo": []}`:                                                                        "id,neighbours\n1:ann,bo+cy\n2:bo,",
 	`{"elements": {"edges": [{"data": {"source": 1, "target": 2}}]}}`:                                        "source,target\n1:1,2",
+	"# made by hand\n{\"a\": NaN, \"b\": \"#\\\"/\"}\r{\"a\": 1}\n":                                          "a,b\n1:,#\"/\n2:1,",
 	"[[1, 2],\n[2, 3]]": "1,2\n1:1,2\n2:2,3",
 }
 
