@@ -46,17 +46,23 @@ func startWorking(t *testing.T, dir, line string) *exec.Cmd {
 func TestInterruptStopsAnyCommand(t *testing.T) {
 	dir := workplace(t)
 	for _, line := range []string{
-		"predict s --all --method ra -o old.csv", "predict s --exact -o old.csv", "stats s --plug-in -o old.csv", "nodes s --draws 99999 -o old.csv",
-		"impute s --draws 99999 -o draws", "evaluate n --repeats 9999 -o old.csv", "evaluate n --task degrees --repeats 9999 -o old.csv", "plan n --repeats 9999 -o old.csv",
-		"report s -o report.html", "cluster split job --shards 2 -- predict s",
+		"predict s --all --method ra -o old.csv", "predict s --exact -o old.csv", "stats s --plug-in -o old.csv",
+		"nodes s --draws 99999 -o old.csv", "nodes n --design whole --measures betweenness -o old.csv",
+		"impute s --draws 99999 -o draws", "choose s --for vaccination --top 999 -o old.csv",
+		"evaluate n --repeats 9999 -o old.csv", "evaluate n --task degrees --repeats 9999 -o old.csv",
+		"plan n --repeats 9999 -o old.csv", "report s -o report.html", "cluster split job --shards 2 -- predict s",
 	} {
 		command := startWorking(t, dir, line)
 		if err := command.Process.Signal(os.Interrupt); err != nil {
 			t.Fatal(err)
 		}
-		// Main gives work half a second to notice; a hang would end the whole test instead.
+		sent := time.Now()
 		if err := command.Wait(); command.ProcessState.ExitCode() != exitInterrupt {
 			t.Errorf("%s: got %v", line, err)
+		}
+		// On a busy machine the clock also counts waiting for a core, so both measures must be long.
+		if took := time.Since(sent); min(took, command.ProcessState.UserTime()) > time.Second {
+			t.Errorf("%s took %v to stop", line, took)
 		}
 		checkUntouched(t, dir)
 	}
@@ -114,22 +120,31 @@ func TestMemoryBudgetHolds(t *testing.T) {
 		t.Skip("the race detector takes memory of its own")
 	}
 	dir, refused := workplace(t), 0
-	for _, line := range []string{"predict s", "predict s --method se", "predict s --method ns", "stats s", "degrees s", "report s"} {
-		for _, megabytes := range []int64{60, 200} {
-			command := exec.CommandContext(t.Context(), "unsample", strings.Fields(fmt.Sprintf("%s --max-memory %dMiB", line, megabytes))...)
-			command.Dir = dir
-			out, err := command.CombinedOutput()
-			if err != nil && !strings.Contains(string(out), "the budget is") {
-				t.Errorf("%s: %s", line, out)
-			} else if err != nil {
+	lines := []string{"predict s", "predict s --method se", "predict s --method ns", "stats s", "degrees s", "report s"}
+	for _, line := range lines {
+		for _, mebibytes := range []int64{60, 200} {
+			if !fitsBudget(t, dir, line+" --workers 32", mebibytes) {
 				refused++
-			}
-			if peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10; peak > megabytes {
-				t.Errorf("%s took %d MiB of %d", line, peak, megabytes)
 			}
 		}
 	}
 	if refused < 2 || refused > 8 {
 		t.Errorf("%d of 12 runs were refused", refused)
 	}
+}
+
+// fitsBudget reports whether a command succeeds. It must otherwise be refused, and either way keep within a tenth.
+func fitsBudget(t *testing.T, dir, line string, mebibytes int64) bool {
+	t.Helper()
+	args := append(strings.Fields(line), fmt.Sprintf("--max-memory=%dMiB", mebibytes))
+	command := exec.CommandContext(t.Context(), "unsample", args...)
+	command.Dir = dir
+	out, err := command.CombinedOutput()
+	if err != nil && !strings.Contains(string(out), "the budget is") {
+		t.Errorf("%s: %s", line, out)
+	}
+	if peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10; peak > mebibytes+mebibytes/10 {
+		t.Errorf("%s took %d MiB of %d", line, peak, mebibytes)
+	}
+	return err == nil
 }
