@@ -38,8 +38,8 @@ func needsNoTies(s *sample.Sample, st statistic.Statistic) bool {
 func (e *estimator) byDesign(ctx context.Context, s statistic.Statistic) (_ []interval.Estimate, found bool, err error) {
 	var estimate interval.Estimate
 	term, _ := s.(*statistic.Term)
-	_, countsClosure := e.Design().(design.ClusteringEstimator)
-	_, hasStructure := e.structure()
+	_, countsClosure := design.Offered[design.ClusteringEstimator](e.Design())
+	aims := e.imputer != nil && e.imputer.Aims()
 	switch local, showsLocal := e.Design().(design.LocalClusteringEstimator); {
 	case term == statistic.Nodes:
 		estimate = design.Population(e.Sample).At(e.level)
@@ -47,9 +47,9 @@ func (e *estimator) byDesign(ctx context.Context, s statistic.Statistic) (_ []in
 		estimate, err = e.withoutTies(ctx, term)
 	case isCount(s):
 		estimate, err = e.count(ctx, term)
-	case (term == statistic.Clustering || term == statistic.Triangles) && (hasStructure || countsClosure && e.imputer == nil):
+	case (term == statistic.Clustering || term == statistic.Triangles) && (aims || countsClosure && e.imputer == nil):
 		estimate, err = e.closure(ctx, term)
-	case term == statistic.Reciprocity && e.imputer != nil && hasStructure:
+	case term == statistic.Reciprocity && aims:
 		estimate = e.reciprocity()
 	case term == statistic.LocalClustering && showsLocal:
 		estimate, err = local.LocalClustering(ctx, e.Sample, e.level, e.env)

@@ -63,7 +63,7 @@ func (e *estimator) overDraws(ctx context.Context, statistics []statistic.Statis
 	}
 	var before []interval.Estimate
 	const leastDraws, step = 16, 4
-	err = impute.Measure(ctx, e.imputer, e.imputer.DrawsFor(1.2e6, 6, 40), e.env,
+	err = impute.Measure(ctx, e.imputer, e.imputer.DrawsFor(8e5, 6, 40), e.env,
 		func(whole graph.Network, env run.Env) (evaluation, error) {
 			return e.evaluate(ctx, whole, env, statistics)
 		},

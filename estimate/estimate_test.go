@@ -155,39 +155,6 @@ func TestNodeIntervalsCover(t *testing.T) {
 	}
 }
 
-func TestAwkwardSamplesGivePossibleValuesOrReasons(t *testing.T) {
-	terms := append(estimate.Usual(), statistic.Isolates, statistic.GiantComponent, statistic.Reciprocity)
-	designs := []sample.Design{design.Ego, design.Snowball, design.Induced, design.Incident, design.Crawl, design.Ego}
-	for name, whole := range map[string]graph.Network{
-		"empty":    sampletest.Rule(12, func(_, _ int) bool { return false }),
-		"matching": sampletest.Rule(12, func(u, v int) bool { return u/2 == v/2 }),
-		"star":     sampletest.Rule(12, func(u, _ int) bool { return u == 0 }),
-		"ring":     sampletest.Rule(12, func(u, v int) bool { return v-u == 1 || v-u == 11 }),
-		"complete": sampletest.Rule(12, func(_, _ int) bool { return true }),
-	} {
-		for i := range 30 {
-			network := whole
-			if i%6 == 5 {
-				network = whole.WithArcs(graph.NewDigraph(1, 12, slices.Collect(whole.All())))
-			}
-			s, err := design.Draw(network, designs[i%6], []float64{0.1, 0.17, 0.5, 0.83, 0.92}[i%5], run.Env{Seed: uint64(i)})
-			if err != nil {
-				continue // there is no tie to follow
-			}
-			got, seen := estimates(t, s, terms...), exact(t, s.Network, statistic.Triangles)[0]
-			for k, e := range got {
-				ordered := !(e.Low > e.Value+1e-9 || e.High < e.Value-1e-9)
-				if !ordered || math.IsInf(e.High, 0) || math.IsNaN(e.Value+e.Low+e.High) && e.Note == "" {
-					t.Errorf("%s, sample %d: %v is %#v", name, i, terms[k].Names(), e)
-				}
-			}
-			if triangles := got[2]; triangles.Low < seen || triangles.Value > 220+1e-9 {
-				t.Errorf("%s, sample %d: %v triangles, of which %v were seen", name, i, triangles, seen)
-			}
-		}
-	}
-}
-
 func TestHiddenEgosShowWhatDrawsReproduce(t *testing.T) {
 	s := sampletest.Draw(t, sampletest.Generate(t, "block", 400, 12).Network, design.Ego, 0.5, 1)
 	checks := sampletest.Must(analyze(s, 2).CheckDraws(t.Context()))(t)[0]

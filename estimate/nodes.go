@@ -180,7 +180,7 @@ func (n *Nodes) finish(ctx context.Context, im *impute.Imputer, env run.Env, mea
 		}
 		term, _ := measures[i].(*statistic.NodeTerm)
 		ends := map[*statistic.NodeTerm]float64{statistic.Degree: 2, statistic.InDegree: 1, statistic.OutDegree: 1}[term]
-		if _, aims := im.Structure(); aims && ends > 0 && (n.sample.Arcs != nil || ends == 2) && n.sample.PopulationKnown() {
+		if im.Aims() && ends > 0 && (n.sample.Arcs != nil || ends == 2) && n.sample.PopulationKnown() {
 			m.addUpTo(ends*design.Ties(n.sample).Value, n.sample)
 		}
 	}

@@ -7,19 +7,9 @@ import (
 
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/impute"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/statistic"
 )
-
-// structure returns the estimates that the draws aim at, if there are any.
-func (e *estimator) structure() (_ impute.Structure, found bool) {
-	if e.imputer == nil {
-		return impute.Structure{}, false
-	}
-	s, found := e.imputer.Structure()
-	return s, found && !math.IsNaN(s.Clustering)
-}
 
 // closure returns the clustering or the triangles, which are a third of the clustering times the wedges.
 func (e *estimator) closure(ctx context.Context, term *statistic.Term) (interval.Estimate, error) {
@@ -42,17 +32,25 @@ func (e *estimator) closure(ctx context.Context, term *statistic.Term) (interval
 	if clustering = clustering.Clamped(3*least/wedges.High, 1); term == statistic.Clustering {
 		return clustering, nil
 	}
-	structure, _ := e.structure()
-	triangles := product(clustering, wedges.Scaled(1.0/3), structure.WedgeCorrelation)
-	return triangles.Clamped(least, max(least, most.High)), nil
+	correlation := 0.0
+	if e.imputer != nil {
+		correlation = e.imputer.Structure().WedgeCorrelation
+	}
+	return product(clustering, wedges.Scaled(1.0/3), correlation).Clamped(least, most.High), nil
 }
 
 func (e *estimator) clustering(ctx context.Context) (interval.Estimate, error) {
-	s, found := e.structure()
-	if !found || e.Traits().Adaptive {
-		if own, estimates := e.Design().(design.ClusteringEstimator); estimates {
-			return own.Clustering(ctx, e.Sample, e.level, e.env)
-		}
+	if own, found := design.Offered[design.ClusteringEstimator](e.Design()); found && (e.imputer == nil || e.Traits().Adaptive) {
+		return own.Clustering(ctx, e.Sample, e.level, e.env)
+	}
+	s := e.imputer.Structure()
+	switch {
+	case e.Mode != nil:
+		return interval.Exact(0), nil
+	case len(e.Sampled()) < 2:
+		return interval.Undefined("it needs two egos or more"), nil
+	case math.IsNaN(s.Clustering + s.Guard):
+		return interval.Undefined("no wedge was seen that two respondents could have shown closed"), nil
 	}
 	factor := math.Exp(interval.Critical(e.level, s.Freedom) * s.LogError)
 	c := interval.Estimate{Value: s.Clustering, Low: (s.Clustering+s.Guard)/factor - s.Guard, High: (s.Clustering+s.Guard)*factor - s.Guard}
@@ -64,12 +62,12 @@ func (e *estimator) clustering(ctx context.Context) (interval.Estimate, error) {
 
 // wedges returns the estimate that goes with the second moment of the degrees, which ignore direction.
 func (e *estimator) wedges(ctx context.Context) (interval.Estimate, error) {
-	if s, found := e.structure(); found && e.Arcs != nil {
-		ties := design.Ties(e.Sample).At(e.level)
+	if e.imputer != nil && e.Arcs != nil {
+		s, ties := e.imputer.Structure(), design.Ties(e.Sample).At(e.level)
 		square := func(x float64) float64 { return s.Wedges * x * x / (ties.Value * ties.Value) }
 		return interval.Estimate{Value: s.Wedges, Low: square(ties.Low), High: square(ties.High)}, nil
 	}
-	if counter, counts := e.Design().(design.WedgeCounter); counts && e.Arcs == nil {
+	if counter, counts := design.Offered[design.WedgeCounter](e.Design()); counts && e.Arcs == nil {
 		return counter.Wedges(e.Sample).At(e.level), nil
 	}
 	degrees, err := e.fitDegrees(ctx, false)
@@ -98,6 +96,9 @@ func (e *estimator) possibleTriangles(ctx context.Context) (least float64, most 
 		nodes := (1 + math.Sqrt(1+8*ties)) / 2
 		if math.IsNaN(nodes) {
 			return math.Inf(1)
+		}
+		if e.PopulationKnown() {
+			nodes = min(nodes, float64(e.Population()))
 		}
 		return max(least, nodes*(nodes-1)*(nodes-2)/6)
 	}

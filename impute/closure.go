@@ -45,11 +45,11 @@ func (im *Imputer) calibrate(ctx context.Context, env run.Env) (c calibration, e
 	}
 	count := im.DrawsFor(3e5, 3, 12)
 	// The first pilot is far from the aim, so it is not surveyed.
-	surveyed, repeats := count/3, im.DrawsFor(1e7, 20, 96)
+	surveyed, repeats := count/3, im.DrawsFor(6e6, 24, 96)
 	progress := env.Start("measuring the sampling error", count)
 	defer progress.Done()
 	c = calibration{tuning{Setting: firstSetting}, observed.corrected(nil)}
-	if own, found := im.sample.Design().(design.ClusteringEstimator); found && im.sample.Traits().Adaptive {
+	if own, found := design.Offered[design.ClusteringEstimator](im.sample.Design()); found && im.sample.Traits().Adaptive {
 		e, err := own.Clustering(ctx, im.sample, interval.DefaultLevel, env)
 		if err != nil {
 			return c, err

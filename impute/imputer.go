@@ -134,7 +134,7 @@ func (im *Imputer) prepareIndependent(ctx context.Context) (err error) {
 func (im *Imputer) prepare(ctx context.Context) (err error) {
 	s := im.sample
 	im.population, im.wedges = design.Population(s), interval.Measured{Value: math.NaN()}
-	if counter, counts := s.Design().(design.WedgeCounter); counts && !im.dyads.Directed {
+	if counter, counts := design.Offered[design.WedgeCounter](s.Design()); counts && !im.dyads.Directed {
 		im.wedges = counter.Wedges(s)
 	}
 	if math.IsNaN(im.ties.Value) {
@@ -246,8 +246,11 @@ func (im *Imputer) Sample() *sample.Sample { return im.sample }
 // Certain returns the network of the ties that every draw has.
 func (im *Imputer) Certain() graph.Network { return im.base }
 
-// Structure returns the estimates that the draws aim at. There are none for a census, or without a calibrated model.
-func (im *Imputer) Structure() (s Structure, found bool) { return im.structure, im.communities != nil }
+// Aims reports whether the draws aim at the design's estimates. They do not for a census, or an uncalibrated model.
+func (im *Imputer) Aims() bool { return im.communities != nil }
+
+// Structure returns the clustering that the draws aim at.
+func (im *Imputer) Structure() Structure { return im.structure }
 
 // Reciprocity returns the estimate that the draws of a directed network aim at, and its variance.
 func (im *Imputer) Reciprocity() (share, variance float64) {

@@ -77,7 +77,7 @@ func (w *wiring) template(u graph.Node, blur int) graph.Node {
 // byTemplate finds u a partner with a stub left. It asks for less likeness with each try that fails.
 func (w *wiring) byTemplate(u graph.Node) (v graph.Node, found bool) {
 	const closeTries, tries = 10, 32
-	t, from, tilt := &w.templates, &w.nodes[u], w.crossingTilt()
+	t, from, tilt := &w.templates, &w.nodes[u], w.crossingTilt
 	if 3*t.alive < len(t.slots) {
 		w.layOutSlots()
 	}

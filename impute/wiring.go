@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/run"
 )
 
 // wiring joins stubs into ties by sequential imputation (Kong, Liu and Wong 1994). Nodes take turns, those of high
@@ -29,6 +30,7 @@ type wiring struct {
 	templates templates
 	// excess is by how many the ties that cross communities exceed their share.
 	excess, tolerance float64
+	crossingTilt      float32
 
 	pass
 	options  []option
@@ -234,7 +236,7 @@ func (w *wiring) weight(u *vertex, o option, crossingTilt float32) float32 {
 	if o.common == 0 {
 		return odds
 	}
-	inverse := 1 / float32(math.Sqrt(float64(u.degree)*float64(v.degree)))
+	inverse := 1 / float32(math.Sqrt(float64(float32(u.degree)*float32(v.degree))))
 	strength := max(w.closure, -w.closure)
 	// The pull is about exponential in the cosine of the two neighbourhoods.
 	pull := 1 + strength*o.common*inverse/2
@@ -252,16 +254,18 @@ func (w *wiring) weight(u *vertex, o option, crossingTilt float32) float32 {
 // early if its odds are high, and the pairs off the list arrive as one stream at the rate rest. The race ends when
 // about enough should have arrived, or so many times later as stretch says.
 func (w *wiring) race(u graph.Node, wanted int32, rest, stretch float32) (picked int32) {
-	tilt, total := min(1, w.crossingTilt()), rest
+	w.steer()
+	from, tilt, total := w.nodes[u], min(1, w.crossingTilt), rest
 	w.weights = w.weights[:0]
 	for _, o := range w.options {
-		weight := w.weight(&w.nodes[u], o, tilt)
+		weight := w.weight(&from, o, tilt)
 		w.weights, total = append(w.weights, weight), total+weight
 	}
 	end := stretch * (1.5*float32(wanted) + 3) / (total + 1e-20)
 	w.arrivals = w.arrivals[:0]
+	stream := w.rng.Uint64()
 	for i, weight := range w.weights {
-		if p := w.rng.Float32(); p < end*weight*(1-p) {
+		if p := float32(run.Mix(stream+uint64(i))>>40) / (1 << 24); p < end*weight*(1-p) {
 			w.arrivals = append(w.arrivals, uint64(math.Float32bits(p/(weight*(1-p))))<<32|uint64(w.options[i].node))
 		}
 	}
@@ -285,10 +289,8 @@ func (w *wiring) race(u graph.Node, wanted int32, rest, stretch float32) (picked
 	return picked
 }
 
-// crossingTilt returns the factor on the odds of crossing that steers such ties back to their share.
-func (w *wiring) crossingTilt() float32 {
-	return float32(math.Exp(min(max(-w.excess/w.tolerance, -5), 2)))
-}
+// steer sets the factor on the odds of crossing that brings such ties back to their share.
+func (w *wiring) steer() { w.crossingTilt = float32(math.Exp(min(max(-w.excess/w.tolerance, -5), 2))) }
 
 // allows reports whether u, whose turn it is, may be tied to v.
 func (w *wiring) allows(u, v graph.Node) bool {
