@@ -101,9 +101,10 @@ func nominationsStudy(l *lab) {
 			termRow(&t, name, rate)
 		}
 	}
-	heading("Rate", "In-degree covered", "Its error over that of scaling up", "Reciprocity of draws", "Transitivity of draws")
+	heading("Rate", "In-degree covered", "Its error over that of scaling up", "Draws' reciprocity", "Transitivity", "Clustering")
 	for _, rate := range rates {
-		row(rate, t.percent("in", rate), t.geomean("in error", rate), t.percent("drawn", rate, 0), t.percent("drawn", rate, 1))
+		row(rate, t.percent("in", rate), t.geomean("in error", rate),
+			t.percent("drawn", rate, 0), t.percent("drawn", rate, 1), t.percent("drawn", rate, 2))
 	}
 }
 
@@ -114,12 +115,12 @@ func (l *lab) tallyDirected(t *tally, s *sample.Sample, whole graph.Network, rat
 		tallyEstimate(t, e, truth[i], terms[i].Names()[0], rate)
 	}
 	check(analysis.Draws(l.ctx, 0, 2, func(_ int, groups []graph.Network) error {
-		for i, value := range must(statistic.Evaluate(l.ctx, groups[0], oneCore, terms[:2]...)) {
+		for i, value := range must(statistic.Evaluate(l.ctx, groups[0], oneCore, terms...)) {
 			t.add(value/truth[i]-1, "drawn", rate, i)
 		}
 		return nil
 	}))
-	nodes := must(analysis.NodesOver(l.ctx, 40, statistic.InDegree))[0]
+	nodes := must(analysis.NodesOver(l.ctx, 30, statistic.InDegree))[0]
 	var covered, ours, scaled float64
 	for v := range graph.Node(s.Population()) {
 		e, in := nodes.Of(v, 0), float64(len(whole.Arcs.In(v)))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/unsample/unsample/degree"
 	"github.com/unsample/unsample/design"
+	"github.com/unsample/unsample/impute"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/sample"
 	"github.com/unsample/unsample/statistic"
@@ -49,8 +50,8 @@ func (e *estimator) byDesign(ctx context.Context, s statistic.Statistic) (_ []in
 		estimate, err = e.count(ctx, term)
 	case (term == statistic.Clustering || term == statistic.Triangles) && (aims || countsClosure && e.imputer == nil):
 		estimate, err = e.closure(ctx, term)
-	case term == statistic.Reciprocity && aims:
-		estimate = e.reciprocity()
+	case (term == statistic.Reciprocity || term == statistic.Transitivity) && aims:
+		estimate = e.overLinks(term)
 	case term == statistic.LocalClustering && showsLocal:
 		estimate, err = local.LocalClustering(ctx, e.Sample, e.level, e.env)
 	case e.imputer == nil:
@@ -141,13 +142,17 @@ func (e *estimator) count(ctx context.Context, term *statistic.Term) (interval.E
 	return estimate, nil
 }
 
-// reciprocity has Wilson's interval, at the sample size that its variance stands for.
-func (e *estimator) reciprocity() interval.Estimate {
-	share, variance := e.imputer.Reciprocity()
-	critical := interval.Critical(e.level, float64(len(e.Sampled())-1))
-	k := critical * critical * variance / max(share*(1-share), 1e-12)
-	ends := interval.Around((share+k/2)/(1+k), math.Sqrt(k*share*(1-share)+k*k/4)/(1+k))
-	return interval.Estimate{Value: share, Low: ends.Low, High: ends.High}.Clamped(0, 1)
+// overLinks returns the reciprocity or the transitivity, which the arcs between respondents show.
+func (e *estimator) overLinks(term *statistic.Term) interval.Estimate {
+	of := impute.Transitivity
+	if term == statistic.Reciprocity {
+		of = impute.Reciprocity
+	}
+	share := of(e.Sample)
+	if math.IsNaN(share.Value) {
+		return interval.Undefined("no respondent named another who named anyone else")
+	}
+	return share.At(e.level, float64(len(e.Sampled())-1))
 }
 
 // fitDegrees returns the default estimate of the degrees, or nil if the sample supports none.

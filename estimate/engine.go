@@ -55,40 +55,41 @@ func (e *estimator) overDraws(ctx context.Context, statistics []statistic.Statis
 		return nil, err
 	}
 	wholes, repeats, draws := make(columns, len(values)), make(columns, len(values)), 0
-	current := func() (estimates []interval.Estimate) {
+	estimates, steady, most := make([]interval.Estimate, len(values)), make([]bool, len(values)), e.imputer.DrawsFor(8e5, 6, 40)
+	names := statistic.Names(statistics...)
+	// Each value is settled when it is steady itself, so that it does not depend on what else was asked for.
+	update := func() {
+		const leastDraws = 20
 		for i, v := range values {
-			estimates = append(estimates, v.estimate(wholes[i], repeats[i], draws, e.level))
+			if steady[i] {
+				continue
+			}
+			now := v.estimate(wholes[i], repeats[i], draws, e.level)
+			estimates[i], steady[i] = now, draws == most || draws >= leastDraws && isSteady(estimates[i], now)
+			if steady[i] && v.contradicts(repeats[i]) {
+				e.env.Warnf("surveys of the completed networks show another %s than this one did; it is less sure", names[i])
+			}
 		}
-		return estimates
 	}
-	var before []interval.Estimate
-	const leastDraws, step = 16, 4
-	err = impute.Measure(ctx, e.imputer, e.imputer.DrawsFor(8e5, 6, 40), e.env,
+	err = impute.Measure(ctx, e.imputer, most, e.env,
 		func(whole graph.Network, env run.Env) (evaluation, error) {
 			return e.evaluate(ctx, whole, env, statistics)
 		},
 		func(r evaluation) error {
 			wholes.add(r.Whole)
 			repeats.add(r.Repeat)
-			if draws++; draws%step != 0 {
-				return nil
+			if draws++; draws%4 == 0 || draws == most {
+				update()
 			}
-			now := current()
-			if draws > leastDraws && slices.EqualFunc(before, now, isSteady) {
+			if !slices.Contains(steady, false) {
 				return errSteady
 			}
-			before = now
 			return nil
 		})
 	if err != nil && !errors.Is(err, errSteady) {
 		return nil, err
 	}
-	for i, name := range statistic.Names(statistics...) {
-		if values[i].contradicts(repeats[i]) {
-			e.env.Warnf("surveys of the completed networks show another %s than this one did, so its estimate is less sure", name)
-		}
-	}
-	return current(), nil
+	return estimates, nil
 }
 
 // isSteady reports whether the ends of an interval have moved by less than a twentieth of its length.
@@ -114,7 +115,7 @@ type value struct {
 	statistic.Traits
 	// seen is that of the sample's own ties.
 	seen float64
-	// unit is the least by which it could differ, or 0.
+	// unit is about the least by which it could differ, or 0 if that is not known.
 	unit float64
 	// byHubs says that it hinges on single nodes. What a sample shows of it is then luck, and its draws are skewed.
 	byHubs bool
@@ -135,7 +136,12 @@ func (e *estimator) describe(ctx context.Context, statistics []statistic.Statist
 		term, _ := s.(*statistic.Term)
 		for _, traits := range statistic.Describe(network, s) {
 			v, bound := value{Traits: traits, seen: seen[len(values)], byHubs: term == statistic.Eigencentralization}, bounds[len(values)]
-			v.unit = map[statistic.Scale]float64{statistic.Count: 1, statistic.Share: 1 / float64(e.Population())}[v.Scale]
+			switch v.Scale {
+			case statistic.Count:
+				v.unit = 1
+			case statistic.Share, statistic.Signed, statistic.Positive:
+				v.unit = 1 / float64(e.Population())
+			}
 			if known := e.PopulationKnown() && !math.IsNaN(bound); known && v.Trend == statistic.Rises {
 				v.Least = bound
 			} else if known && v.Trend == statistic.Falls {
@@ -157,7 +163,11 @@ func (v value) estimate(wholes, repeats []float64, draws int, level float64) int
 	positive := v.Scale != statistic.Signed && slices.Min(wholes) > 0 && !(v.seen <= 0) && !slices.ContainsFunc(repeats, func(x float64) bool { return x <= 0 })
 	centre, count := stat.Mean(wholes, nil), float64(len(wholes))
 	if !varies(wholes) {
-		return interval.Around(wholes[0], v.unit).Clamped(v.Least, v.Most)
+		halfWidth := v.unit
+		if !math.IsNaN(v.seen) && v.unit == 0 { // the ties drawn have a bearing on it
+			halfWidth = math.Abs(wholes[0]-v.seen) / count
+		}
+		return interval.Around(wholes[0], halfWidth).Clamped(v.Least, v.Most)
 	}
 	if positive {
 		centre, wholes, repeats, v.seen = math.Log(centre), logs(wholes), logs(repeats), math.Log(v.seen)

@@ -3,7 +3,6 @@ package estimate
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
@@ -26,17 +25,17 @@ func (e *estimator) closure(ctx context.Context, term *statistic.Term) (interval
 		return clustering, err
 	}
 	// Where a bound on the triangles moves the estimate, the interval keeps its length on the open side.
-	possible := min(max(clustering.Value, 3*least/wedges.Value), 3*most.Value/wedges.Value, 1)
+	possible := min(max(clustering.Value, 3*least.Value/wedges.Value), 3*most.Value/wedges.Value, 1)
 	clustering.Low, clustering.High = clustering.Low+min(0, possible-clustering.Value), clustering.High+max(0, possible-clustering.Value)
 	clustering.Value = possible
-	if clustering = clustering.Clamped(3*least/wedges.High, 1); term == statistic.Clustering {
+	if clustering = clustering.Clamped(3*least.Low/wedges.High, 1); term == statistic.Clustering {
 		return clustering, nil
 	}
 	correlation := 0.0
 	if e.imputer != nil {
 		correlation = e.imputer.Structure().WedgeCorrelation
 	}
-	return product(clustering, wedges.Scaled(1.0/3), correlation).Clamped(least, most.High), nil
+	return product(clustering, wedges.Scaled(1.0/3), correlation).Clamped(least.Low, most.High), nil
 }
 
 func (e *estimator) clustering(ctx context.Context) (interval.Estimate, error) {
@@ -79,29 +78,33 @@ func (e *estimator) wedges(ctx context.Context) (interval.Estimate, error) {
 	return product(perNode, design.Population(e.Sample).At(e.level), 0), nil
 }
 
-// possibleTriangles returns those that are certain, and the most that the ties allow: those of a clique
-// (Kruskal 1963, Katona 1968).
-func (e *estimator) possibleTriangles(ctx context.Context) (least float64, most interval.Estimate, err error) {
-	certain := e.Network
-	if e.imputer != nil {
-		certain = e.imputer.Certain()
-	} else if e.Known() != nil {
-		certain = graph.Network{Graph: graph.New(e.Graph.Nodes(), slices.Collect(e.Certain()))}
-	}
-	if least, err = statistic.Triangles.Value(ctx, statistic.NewSubject(certain, e.env)); err != nil {
-		return 0, most, err
+// possibleTriangles returns the fewest and the most that go with the estimate of the ties and with its interval.
+// They include those that are certain and those that so many ties force (Moon and Moser 1962), and are
+// at most those of a clique (Kruskal 1963, Katona 1968).
+func (e *estimator) possibleTriangles(ctx context.Context) (least, most interval.Estimate, _ error) {
+	certain, err := statistic.Triangles.Value(ctx, statistic.NewSubject(graph.Network{Graph: design.CertainTies(e.Sample)}, e.env))
+	if err != nil {
+		return least, most, err
 	}
 	ties, err := e.count(ctx, statistic.Ties)
-	inClique := func(ties float64) float64 {
-		nodes := (1 + math.Sqrt(1+8*ties)) / 2
-		if math.IsNaN(nodes) {
-			return math.Inf(1)
-		}
-		if e.PopulationKnown() {
-			nodes = min(nodes, float64(e.Population()))
-		}
-		return max(least, nodes*(nodes-1)*(nodes-2)/6)
+	population := math.Inf(1)
+	if e.PopulationKnown() {
+		population = float64(e.Population())
 	}
+	forced := func(ties float64) float64 {
+		if e.Arcs != nil || !(4*ties > population*population) {
+			return certain
+		}
+		return max(certain, ties*(4*ties-population*population)/(3*population))
+	}
+	inClique := func(ties float64) float64 {
+		nodes := population
+		if !math.IsNaN(ties) {
+			nodes = min(nodes, (1+math.Sqrt(1+8*ties))/2)
+		}
+		return max(certain, nodes*(nodes-1)*(nodes-2)/6)
+	}
+	least = interval.Estimate{Value: forced(ties.Value), Low: forced(ties.Low)}
 	return least, interval.Estimate{Value: inClique(ties.Value), High: inClique(ties.High)}, err
 }
 

@@ -40,7 +40,7 @@ func clip(score float64) float64 { return min(max(score, 0), 1) }
 
 // findCandidates lists the likely pairs of the listed nodes, in memory that is linear in the hidden ties.
 func (im *Imputer) findCandidates(ctx context.Context, hiddenTies float64, env run.Env) (*candidates, error) {
-	m, nodes, hasReturns := im.model.In(env), im.listed, len(im.returns.Arcs) > 0
+	m, nodes, hasReturns := im.model.In(env), im.listed, len(im.returns.arcs) > 0
 	if nodes > m.Sample.IDs.Len() {
 		m = m.Everyone()
 	}

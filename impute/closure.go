@@ -8,9 +8,11 @@ import (
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
+	"github.com/unsample/unsample/statistic"
 )
 
-// tuning sets the pull toward common neighbours, so that draws have the clustering estimated.
+// tuning sets the pull toward common neighbours, so that draws have the clustering estimated,
+// or the transitivity if they are directed.
 type tuning struct {
 	// Setting is on a scale along which the logarithm of the triangles is near linear.
 	// Spread is the error of the clustering on it, less what draws vary by themselves.
@@ -27,7 +29,26 @@ func (t tuning) closure(errors float64) float64 {
 
 // pilot is a draw at one setting.
 type pilot struct {
-	setting, triangles, wedges float64
+	setting float64
+	closure
+}
+
+// closure counts a network's wedges and the closed ones, or if it is directed its paths of two arcs and the short-cut ones.
+type closure struct{ closed, all float64 }
+
+func (t truth) closure() (c closure) {
+	if t.Arcs == nil {
+		return closure{3 * t.triangles, t.wedges}
+	}
+	for v := range graph.Node(t.Arcs.Nodes()) {
+		in, out := len(t.Arcs.In(v)), len(t.Arcs.Out(v))
+		mutual := in + out - t.Graph.Degree(v)
+		c.all += float64(in)*float64(out) - float64(mutual)
+	}
+	if c.all > 0 {
+		c.closed = c.all * t.transitivity
+	}
+	return c
 }
 
 // calibration is what the pilots show.
@@ -56,6 +77,10 @@ func (im *Imputer) calibrate(ctx context.Context, env run.Env) (c calibration, e
 		}
 		c.Estimates, surveyed = structureOf(e), -1
 	}
+	var goal Structure
+	if im.dyads.Directed { // the arcs between respondents show this better than they show the clustering
+		goal = structureOf(Transitivity(im.sample).At(interval.DefaultLevel, math.Inf(1)))
+	}
 	var pilots []pilot
 	var trials []trial
 	for i := range count {
@@ -68,7 +93,7 @@ func (im *Imputer) calibrate(ctx context.Context, env run.Env) (c calibration, e
 		if err != nil {
 			return c, err
 		}
-		pilots = append(pilots, pilot{c.Tuning.Setting, whole.triangles, whole.wedges})
+		pilots = append(pilots, pilot{c.Tuning.Setting, whole.closure()})
 		if i >= 1 && i <= surveyed {
 			more, err := im.repeatSurvey(ctx, whole, observed, repeats/surveyed, env)
 			if err != nil {
@@ -80,7 +105,10 @@ func (im *Imputer) calibrate(ctx context.Context, env run.Env) (c calibration, e
 			c.Estimates = observed.corrected(trials)
 		}
 		c.Estimates.Wedges = whole.wedges
-		c.Tuning = im.tune(pilots, c.Estimates)
+		if !im.dyads.Directed {
+			goal = c.Estimates
+		}
+		c.Tuning = im.tune(pilots, goal)
 		progress.Add(1)
 	}
 	return c, nil
@@ -90,16 +118,16 @@ func (im *Imputer) calibrate(ctx context.Context, env run.Env) (c calibration, e
 // A pilot counts for less the further it was from that.
 func (im *Imputer) tune(pilots []pilot, aim Structure) tuning {
 	last := pilots[len(pilots)-1]
-	if !finite(aim.Clustering+aim.LogError+aim.Guard) || last.wedges == 0 {
+	if !finite(aim.Clustering+aim.LogError+aim.Guard) || last.all == 0 {
 		return tuning{}
 	}
 	const guard, curvature, usualSlope, leastSlope, longestStep = 3, 0.2, 0.2, 0.04, 2
-	added := func(clustering float64) float64 { return max(clustering*last.wedges/3-im.leastTriangles, 0) + guard }
+	added := func(clustering float64) float64 { return max(clustering*last.all-im.leastClosed, 0)/3 + guard }
 	goal := added(aim.Clustering)
 	noise := 3/goal + 1e-4
 	var total, x, y, xx, xy, yy float64
 	for _, p := range pilots {
-		miss := math.Log(added(3*p.triangles/max(p.wedges, 1)) / goal)
+		miss := math.Log(added(p.closed/max(p.all, 1)) / goal)
 		weight := 1 / (noise + curvature*curvature*miss*miss)
 		total, x, y = total+weight, x+weight*p.setting, y+weight*miss
 		xx, xy, yy = xx+weight*p.setting*p.setting, xy+weight*p.setting*miss, yy+weight*miss*miss
@@ -111,7 +139,7 @@ func (im *Imputer) tune(pilots []pilot, aim Structure) tuning {
 
 	// The residuals show how much draws at one setting vary.
 	natural := (yy - 2*slope*xy + slope*slope*xx) / total
-	wanted := aim.LogError * (aim.Clustering + aim.Guard) * last.wedges / 3 / goal
+	wanted := aim.LogError * (aim.Clustering + aim.Guard) * last.all / 3 / goal
 	spread := math.Sqrt(max(0, wanted*wanted-natural)) / slope
 	return tuning{min(max(last.setting+step, leastSetting), mostSetting), min(spread, 1)}
 }
@@ -120,6 +148,8 @@ func (im *Imputer) tune(pilots []pilot, aim Structure) tuning {
 type truth struct {
 	graph.Network
 	triangles, wedges float64
+	// transitivity is NaN without direction.
+	transitivity float64
 	// atNodes counts the triangles at each node.
 	atNodes []int64
 }
@@ -130,6 +160,8 @@ func newTruth(ctx context.Context, n graph.Network, env run.Env) (t truth, err e
 	for _, count := range t.atNodes {
 		t.triangles += float64(count)
 	}
-	t.triangles /= 3
+	if t.triangles /= 3; err == nil {
+		t.transitivity, err = statistic.Transitivity.Value(ctx, statistic.NewSubject(n, env))
+	}
 	return t, err
 }

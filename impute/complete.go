@@ -22,7 +22,7 @@ type aim struct {
 
 // centralAim is that of the estimates themselves.
 func (im *Imputer) centralAim(closure float64) aim {
-	return aim{im.sample.Population(), im.ties.Value, im.wedges.Value, im.returns.Share, closure}
+	return aim{im.sample.Population(), im.ties.Value, im.wedges.Value, im.returns.Value, closure}
 }
 
 // drawAim moves each estimate by one possible error. Draws come in pairs with opposite errors,
@@ -61,6 +61,9 @@ func perturb(m interval.Measured, errors float64) float64 {
 	excess := m.Value - m.Floor
 	spread := min(standardError(m)/max(excess, 1e-12), 1)
 	value := m.Floor + excess*math.Exp(spread*errors-spread*spread/2)
+	if spread == 1 { // at the floor, the mean cannot be kept without leaving the error out
+		value = max(value, m.Value+standardError(m)*(errors-1))
+	}
 	if m.Ceiling > 0 {
 		return min(value, m.Ceiling)
 	}
@@ -70,7 +73,7 @@ func perturb(m interval.Measured, errors float64) float64 {
 // complete draws one network: first the returns of the nominations seen, then each node's stubs, then their partners.
 func (im *Imputer) complete(ctx context.Context, a aim, env run.Env) (graph.Network, error) {
 	rng, nodes := env.Rand("ties", 0), im.nodesOf(a.nodes)
-	certain, returned := im.certain, im.returns.draw(a.reciprocity*float64(len(im.returns.Arcs)), rng)
+	certain, returned := im.certain, im.returns.draw(a.reciprocity*float64(len(im.returns.arcs)), rng)
 	settled := im.base.Grow(a.nodes)
 	if len(returned) > 0 || a.nodes < settled.Graph.Nodes() {
 		returned = im.withinCap(returned)
@@ -137,13 +140,21 @@ func (im *Imputer) drawArcs(ctx context.Context, settled graph.Network, sends []
 		further[v], sends[v] = further[v]+receives[v], sends[v]-mutual[v]
 	}
 
-	w := im.newWiring(settled.Graph, further, a.closure, rng)
+	// Mutual ties are the strong ones, and close more triangles (Granovetter 1973).
+	const mutualPull = 3
+	w := im.newWiring(settled.Graph, further, mutualPull*a.closure, rng)
 	pairs, err := w.join(ctx, mutual, nil, true)
 	if err != nil {
 		return nil, err
 	}
 	for v, left := range mutual {
 		sends[v], receives[v] = sends[v]+left, receives[v]+left
+	}
+	w.closure, w.named = float32(a.closure), make([][]graph.Node, len(sends))
+	for v := range graph.Node(len(sends)) {
+		w.named[v] = slices.DeleteFunc(slices.Clone(w.neighbors[v]), func(other graph.Node) bool {
+			return sends[v] == 0 || settled.Has(other, v) && !settled.Has(v, other)
+		})
 	}
 	arcs, err := w.join(ctx, receives, sends, false)
 	for _, pair := range pairs {

@@ -62,9 +62,10 @@ type Imputer struct {
 	wholeLists bool
 
 	// certain are the ties of every draw, and base is their network.
-	certain        []graph.Pair
-	base           graph.Network
-	leastTriangles float64
+	certain []graph.Pair
+	base    graph.Network
+	// leastClosed counts its closed wedges.
+	leastClosed float64
 	// independent is set for a model that is not calibrated, and then nothing below is.
 	independent link.Drawer
 
@@ -112,13 +113,10 @@ func (im *Imputer) settle() {
 	im.dyads, im.mutual = s.Dyads(), s.Protocol().Ties == sample.Both && s.OneWay()
 	im.addsUnreported, im.wholeLists = s.AddsUnreported(), listsAreWhole(s) && !s.Traits().Adaptive
 	im.respondentsOpen = im.addsUnreported || !im.dyads.Directed && !im.mutual && !listsAreWhole(s)
-	im.certain = slices.AppendSeq(make([]graph.Pair, 0, s.Ties()), s.Certain())
-	if im.mutual {
-		im.certain = slices.DeleteFunc(im.certain, func(p graph.Pair) bool { return s.IsSampled(p.U) != s.IsSampled(p.V) })
+	if !im.dyads.Directed && (im.mutual || s.Known() != nil) {
+		im.base.Graph = design.CertainTies(s).Grow(s.Population())
 	}
-	if im.mutual || s.Known() != nil {
-		im.base = s.WithTies(im.env.Cores(), im.certain)
-	}
+	im.certain = slices.AppendSeq(make([]graph.Pair, 0, im.base.Ties()), im.base.All())
 }
 
 func (im *Imputer) prepareIndependent(ctx context.Context) (err error) {
@@ -152,7 +150,7 @@ func (im *Imputer) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	seen, err := newTruth(ctx, im.base, im.env)
-	if im.leastTriangles = seen.triangles; err != nil {
+	if im.leastClosed = seen.closure().closed; err != nil {
 		return err
 	}
 	if im.structure = (Structure{Clustering: math.NaN()}); s.Graph.Ties() == 0 || s.Mode != nil {
@@ -165,7 +163,7 @@ func (im *Imputer) prepare(ctx context.Context) (err error) {
 
 // prepareStubs scores the candidates, and works out how many further ties to expect of each node.
 func (im *Imputer) prepareStubs(ctx context.Context) (err error) {
-	hidden := max(0, im.ties.Value-float64(im.base.Ties())-im.returns.Share*float64(len(im.returns.Arcs)))
+	hidden := max(0, im.ties.Value-float64(im.base.Ties())-im.returns.Value*float64(len(im.returns.arcs)))
 	if im.candidates = new(candidates); im.model != nil {
 		if im.candidates, err = run.Checkpoint(im.env, "candidates", func(env run.Env) (*candidates, error) {
 			return im.findCandidates(ctx, hidden, env)
@@ -181,7 +179,7 @@ func (im *Imputer) prepareStubs(ctx context.Context) (err error) {
 	if im.in = im.out; im.dyads.Directed {
 		im.received = im.newStubModel(true)
 		for _, ego := range im.sample.Sampled() { // whom it named has returned it already, or will not
-			im.received.means[ego] *= float32(1 - im.returns.Share)
+			im.received.means[ego] *= float32(1 - im.returns.Value)
 		}
 		im.scaleMeans(im.received, hidden)
 		im.in = newMargins(im.candidates, false, im.received.means, unlisted)
@@ -251,11 +249,6 @@ func (im *Imputer) Aims() bool { return im.communities != nil }
 
 // Structure returns the clustering that the draws aim at.
 func (im *Imputer) Structure() Structure { return im.structure }
-
-// Reciprocity returns the estimate that the draws of a directed network aim at, and its variance.
-func (im *Imputer) Reciprocity() (share, variance float64) {
-	return im.returns.Share, im.returns.Variance
-}
 
 // Network returns completed network number i, on the whole population. Cost: linear in its ties.
 func (im *Imputer) Network(ctx context.Context, i int, workers int) (graph.Network, error) {

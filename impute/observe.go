@@ -102,7 +102,7 @@ func (c *egoCounts) wedges() (all, atCentres, withTwo float64) {
 // triangles sums over those seen: the mean product of the weights of two of their egos; the weights of
 // all their egos; and the mean of those.
 func (c *egoCounts) triangles() (pairs, sums, means float64) {
-	eachLink(c.Sample, c.Graph.Neighbors, func(a, b graph.Node, others, egos float64) {
+	eachLink(c.Sample, c.Graph, c.Graph.Neighbors, func(a, b graph.Node, others, egos float64) {
 		product, sum := c.weights[a]*c.weights[b], c.weights[a]+c.weights[b]
 		// A triangle of three egos is met on each of its ties.
 		pairs, sums, means = pairs+product*(others+egos/3), sums+sum*(others+egos/2), means+sum*(others/2+egos/6)
@@ -110,9 +110,11 @@ func (c *egoCounts) triangles() (pairs, sums, means float64) {
 	return pairs, sums, means
 }
 
-// eachLink visits each tie between two egos, with the numbers of non-egos and of egos that are on both their lists.
+// eachLink visits each tie of g between two egos, with the numbers of non-egos and of egos that are on both their lists.
 // Cost: O(the shorter list) for each.
-func eachLink(s *sample.Sample, list func(graph.Node) []graph.Node, visit func(a, b graph.Node, others, egos float64)) {
+func eachLink(s *sample.Sample, g *graph.Graph, list func(graph.Node) []graph.Node,
+	visit func(a, b graph.Node, others, egos float64),
+) {
 	// An entry adds 1 to the low half of a sum for a non-ego, and to the high half for an ego.
 	marks := make([]uint8, s.Graph.Nodes())
 	adds := [4]uint64{0, 1, 1 << 32}
@@ -121,7 +123,7 @@ func eachLink(s *sample.Sample, list func(graph.Node) []graph.Node, visit func(a
 		for _, v := range own {
 			marks[v] = uint8(1 + flag(s.IsSampled(v)))
 		}
-		for _, b := range s.Graph.Neighbors(a) {
+		for _, b := range g.Neighbors(a) {
 			if !s.IsSampled(b) {
 				continue
 			}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/graph"
-	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -15,80 +14,40 @@ import (
 
 // returns are the nominations that non-respondents may have returned to respondents.
 type returns struct {
-	// Arcs run from the non-respondent.
-	Arcs []graph.Pair
-	Odds []float32
-	// Share estimates the reciprocity of all nominations, with the given Variance.
-	Share, Variance float64
+	// arcs run from the non-respondent.
+	arcs []graph.Pair
+	odds []float32
+	// Share is the reciprocity of all nominations.
+	Share
 }
 
 // findReturns takes the odds of each return from the model, if there is one.
 func findReturns(ctx context.Context, s *sample.Sample, model *link.Model, env run.Env) (returns, error) {
 	var r returns
-	r.Share, r.Variance = reciprocity(s)
+	r.Share = Reciprocity(s)
 	for arc := range s.Nominations().All() {
 		if !s.IsSampled(arc.V) {
-			r.Arcs, r.Odds = append(r.Arcs, graph.Pair{U: arc.V, V: arc.U}), append(r.Odds, 1)
+			r.arcs, r.odds = append(r.arcs, graph.Pair{U: arc.V, V: arc.U}), append(r.odds, 1)
 		}
 	}
 	if model == nil {
 		return r, nil
 	}
-	scores, err := link.ScorePairs(ctx, model.Scorer, s.Graph, r.Arcs, env.Cores())
+	scores, err := link.ScorePairs(ctx, model.Scorer, s.Graph, r.arcs, env.Cores())
 	for i := 0; i < len(scores) && err == nil; i++ {
-		r.Odds[i] = float32((clip(scores[i]) + 1e-4) / (1.0001 - clip(scores[i])))
+		r.odds[i] = float32((clip(scores[i]) + 1e-4) / (1.0001 - clip(scores[i])))
 	}
 	return r, err
 }
 
-// reciprocity estimates the share of nominations that are returned, from the pairs of respondents, with its variance
-// by linearisation. A small group leans on all the groups of its survey. Cost: O(nominations).
-func reciprocity(s *sample.Sample) (share, variance float64) {
-	arcs, weights := s.Nominations(), weightsByNode(s)
-	each := func(visit func(arc graph.Pair, weight, returned float64)) {
-		for arc := range arcs.All() {
-			if s.IsSampled(arc.V) {
-				visit(arc, weights[arc.U]*weights[arc.V], float64(flag(arcs.Has(arc.V, arc.U))))
-			}
-		}
-	}
-	var count, total float64
-	each(func(_ graph.Pair, weight, returned float64) {
-		count, total, share = count+1, total+weight, share+weight*returned
-	})
-	share /= max(total, 1e-300)
-
-	influences, ofPairs := make([]float64, len(weights)), 0.0
-	each(func(arc graph.Pair, weight, returned float64) {
-		influence := weight * (returned - share) / total
-		influences[arc.U] += influence
-		influences[arc.V] += influence
-		ofPairs += (1 + returned) * influence * influence
-	})
-	var ofEgos interval.Spread
-	for _, ego := range s.Sampled() {
-		ofEgos.Add(influences[ego], max(0, 1-1/weights[ego]))
-	}
-	// Both egos of a pair have counted its own noise.
-	unsampled := 1 - s.Rate()
-	variance = max(ofEgos.Variance()-unsampled*unsampled*ofPairs, (1-s.Rate()*s.Rate())*ofPairs)
-
-	pooled := s.PooledReturns()
-	const mostBorrowed = 20
-	all := pooled.Returned + pooled.OneWay
-	prior, worth := (pooled.Returned+0.5)/(all+1), unsampled*(1+min(all-count, mostBorrowed))
-	trust := count / max(count+worth, 1e-300)
-	return prior + trust*(share-prior), trust*trust*variance + (1-trust)*2*prior*(1-prior)/(count+worth+1)
-}
-
 // draw returns about count of the arcs.
 func (r *returns) draw(count float64, rng *rand.Rand) (arcs []graph.Pair) {
-	factor, carry := fitOdds(r.Odds, count), rng.Float32()
+	factor, carry := fitOdds(r.odds, count), rng.Float32()
 	// Systematic sampling in a random order holds the count.
-	for _, i := range shuffledNodes(len(r.Odds), rng) {
-		odds := factor * r.Odds[i]
+	for _, i := range shuffledNodes(len(r.odds), rng) {
+		odds := factor * r.odds[i]
 		if carry += odds / (1 + odds); carry >= 1 {
-			arcs, carry = append(arcs, r.Arcs[i]), carry-1
+			arcs, carry = append(arcs, r.arcs[i]), carry-1
 		}
 	}
 	return arcs

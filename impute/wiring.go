@@ -25,6 +25,8 @@ type wiring struct {
 	nodes []vertex
 	// neighbors lists each node's ties so far, without direction.
 	neighbors [][]graph.Node
+	// named lists whom each node names before its turn to send one-way arcs.
+	named [][]graph.Node
 	// byDegree has the nodes in the order of their turns.
 	byDegree  []graph.Node
 	templates templates
@@ -185,8 +187,13 @@ func (w *wiring) listOptions(u graph.Node, wanted int32) {
 		}
 		node.listed -= chance
 	}
-	for i := 0; i < len(w.neighbors[u]) && wanted > 0; i++ {
-		w.addPaths(w.neighbors[u][i], wanted)
+	// An arc to the neighbour of someone whom u names makes a transitive triple, and never only a cycle.
+	via := w.neighbors[u]
+	if w.sends != nil {
+		via = w.named[u]
+	}
+	for i := 0; i < len(via) && wanted > 0; i++ {
+		w.addPaths(via[i], wanted)
 	}
 }
 
