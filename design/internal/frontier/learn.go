@@ -7,10 +7,16 @@ import (
 	"github.com/unsample/unsample/interval"
 )
 
-// usualSlopes are the medians over the crawls of the tuning networks, to which a short crawl's slopes shrink.
-var usualSlopes = features{
-	logNamed: 0.83, namedOnce: 0.32, logProgress: -0.22, namerDegree: -0.09,
-	siblingDegree: 0.73, siblingNamed: -0.46, siblingQueried: -1.56,
+// usualSlopes returns those of the tuning networks, to which a short crawl's slopes shrink. A node with many queried
+// siblings lies where a walk has lingered; in another crawl it may only have come late in its namer's list.
+func usualSlopes(gait Gait) []float64 {
+	slopes := features{logNamed: 0.83, namedOnce: 0.32, logProgress: -0.22, namerDegree: -0.09}
+	if gait == Jumping {
+		slopes[siblingDegree], slopes[siblingNamed] = 0.3, -0.2
+	} else {
+		slopes[siblingDegree], slopes[siblingNamed], slopes[siblingQueried] = 0.73, -0.46, -1.56
+	}
+	return slopes[:]
 }
 
 const (
@@ -21,6 +27,7 @@ const (
 // learnt is what a crawl shows without the size of the population.
 type learnt struct {
 	Crawl
+	Gait    Gait
 	order   []graph.Node
 	queried []bool
 	// named counts each node's namers, and namedBefore those that each of order had when it was queried.
@@ -44,7 +51,7 @@ type learnt struct {
 }
 
 func learn(c Crawl, order []graph.Node) *learnt {
-	l := &learnt{Crawl: c, order: order, hidden: make([]float32, c.Lists.Nodes()), harmonicOnce: 1}
+	l := &learnt{Crawl: c, Gait: c.gait(), order: order, hidden: make([]float32, c.Lists.Nodes()), harmonicOnce: 1}
 	r := newReplay(c, order)
 	var examples []example
 	// The first tenth of a crawl is too unlike its end to learn from.
@@ -63,7 +70,7 @@ func learn(c Crawl, order []graph.Node) *learnt {
 }
 
 func (l *learnt) predictFrontier(r *replay, examples []example) {
-	beta := regress(examples, usualSlopes[:], slopePrecision)
+	beta := regress(examples, usualSlopes(l.Gait), slopePrecision)
 	inverse := l.learnSpread(examples, beta)
 	inverses := 0.0
 	for v := range graph.Node(len(l.named)) {

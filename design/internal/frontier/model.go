@@ -18,7 +18,6 @@ type Model struct {
 	// Population is as given, or else estimated.
 	Population interval.Measured
 
-	Gait Gait
 	// strata is nil unless the crawl is a walk over whole lists, and survey unless it opens with a random sample.
 	strata *strata
 	survey *survey
@@ -33,7 +32,7 @@ const leastSurvey = 20
 
 // Fit learns from a crawl of a population of the given size, or of 0 if that is not known. Cost: O(nodes + ties).
 func Fit(c Crawl, population float64) *Model {
-	m := &Model{learnt: learn(c, c.queries()), Gait: c.gait()}
+	m := &Model{learnt: learn(c, c.queries())}
 	whole := !c.CutShort && !c.Directed
 	if m.Gait != Jumping && whole {
 		m.strata = m.stratify(m.Gait)
