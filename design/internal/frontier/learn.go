@@ -54,12 +54,12 @@ func learn(c Crawl, order []graph.Node) *learnt {
 	l := &learnt{Crawl: c, Gait: c.gait(), order: order, hidden: make([]float32, c.Lists.Nodes()), harmonicOnce: 1}
 	r := newReplay(c, order)
 	var examples []example
-	// The first tenth of a crawl is too unlike its end to learn from.
-	skipped, stride := len(order)/10, len(order)/mostExamples+1
+	stride := len(order)/mostExamples + 1
 	for i, v := range order {
-		if r.named[v] > 0 && i >= skipped && i%stride == 0 {
-			x := r.describe(v)
-			examples = append(examples, example{x[:], max(0, c.Degrees[v]-c.shown(float64(r.named[v]))), 1})
+		if r.named[v] > 0 && i%stride == 0 {
+			// The later a query came, the more it is like those that would have come next.
+			x, weight := r.describe(v), 2*float64(i)/float64(len(order))
+			examples = append(examples, example{x[:], max(0, c.Degrees[v]-c.shown(float64(r.named[v]))), weight})
 		}
 		l.namedBefore, l.seen = append(l.namedBefore, r.named[v]), interval.Tally(l.seen, int(c.Degrees[v]), 1)
 		r.query(v)
@@ -103,8 +103,8 @@ func (l *learnt) learnSpread(examples []example, beta []float64) []float64 {
 	excess, expected := 5.0, 5.0
 	for i, e := range examples {
 		mean := predict(beta, e.x)
-		inverses[i] = example{[]float64{1, math.Log1p(mean)}, 1 / (1 + e.y), 0.3 + 2.7*e.x[namedOnce]}
-		weight := 1 / ((1 + mean) * (1 + mean))
+		inverses[i] = example{[]float64{1, math.Log1p(mean)}, 1 / (1 + e.y), e.weight * (0.3 + 2.7*e.x[namedOnce])}
+		weight := e.weight / ((1 + mean) * (1 + mean))
 		excess += weight * ((e.y-mean)*(e.y-mean) - mean)
 		expected += weight * mean * mean / math.Exp(e.x[logNamed]/2)
 	}

@@ -41,13 +41,16 @@ func Fit(c Crawl, population float64) *Model {
 	if m.Gait != Jumping {
 		return m
 	}
-	switch opening, random := m.opening(m.Population.Value); {
-	case random && opening >= leastSurvey && whole:
-		if m.survey = m.asSurvey(opening, m.Population.Value); m.survey != nil {
-			return m
-		}
-	case !random && m.fresh() > len(m.order)/20+leastSurvey:
-		if reordered := learn(c, m.likelyOrder()); reordered.fresh() < m.fresh()/2 {
+	opening, random := m.opening(m.Population.Value)
+	if !random {
+		opening = 0
+	}
+	if opening >= leastSurvey && whole {
+		m.survey = m.asSurvey(opening, m.Population.Value)
+	}
+	// A crawl may start again at a new node, but not at many that it could have reached.
+	if restarts := m.fresh(opening); m.survey == nil && restarts > len(m.order)/20+leastSurvey/2 {
+		if reordered := learn(c, m.likelyOrder()); reordered.fresh(0) < restarts/2 {
 			m.learnt, m.Reordered = reordered, true
 			m.settlePopulation(population)
 		}

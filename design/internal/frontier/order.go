@@ -8,9 +8,9 @@ import (
 	"github.com/unsample/unsample/graph"
 )
 
-// fresh counts the queries of nodes that nobody had named.
-func (l *learnt) fresh() (count int) {
-	for _, named := range l.namedBefore {
+// fresh counts the queries of nodes that nobody had named, from a place in the order on.
+func (l *learnt) fresh(from int) (count int) {
+	for _, named := range l.namedBefore[from:] {
 		if named == 0 {
 			count++
 		}
