@@ -38,7 +38,7 @@ func TestVolzHeckathornWeightsByInverseSize(t *testing.T) {
 	sampletest.Near(t, "the share", got.Value, (1.0/2+meanWeight)/(1.0/2+1.0/4+2*meanWeight), 1e-12)
 	ties := design.Ties(sampletest.Must(design.WithMethod(s, design.VolzHeckathorn))(t))
 	sampletest.Near(t, "the mean degree", 2*ties.Value/1000, 1/meanWeight, 1e-9)
-	if _, warnings := settled(s); !strings.Contains(warnings, "1 have no network size and 1 give 0") {
+	if _, warnings := settled(s); !strings.Contains(warnings, "size of 2 of the 5 respondents is missing") {
 		t.Errorf("the warnings are %q", warnings)
 	}
 	if none := meanBy(t, s, "", make([]float64, 5)); none.Value != 0 || !(none.High > 0.3) {

@@ -44,8 +44,8 @@ type referrals struct {
 	*forest
 	// sizes are by node, and NaN where missing or 0. seen counts the respondents by size.
 	sizes, seen []float64
-	// missing, zero and raised count the sizes that had to be mended.
-	missing, zero, raised int
+	// missing and raised count the sizes that had to be mended.
+	missing, raised int
 }
 
 func referralsOf(s *sample.Sample) *referrals {
@@ -53,17 +53,15 @@ func referralsOf(s *sample.Sample) *referrals {
 	return sample.Derive(s, key{}, func(s *sample.Sample) *referrals {
 		r := &referrals{forest: forestOf(s), sizes: slices.Repeat([]float64{math.NaN()}, s.Graph.Nodes())}
 		for i, v := range s.Sampled() {
-			switch answer := s.Answer(i); {
-			case !answer.HasTotal:
+			total := s.Answer(i).Total
+			if total == 0 {
 				r.missing++
-			case answer.Total == 0:
-				r.zero++
-			default:
-				if r.sizes[v] = max(1, math.Round(s.Reported(i))); s.Reported(i) > answer.Total {
-					r.raised++
-				}
-				r.seen = interval.Tally(r.seen, int(r.sizes[v]), 1)
+				continue
 			}
+			if r.sizes[v] = max(1, math.Round(s.Reported(i))); s.Reported(i) > total {
+				r.raised++
+			}
+			r.seen = interval.Tally(r.seen, int(r.sizes[v]), 1)
 		}
 		return r
 	})
@@ -99,10 +97,10 @@ func (d referral) Weights(s *sample.Sample) []float64 {
 // Warnings implements Warner.
 func (referral) Warnings(s *sample.Sample) (warnings []string) {
 	r := referralsOf(s)
-	if r.missing+r.zero > 0 {
-		warnings = append(warnings, fmt.Sprintf("of %d respondents, %d have no network size and %d give 0, which "+
-			"a recruit cannot have; they are left out of degrees, and have the mean weight elsewhere",
-			len(r.nodes), r.missing, r.zero))
+	if r.missing > 0 {
+		warnings = append(warnings, fmt.Sprintf("the network size of %d of the %d respondents is missing, or is 0, which "+
+			"cannot be so for a recruit; they are left out of degrees, and have the mean weight elsewhere",
+			r.missing, len(r.nodes)))
 	}
 	if r.raised > 0 {
 		warnings = append(warnings, fmt.Sprintf("%d respondents give a network size below the number of their "+

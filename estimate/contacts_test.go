@@ -60,7 +60,9 @@ func TestAContactMatrixMatchesACalculationByHand(t *testing.T) {
 		"must rise":              func(c *estimate.Classes) { c.Bands = []float64{18, 0} },
 		"below the first band":   func(c *estimate.Classes) { c.Bands = []float64{6, 18} },
 		"no respondent with age": func(c *estimate.Classes) { c.Bands = []float64{0, 18, 65} },
-		"no size for the class":  func(c *estimate.Classes) { c.Margins = []estimate.Margin{{Label: "0-19", Count: 1}, {Label: "20+", Count: 4}} },
+		"no size for the class": func(c *estimate.Classes) {
+			c.Margins = []estimate.Margin{{Label: "0-19", Count: 1}, {Label: "20+", Count: 4}}
+		},
 	} {
 		changed := by
 		change(&changed)

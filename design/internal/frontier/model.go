@@ -49,7 +49,7 @@ func Fit(c Crawl, population float64) *Model {
 		m.survey = m.asSurvey(opening, m.Population.Value)
 	}
 	// A crawl may start again at a new node, but not at many that it could have reached.
-	if restarts := m.fresh(opening); m.survey == nil && restarts > len(m.order)/20+leastSurvey/2 {
+	if restarts := m.fresh(opening); m.survey == nil && restarts > max(leastSurvey/2, len(m.order)/50) {
 		if reordered := learn(c, m.likelyOrder()); reordered.fresh(0) < restarts/2 {
 			m.learnt, m.Reordered = reordered, true
 			m.settlePopulation(population)
