@@ -104,12 +104,12 @@ func init() {
 	losses[fitted.UnseenTail] = missedCoverage("second", large, 24, national(false))
 	losses[fitted.MixingSpread] = missedCoverage("eigenvalue", large, 24, national(true))
 	losses[fitted.CapTailSpread] = missedCoverage("ties", small, 16, reporting(1, 2))
-	losses[fitted.CapAssortativity] = losses[fitted.CapTailSpread]
 	losses[fitted.UnreportedShape] = missedCoverage("cdf", small, 18, reporting(0, 1, 2))
 	losses[fitted.UnreportedEigenvalue] = missedCoverage("eigenvalue", small, 18, reporting(0, 1, 2, 3))
 	losses[fitted.UnreportedPower] = func(l *lab) float64 {
 		return l.judgeAll(small(l), l.repeatsOr(18), reporting(0, 1, 2, 3)).mean("eigenvalue error")
 	}
+	losses[fitted.OneWayPower] = oneWayEigenvalueError
 	losses[fitted.ResponseSpread] = func(l *lab) float64 {
 		return l.judgeAll(small(l), l.repeatsOr(36), func(whole graph.Network, task int, rng *rand.Rand) *sample.Sample {
 			return selective(whole, []float64{0.2, 0.5}[task%2], []float64{-0.5, 0, 0.5}[task%3], rng)

@@ -165,3 +165,20 @@ func complexStudy(l *lab) {
 		}
 	}
 }
+
+func oneWayEigenvalueError(l *lab) float64 {
+	var t tally
+	for _, name := range l.indexed("directed", "survey") {
+		directed := l.arcsOf("directed", name)
+		for _, rule := range []sample.TieRule{sample.Either, sample.Both} {
+			want, nodes := l.truthOf(rule.Apply(directed, directed.Arcs)), directed.Graph.Nodes()
+			l.inParallel(l.repeatsOr(10), func(task int) {
+				egos := design.Choose(run.Env{}.Rand(name, task), nodes, nodes/[]int{5, 2}[task%2])
+				if s := asked(directed, egos, sample.Protocol{Ties: rule}); s != nil {
+					l.judge(&t, s, want, name)
+				}
+			})
+		}
+	}
+	return t.mean("eigenvalue error")
+}

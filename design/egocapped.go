@@ -67,7 +67,6 @@ func (u unreported) stretchOfCapped() (stretch, logError float64) {
 	for i := range steps {
 		weights[i], inverses[i] = math.Exp(logWeights[i]-peak), math.Exp(-logStretches[i])
 	}
-	logStretch, spread := stat.PopMeanStdDev(logStretches, weights)
 	// The harmonic mean has the least bias when returns are few.
-	return 1 / stat.Mean(inverses, weights), math.Hypot(spread, fitted.CapAssortativity.Value*logStretch)
+	return 1 / stat.Mean(inverses, weights), stat.PopStdDev(logStretches, weights)
 }

@@ -124,7 +124,11 @@ func (b *squareBlock) withUnreported(m interval.Measured, vector []float64) inte
 			logFactor, total = logFactor+weight*math.Log(max(g.degree(), 0.5)/listed), total+weight
 		}
 	}
-	logFactor *= fitted.UnreportedPower.Value / max(total, 1e-300)
+	power := fitted.OneWayPower
+	if b.AddsUnreported() {
+		power = fitted.UnreportedPower
+	}
+	logFactor *= power.Value / max(total, 1e-300)
 	floor := m.Floor
 	m = m.Scaled(math.Exp(logFactor))
 	m.Value, m.Floor = max(m.Value, floor), floor
