@@ -70,9 +70,11 @@ func (a *activity) spread(named float64) float64 {
 
 // class holds the residuals of the donors nearest to one count of namings.
 type class struct {
-	quantiles [128]float32
-	donors    int
-	spread    float64
+	quantiles    [128]float32
+	donors       int
+	mean, spread float64
+	// byModel is the factor by which the link model expects more ties of the class than its donors have.
+	byModel float64
 	// explained is the share of their variance that the model's expectations account for.
 	explained float64
 }
@@ -112,7 +114,8 @@ func (a *activity) newClass(named float64, withIsolates bool) *class {
 		residuals, weights = append(residuals, (d.further-a.mean(d.named))/a.spread(d.named)), append(weights, d.weight)
 	}
 	stat.SortWeighted(residuals, weights)
-	c := &class{donors: hi - lo, spread: stat.PopStdDev(residuals, weights)}
+	c := &class{donors: hi - lo}
+	c.mean, c.spread = stat.PopMeanStdDev(residuals, weights)
 	total, below, next := 0.0, 0.0, 0
 	for _, weight := range weights {
 		total += weight

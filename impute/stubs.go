@@ -151,6 +151,9 @@ func (im *Imputer) classify(m *stubModel) {
 			shift /= 2 // a node with more of its ties on the shortlist has fewer off it
 		}
 		shift = min(max(shift, -2.5), 2.5)
+		ofDonors := max(1+a.spread(named)*c.mean/a.mean(named), 0.1)
+		// A model cannot vouch for hubs, of which it has seen few.
+		c.byModel = 1 + (min(max(s.ratios/s.count/ofDonors, 0.5), 2)-1)*s.count/(s.count+1)
 		m.shifts[v], s.squares = float32(shift), s.squares+shift*shift/s.count
 	})
 	const mostExplained = 0.6
@@ -173,6 +176,7 @@ func (m *stubModel) class(im *Imputer, v graph.Node) *class {
 // model say who has more, while the donors say how many have each number.
 func (im *Imputer) drawSent(nodes int, rng *rand.Rand) []float64 {
 	m, counts, adaptive := im.sent, make([]float64, nodes), im.sample.Traits().Adaptive
+	trust := math.Sqrt(rng.Float64()) // in the model's means of the classes, beside the donors'
 	var isolates [2]float64
 	var errors [2][]float64
 	for mode, classes := range m.classes {
@@ -206,7 +210,7 @@ func (im *Imputer) drawSent(nodes int, rng *rand.Rand) []float64 {
 					continue
 				}
 			}
-			counts[v] = max(a.mean(x)+a.spread(x)*c.residual(share), least)
+			counts[v] = max((a.mean(x)+a.spread(x)*c.residual(share))*(1+trust*(c.byModel-1)), least)
 		}
 	}
 	return counts
