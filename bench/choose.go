@@ -31,9 +31,10 @@ func (l *lab) chosenOn(s *sample.Sample, draw choose.Drawer, goal choose.Goal) (
 // chosenKnowing chooses as if the network were known to be the one given.
 func (l *lab) chosenKnowing(n graph.Network, goal choose.Goal) ([]graph.Node, float64) {
 	goal.Draws = 1
-	return l.chosenOn(draw(n, design.Ego, 1, 0), func(_ context.Context, _, _ int, visit func(int, []graph.Network) error) error {
+	itself := func(_ context.Context, _, _ int, visit func(int, []graph.Network) error) error {
 		return visit(0, []graph.Network{n})
-	}, goal)
+	}
+	return l.chosenOn(draw(n, design.Ego, 1, 0), itself, goal)
 }
 
 func highestObserved(s *sample.Sample, among []graph.Node, top int) []graph.Node {

@@ -101,7 +101,8 @@ const peerEffect = "peer_mean(y)"
 
 // simulateOutcome returns y = x + effect × term + noise. The effect is size standard deviations of the noise for one
 // of the term, and a peer effect is 0.4 times size.
-func (l *lab) simulateOutcome(s *statistic.Subject, x []float64, term string, size float64, rng *rand.Rand) (y []float64, effect float64) {
+func (l *lab) simulateOutcome(s *statistic.Subject, x []float64, term string, size float64, rng *rand.Rand,
+) (y []float64, effect float64) {
 	own := noise(len(x), rng)
 	floats.Add(own, x)
 	if y = slices.Clone(own); term == peerEffect {
@@ -215,7 +216,9 @@ func groupRegressionStudy(l *lab) {
 func regressionTimeStudy(l *lab) {
 	path := func(name string) string { return l.sharedPath("data", "villages_as_surveyed", name) }
 	heading("Formula", "Seconds", "MB")
-	for _, formula := range []string{"mf ~ nodes + mean(diffusion,leader)", "room_no ~ bed_no + degree + peer_mean(room_no)"} {
+	for _, formula := range []string{
+		"mf ~ nodes + mean(diffusion,leader)", "room_no ~ bed_no + degree + peer_mean(room_no)",
+	} {
 		o := l.unsample("regress", path("households.csv.gz"), "--nodes", path("households.nodes.csv"), "--group", "village",
 			"--sampled-column", "hhSurveyed", "--symmetrised", "--data", path("cross_sectional.csv"), "--formula", formula)
 		row("`"+formula+"`", o.seconds, o.megabytes)

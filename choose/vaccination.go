@@ -63,7 +63,8 @@ func doublingChance(draws []graph.Network) float64 {
 }
 
 // meanSpared returns how many infections each named node's vaccination would avert, over fresh outbreaks.
-func (t *task) meanSpared(ctx context.Context, ties [][]graph.Pair, vaccinated []bool, round, trials int) ([]float64, error) {
+func (t *task) meanSpared(ctx context.Context, ties [][]graph.Pair, vaccinated []bool, round, trials int,
+) ([]float64, error) {
 	type worker struct {
 		open []graph.Pair
 		sums []int64 // whole numbers, so that their order does not matter

@@ -38,9 +38,9 @@ func (g *Graph) Leading(ctx context.Context, workers int) (value float64, vector
 }
 
 // LeadingWithin is Leading that stops at the given relative residual.
-func (g *Graph) LeadingWithin(ctx context.Context, workers int, tolerance float64) (value float64, vector []float64, err error) {
-	vector = g.Degrees()
-	value, err = lowrank.Top(ctx, g.Operator(workers), vector, tolerance)
+func (g *Graph) LeadingWithin(ctx context.Context, workers int, tolerance float64) (float64, []float64, error) {
+	vector := g.Degrees()
+	value, err := lowrank.Top(ctx, g.Operator(workers), vector, tolerance)
 	for v, x := range vector {
 		vector[v] = max(x, 0)
 	}
@@ -116,18 +116,6 @@ func (g *Graph) Triangles(ctx context.Context, workers int) ([]int64, error) {
 	return total, err
 }
 
-// Assortativity returns the correlation of the degrees at the two ends of a tie
-// (Newman 2002). It is NaN if they do not vary.
-func (g *Graph) Assortativity() float64 {
-	var ends, sum, squares, products float64
-	degrees, around := g.Degrees(), make([]float64, g.Nodes())
-	g.Multiply(1, around, degrees)
-	for v, d := range degrees {
-		ends, sum, squares, products = ends+d, sum+d*d, squares+d*d*d, products+d*around[v]
-	}
-	return Correlation(ends, sum, squares, products)
-}
-
 // Correlation returns the correlation of a value across ties, given the number
 // of tie ends and the sums over them of the value, its square and its product
 // with the other end's. It is NaN if the value does not vary.
@@ -151,35 +139,4 @@ func Centralization(vector []float64, n int) float64 {
 		gaps -= w
 	}
 	return max(0, gaps) / (float64(n-2) / math.Sqrt2)
-}
-
-// Stats are the exact statistics of a graph. One that is undefined is NaN.
-type Stats struct {
-	Ties, Density, Triangles float64
-	// Clustering is the share of wedges that are closed.
-	Clustering                                            float64
-	LargestEigenvalue, Eigencentralization, Assortativity float64
-}
-
-// Stats computes the graph's statistics.
-func (g *Graph) Stats(ctx context.Context, workers int) (Stats, error) {
-	return g.StatsAmong(ctx, workers, g.Nodes())
-}
-
-// StatsAmong computes them as if isolated nodes were added to make the given population.
-func (g *Graph) StatsAmong(ctx context.Context, workers, population int) (Stats, error) {
-	n := float64(population)
-	s := Stats{Ties: float64(g.Ties()), Density: float64(g.Ties()) / (n * (n - 1) / 2), Assortativity: g.Assortativity()}
-	triangles, err := g.Triangles(ctx, workers)
-	if err != nil {
-		return s, err
-	}
-	for _, count := range triangles {
-		s.Triangles += float64(count)
-	}
-	s.Clustering, s.Triangles = s.Triangles/g.Wedges(), s.Triangles/3
-	var vector []float64
-	s.LargestEigenvalue, vector, err = g.Leading(ctx, workers)
-	s.Eigencentralization = Centralization(vector, population)
-	return s, err
 }

@@ -96,7 +96,8 @@ func (b *binder) bind(ctx context.Context, text string) ([]regressor, error) {
 	case isTerm:
 		return b.bindNetworkTerm(ctx, text)
 	case isNodeTerm || isColumn && !b.byNode && !b.ofGroups(c):
-		return nil, formulaErrorf("%s has a value for each node, and the outcome one for each group; write mean(%s)", text, text)
+		return nil, formulaErrorf("%s has a value for each node, and the outcome one for each group; write mean(%s)",
+			text, text)
 	case isColumn:
 		return b.bindColumn(c)
 	}
@@ -125,13 +126,17 @@ func (b *binder) bindNodeTerm(text string) ([]regressor, error) {
 	if x.peers == nil {
 		x.measure = m.OfNodes
 	}
-	return []regressor{x}, checkMeaning(x.name, statistic.DescribeMeasure(b.samples[0].Network, m))
+	meaning := checkMeaning(x.name, statistic.DescribeMeasure(b.samples[0].Network, m))
+	return []regressor{x}, cmp.Or(meaning, statistic.CheckColumns([]statistic.Measure{m}, b.seenNetworks()))
 }
 
 func (b *binder) bindNetworkTerm(ctx context.Context, text string) ([]regressor, error) {
 	terms, err := statistic.Parse(text, b.options)
 	if err != nil || len(terms) != 1 {
 		return nil, formulaErrorf("%w", cmp.Or(err, fmt.Errorf("%q is several terms; join them with +", text)))
+	}
+	if err := statistic.CheckColumns(terms, b.seenNetworks()); err != nil {
+		return nil, err
 	}
 	x := regressor{name: terms[0].Names()[0], columns: statistic.ColumnsOf(terms[0]), ofGroup: true}
 	traits := statistic.Describe(b.samples[0].Network, terms[0])[0]
@@ -170,7 +175,8 @@ func (b *binder) bindColumn(c statistic.Column) (regressors []regressor, err err
 	values := b.valuesOf(c)
 	if len(values) > mostValues {
 		return nil, formulaErrorf("the column %s has %d different values, such as %q, and they are not all numbers; "+
-			"make them numbers or blanks, or merge them into %d at most", c.Name(), len(values), values[len(values)-1], mostValues)
+			"make them numbers or blanks, or merge them into %d at most",
+			c.Name(), len(values), values[len(values)-1], mostValues)
 	}
 	for _, value := range values[min(1, len(values)-1):] {
 		if x, err = b.readColumn(statistic.Column{Attribute: c.Attribute, Value: value}); err != nil {
@@ -204,7 +210,7 @@ func (b *binder) valuesOf(c statistic.Column) []string {
 func (b *binder) byGroupColumn(c statistic.Column) bool { return !b.byNode || !b.ofNodes(c) }
 
 func (b *binder) readColumn(c statistic.Column) (regressor, error) {
-	x := regressor{name: c.Name(), columns: c.Columns(), ofGroup: b.byGroupColumn(c)}
+	x := regressor{name: c.Name(), columns: statistic.ColumnsOf(c), ofGroup: b.byGroupColumn(c)}
 	if x.ofGroup {
 		values, err := c.Read(b.groups, len(b.samples))
 		if err == nil {

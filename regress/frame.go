@@ -121,7 +121,8 @@ func (f *frame) checkUseOfOutcome() error {
 		if x.peers != nil {
 			peerEffects++
 		} else if len(last) > 0 && hasName(x.columns, last[0]) {
-			return formulaErrorf("%s uses the outcome, which can be on the right side only as its own peer_mean or peer_sum", x.name)
+			return formulaErrorf("%s uses the outcome, which can be on the right side only as its own peer_mean or peer_sum",
+				x.name)
 		}
 	}
 	if peerEffects > 1 {

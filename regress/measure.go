@@ -103,7 +103,8 @@ func (f *frame) measureSeen(ctx context.Context, env run.Env) (*measured, error)
 }
 
 // measureCompleted measures completed networks, unless those seen tell all.
-func (f *frame) measureCompleted(ctx context.Context, c Completer, seen *measured, draws int, env run.Env) (*measured, error) {
+func (f *frame) measureCompleted(ctx context.Context, c Completer, seen *measured, draws int, env run.Env,
+) (*measured, error) {
 	usesTies := slices.ContainsFunc(f.regressors, func(x regressor) bool { return x.fixed == nil })
 	if !usesTies || f.exact() && !seen.sampled {
 		return seen, nil

@@ -48,9 +48,11 @@ func (f *frame) noInstrument() error {
 // Peers' outcomes hold the node's own error, so the instrument is Gμ, which holds none (Lee 2003). And the outcome
 // arose on the true network, which a draw's ties had no part in. So each draw's column is G(y + μ − μ̄): it moves the
 // outcome by what that draw would have changed. This gives the moments of Boucher and Houndetoungan.
-func (p *problem) instrumentPeers(ctx context.Context, s *solution, equilibria [][]float64, env run.Env) ([][]float64, error) {
+func (p *problem) instrumentPeers(ctx context.Context, s *solution, equilibria [][]float64, env run.Env,
+) ([][]float64, error) {
 	j := p.peerEffect()
-	if !slices.ContainsFunc(p.regressors, func(x regressor) bool { return x.peers == nil && !x.ofGroup && x.name != Intercept }) {
+	variesByNode := func(x regressor) bool { return x.peers == nil && !x.ofGroup && x.name != Intercept }
+	if !slices.ContainsFunc(p.regressors, variesByNode) {
 		return nil, p.noInstrument()
 	}
 	own, start := s.ownPart(j), p.startingOutcomes()

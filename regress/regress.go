@@ -110,7 +110,8 @@ type Analyzer func(*sample.Survey, run.Env) Completer
 
 // Fit estimates a model, with intervals at the level. Faults of the formula are *run.OptionError.
 // Cost: that of the draws, and O(draws × rows × terms²).
-func Fit(ctx context.Context, survey *sample.Survey, m Model, analyze Analyzer, level float64, env run.Env) (*Result, error) {
+func Fit(ctx context.Context, survey *sample.Survey, m Model, analyze Analyzer, level float64, env run.Env,
+) (*Result, error) {
 	env, warnings := env.Collect()
 	f, err := newFrame(ctx, survey.Samples, m, env)
 	if err != nil {

@@ -125,7 +125,8 @@ func denseFit(t *testing.T, x *mat.Dense, y []float64, clusterSize int) (coeffic
 				roots.SetDiag(i, 1/math.Sqrt(1-leverage))
 			}
 		}
-		score.Product(solver.Slice(0, columns, lo, lo+clusterSize), &vectors, roots, vectors.T(), residuals.SliceVec(lo, lo+clusterSize))
+		score.Product(solver.Slice(0, columns, lo, lo+clusterSize), &vectors, roots, vectors.T(),
+			residuals.SliceVec(lo, lo+clusterSize))
 		for j := range errors {
 			errors[j] = math.Hypot(errors[j], score.At(j, 0))
 		}

@@ -20,7 +20,8 @@ const (
 //
 // A group's term, such as its density, is estimated mostly from that group's own respondents. Its estimates then
 // spread more widely than the truth does, which would shrink its coefficient. Where the truth is known, that shows.
-func (f *frame) repeatSurvey(ctx context.Context, m *measured, analyze Analyzer, env run.Env) (repeats []*measured, err error) {
+func (f *frame) repeatSurvey(ctx context.Context, m *measured, analyze Analyzer, env run.Env,
+) (repeats []*measured, err error) {
 	ofGroups := *f
 	ofGroups.regressors = slices.DeleteFunc(slices.Clone(f.regressors), func(x regressor) bool {
 		return !x.ofGroup || x.measure == nil
@@ -46,7 +47,8 @@ func (f *frame) repeatSurvey(ctx context.Context, m *measured, analyze Analyzer,
 	return repeats, err
 }
 
-func (f *frame) resurvey(ctx context.Context, wholes []graph.Network, analyze Analyzer, env run.Env) (draws []values, err error) {
+func (f *frame) resurvey(ctx context.Context, wholes []graph.Network, analyze Analyzer, env run.Env,
+) (draws []values, err error) {
 	samples := make([]*sample.Sample, len(wholes))
 	for g, s := range f.samples {
 		repeated, err := design.Repeat(s, wholes[g], env.Rand("survey", g))

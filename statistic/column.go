@@ -40,8 +40,7 @@ func (c Column) Name() string {
 	return cmp.Or(c.written, strings.TrimSuffix(c.Attribute+"="+c.Value, "="))
 }
 
-// Columns returns the name of the attribute.
-func (c Column) Columns() []string { return []string{c.Attribute} }
+func (c Column) reads() []Column { return []Column{c} }
 
 // OfNodes implements Measure.
 func (c Column) OfNodes(_ context.Context, s *Subject) ([]float64, error) {
@@ -81,7 +80,6 @@ func (c Column) numbers(n graph.Network) ([]float64, error) {
 	case attribute == nil:
 		return nil, unknownColumn(c.Attribute, n)
 	case c.Value != "":
-		// One group of several may well lack the value.
 		numbers := make([]float64, len(attribute.Levels))
 		if level := slices.Index(attribute.Levels, c.Value); level >= 0 {
 			numbers[level] = 1
@@ -113,10 +111,41 @@ func unknownColumn(name string, n graph.Network) error {
 	return run.OptionErrorf("", "there is no column %q; the columns are %s", name, strings.Join(names, ", "))
 }
 
+func readBy(term any) []Column {
+	if reader, ok := term.(interface{ reads() []Column }); ok {
+		return reader.reads()
+	}
+	return nil
+}
+
 // ColumnsOf returns the attributes that a Statistic or a Measure of the tables reads.
-func ColumnsOf(term any) []string {
-	if reader, ok := term.(interface{ Columns() []string }); ok {
-		return reader.Columns()
+// Of a mean among flagged nodes, the flag comes first.
+func ColumnsOf(term any) (names []string) {
+	for _, c := range readBy(term) {
+		names = append(names, c.Attribute)
+	}
+	return names
+}
+
+// CheckColumns returns a *run.OptionError if a term reads a column that the networks lack, that is not numeric, or
+// that has the value asked for in none of them. One network alone may well lack a value.
+func CheckColumns[Term any](terms []Term, networks []graph.Network) error {
+	for _, term := range terms {
+		for _, c := range readBy(term) {
+			found := c.Value == ""
+			for _, n := range networks {
+				numbers, err := c.numbers(n)
+				if err != nil {
+					return err
+				}
+				found = found || slices.Contains(numbers, 1)
+			}
+			if !found {
+				levels := networks[0].Attribute(c.Attribute).Levels
+				return run.OptionErrorf("", "no node has %s; the column has values such as %q",
+					c.Name(), levels[:min(5, len(levels))])
+			}
+		}
 	}
 	return nil
 }

@@ -43,7 +43,7 @@ func MeanAmong(m Measure, flag Column) *Term {
 		}
 		return values, err
 	})
-	term.columns = append(flag.Columns(), term.columns...)
+	term.columns = append(flag.reads(), term.columns...)
 	term.undefined = "no node with " + flag.Name() + " has a value of " + m.Name()
 	return term
 }
@@ -57,7 +57,7 @@ func meanTerm(m Measure, arguments []string, averaged func(context.Context, *Sub
 		return meanOfDefined(values), err
 	}
 	term := &Term{value: value, averaged: averaged, about: about{
-		name: written("mean", arguments), columns: ColumnsOf(m), undefined: "no node has a value of " + m.Name(),
+		name: written("mean", arguments), columns: readBy(m), undefined: "no node has a value of " + m.Name(),
 		least: func(n graph.Network) float64 { return DescribeMeasure(n, m).Least },
 		most:  func(n graph.Network) float64 { return DescribeMeasure(n, m).Most },
 	}}

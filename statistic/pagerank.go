@@ -17,7 +17,7 @@ func pageRank(ctx context.Context, s *Subject) ([]float64, error) {
 	degrees, gather := out.Degrees(), in.Operator(s.Env.Cores())
 	ranks := slices.Repeat([]float64{1 / s.size()}, len(degrees))
 	sent, received := make([]float64, len(degrees)), make([]float64, len(degrees))
-	for change := 1.0; change > s.tolerance() && ctx.Err() == nil; {
+	for change := 1.0; change > s.tolerance()/100 && ctx.Err() == nil; {
 		jumping := 1.0
 		for v, degree := range degrees {
 			if degree > 0 {

@@ -11,9 +11,10 @@ import (
 
 func TestParseNamesEachTermOnce(t *testing.T) {
 	for list, want := range map[string]string{
-		"":                    "ties density triangles clustering eigencentralization assortativity",
-		" Nodes , ties,nodes": "nodes ties",
-		`mean( peer_mean( sex = F ) , leader ), mean("degree"), mean(diffusion(3))`: `mean(peer_mean(sex=F),leader) mean("degree") mean(diffusion(3))`,
+		"":                                      "ties density triangles clustering eigencentralization assortativity",
+		" Nodes , ties,nodes":                   "nodes ties",
+		`mean( peer_mean( sex = F ) , leader )`: `mean(peer_mean(sex=F),leader)`,
+		`mean("degree"), mean(diffusion(3))`:    `mean("degree") mean(diffusion(3))`,
 	} {
 		parsed, err := statistic.Parse(list, statistic.Options{})
 		if got := strings.Join(statistic.Names(parsed...), " "); err != nil || got != want {

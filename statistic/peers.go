@@ -31,7 +31,7 @@ func PeerSum(c Column) *NodeTerm {
 
 func overPeers(name string, c Column, gather func(*Subject, []float64) []float64) *NodeTerm {
 	return &NodeTerm{
-		about: about{name: written(name, []string{c.Name()}), columns: c.Columns()},
+		about: about{name: written(name, []string{c.Name()}), columns: c.reads()},
 		values: func(ctx context.Context, s *Subject) ([]float64, error) {
 			values, err := c.OfNodes(ctx, s)
 			if err != nil {

@@ -61,7 +61,7 @@ func (s *Subject) rows() (out, in *graph.Graph) {
 // tolerance returns the relative error at which iterations stop.
 func (s *Subject) tolerance() float64 {
 	if s.Rough {
-		return 1e-5
+		return 1e-4
 	}
-	return 1e-10
+	return 1e-7
 }

@@ -24,14 +24,16 @@ type about struct {
 	// unfit says why the term has no meaning on such dyads and names one that has, or returns "". It may be nil.
 	unfit func(graph.Dyads) string
 	// columns are the attributes that the term reads.
-	columns []string
+	columns []Column
 }
 
 // Name returns the term as it is written, without spaces.
 func (a about) Name() string { return a.name }
 
 // Columns returns the names of the attributes that the term reads.
-func (a about) Columns() []string { return a.columns }
+func (a about) Columns() []string { return ColumnsOf(a) }
+
+func (a about) reads() []Column { return a.columns }
 
 // Traits implements Described.
 func (a about) Traits(n graph.Network) []Traits {

@@ -58,7 +58,8 @@ adds to those of the people above it. A survey of groups has a choice in each.
 func (a *app) choose(ctx context.Context, command *cobra.Command, path string, f *chooseFlags) error {
 	f.goal.For = choose.Purpose(strings.ToLower(f.purpose))
 	chosen, err := f.chosen(command)
-	if err = cmp.Or(f.goal.Check(), err, f.source.settle(command, path), checkOutputs(f.source.Files(), a.output)); err != nil {
+	err = cmp.Or(f.goal.Check(), err, f.source.settle(command, path), checkOutputs(f.source.Files(), a.output))
+	if err != nil {
 		return err
 	}
 	analysis, err := a.analyze(ctx, &f.source, unsample.Options{Method: chosen})
@@ -80,11 +81,15 @@ func (a *app) choose(ctx context.Context, command *cobra.Command, path string, f
 	if len(chances) == 1 && chances[0] != f.goal.Transmissibility {
 		a.console.sayf("Took the transmissibility to be %s; --transmissibility sets it.", interval.Format(chances[0]))
 	}
-	about := append(object{{"for", f.goal.For}, {"transmissibility", chances}}, caveats(analysis.Assumptions(), a.warningsOf(analysis))...)
-	return a.writeResult(ctx, func(out io.Writer) error { return writeChoices(out, a.resultFormat(), about, samples, choices) })
+	about := object{{"for", f.goal.For}, {"transmissibility", chances}}
+	about = append(about, caveats(analysis.Assumptions(), a.warningsOf(analysis))...)
+	return a.writeResult(ctx, func(out io.Writer) error {
+		return writeChoices(out, a.resultFormat(), about, samples, choices)
+	})
 }
 
-func writeChoices(out io.Writer, format netio.Format, about object, samples []*sample.Sample, choices []choose.Choice) error {
+func writeChoices(out io.Writer, format netio.Format, about object, samples []*sample.Sample, choices []choose.Choice,
+) error {
 	table := netio.Table{Columns: []string{"id", "gain"}, Name: "chosen", About: about, Grouped: grouped(samples)}
 	w := netio.NewTableWriter(out, format, table)
 	for g, s := range samples {

@@ -82,7 +82,7 @@ func (a *app) measureNodes(ctx context.Context, analysis *unsample.Analysis, f *
 		return nil, err
 	}
 	terms, err := f.terms(statistic.Options{Dyads: samples[0].Dyads()})
-	if err != nil {
+	if err = cmp.Or(err, checkColumns(terms, samples)); err != nil {
 		return nil, err
 	}
 	for _, term := range terms {

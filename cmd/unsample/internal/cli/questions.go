@@ -6,7 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
+	"github.com/unsample/unsample/sample"
+	"github.com/unsample/unsample/statistic"
 )
 
 func (a *app) questionCommands() []*cobra.Command {
@@ -30,6 +33,15 @@ func (a *app) settleInputs(command *cobra.Command, f *analysisFlags, path string
 		return err
 	}
 	return checkOutputs(append(f.source.Files(), otherInputs...), a.output)
+}
+
+// checkColumns finds a misspelt column or value before anything is fitted.
+func checkColumns[Term any](terms []Term, samples []*sample.Sample) error {
+	var networks []graph.Network
+	for _, s := range samples {
+		networks = append(networks, s.Network)
+	}
+	return statistic.CheckColumns(terms, networks)
 }
 
 // caveats returns the fields that close a result in JSON.

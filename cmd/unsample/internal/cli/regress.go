@@ -48,10 +48,12 @@ and any in --attributes, and never the outcome.
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.model.Formula, "formula", "", "the `model`, as 'OUTCOME ~ TERM + TERM'")
-	flags.StringArrayVar(&f.data, "data", nil, "`file` of further columns, with a row for each node or each group; may be repeated")
+	flags.StringArrayVar(&f.data, "data", nil,
+		"`file` of further columns, with a row for each node or each group; may be repeated")
 	flags.BoolVar(&f.model.NoGroupEffects, "no-group-effects", false, "give all groups one intercept")
 	addTransmissibilityFlag(command, &f.model.Transmissibility, "for outbreak_size")
-	flags.IntVar(&f.model.Draws, "draws", 0, "completed networks to average over (default up to 48, and fewer for a large network)")
+	flags.IntVar(&f.model.Draws, "draws", 0,
+		"completed networks to average over (default up to 48, and fewer for a large network)")
 	f.addFlags(command)
 	return command
 }

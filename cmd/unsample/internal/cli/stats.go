@@ -100,7 +100,8 @@ func (a *app) stats(ctx context.Context, command *cobra.Command, path string, f 
 			return err
 		}
 	}
-	if err := cmp.Or(f.checkTerms(), f.mixing.check(command), a.settleInputs(command, &f.analysisFlags, path, f.mixing.files()...)); err != nil {
+	inputsErr := a.settleInputs(command, &f.analysisFlags, path, f.mixing.files()...)
+	if err := cmp.Or(f.checkTerms(), f.mixing.check(command), inputsErr); err != nil {
 		return err
 	}
 	return shared(ctx, a, append(f.source.Files(), f.mixing.files()...), func() (*statsResult, error) {
@@ -120,7 +121,7 @@ func (a *app) estimateStats(ctx context.Context, analysis *unsample.Analysis, f 
 		return nil, err
 	}
 	terms, err := f.terms(statistic.Options{Dyads: samples[0].Dyads()})
-	if err != nil {
+	if err = cmp.Or(err, checkColumns(terms, samples)); err != nil {
 		return nil, err
 	}
 	r := &statsResult{samples: samples, method: f.method, level: analysis.Options().Level, wide: f.wide}
