@@ -164,7 +164,9 @@ func TestACrawlInTheWrongOrderIsPutRight(t *testing.T) {
 	if !strings.Contains(warnings, "not the order of the crawl") {
 		t.Errorf("the warnings are %q", warnings)
 	}
-	sampletest.Near(t, "ties over those in the true order", design.Ties(s).Value/design.Ties(drawn).Value, 1, 0.1)
+	if ties := design.Ties(s).At(0.95); !ties.Covers(float64(whole.Ties())) {
+		t.Errorf("the ties are %v, truly %d", ties, whole.Ties())
+	}
 }
 
 func TestInterviewsAfterASurveyNeedNoModel(t *testing.T) {

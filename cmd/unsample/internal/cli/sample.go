@@ -27,9 +27,19 @@ ties.csv, sampled.csv, nodes.csv and design.json.
 NETWORK is a file of ties, or a folder made by "unsample generate". A file of ties
 leaves out isolated nodes; give --nodes to keep them and any attributes.
 
---rate is the share of the nodes (ego, snowball, induced) or of the ties (incident). A
-walk takes as many steps as that share of the ties, in the largest component.`,
-		Example: `  unsample sample network.csv.gz --nodes roster.csv --design ego --rate 0.2 -o sample-dir`,
+--rate is a share of the nodes, but for incident of the ties. The designs are:
+
+  ego, snowball, induced  nodes drawn at random
+  incident                ties drawn at random
+  walk, mh-walk           a simple or Metropolis-Hastings walk in the largest
+                          component, of as many steps as that share of the ties
+  bfs (or crawl)          a breadth-first crawl
+  walk-crawl              a walk that stores each node's ties
+  forest-fire             a crawl that goes on to a random few of each node's ties
+  waves                   a snowball of several waves from ten seeds
+  rds                     referrals from ten seeds, with three coupons each`,
+		Example: `  unsample sample network.csv.gz --nodes roster.csv --design ego --rate 0.2 -o sample-dir
+  unsample sample network.csv.gz --design forest-fire --rate 0.1 -o crawl-dir`,
 		Args:    needsOne("the whole network"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
 			chosen, err := design.Find(name)
@@ -55,7 +65,7 @@ walk takes as many steps as that share of the ties, in the largest component.`,
 					return usagef("%s of the %s nodes have no id, so they could not be listed if drawn; give a roster with --nodes", count(whole.Population()-whole.IDs.Len()), count(whole.Population()))
 				}
 			}
-			if chosen.Traits().Steps && grouped(wholes) {
+			if chosen.Traits().Steps && !chosen.Traits().Referrals && grouped(wholes) {
 				return usagef("a walk stays in one network; leave --group out")
 			}
 			samples, err := design.DrawGroups(wholes, chosen, rate, a.env)
