@@ -40,7 +40,7 @@ leaves out isolated nodes; give --nodes to keep them and any attributes.
   rds                     referrals from ten seeds, with three coupons each`,
 		Example: `  unsample sample network.csv.gz --nodes roster.csv --design ego --rate 0.2 -o sample-dir
   unsample sample network.csv.gz --design forest-fire --rate 0.1 -o crawl-dir`,
-		Args:    needsOne("the whole network"),
+		Args: needsOne("the whole network"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
 			chosen, err := design.Find(name)
 			if err != nil {
