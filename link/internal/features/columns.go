@@ -89,6 +89,7 @@ func (s *Schema) List() []Feature {
 		}
 		list[f].Rising = list[f].Group != Namers
 	}
+	list[firstDegree].Rising = !s.Ordered // one who is often named may spread no more nominations over more people
 	for _, f := range []int{common, s.nearness(), degreeProduct, firstDegree} {
 		list[f].Quick = true
 	}

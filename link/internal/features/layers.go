@@ -49,6 +49,11 @@ const (
 	// What speaks for a tie says less once v is known to have named u: these repeat features for such pairs alone.
 	backDegrees
 	backNearness
+	backFirstNamed
+	backSecondNaming
+	backCoNamed
+	// backReturns is, for such pairs, the odds that a respondent returns a nomination of v's.
+	backReturns
 	layerColumns
 )
 
@@ -73,12 +78,12 @@ func (l *Layer) Names(s *sample.Sample, u, v graph.Node) bool { return l.relatio
 
 func (l *Layer) list() (list []Feature) {
 	for _, column := range l.columns {
-		f := Feature{Group: Group{Name: l.Name, Layer: l}, Loose: column == back || column == forth}
-		f.Rising = column < secondNaming || column == coNamed || column == coNaming
+		f := Feature{Group: Group{Name: l.Name, Layer: l}, Loose: column <= forth || column == unreturned}
+		f.Rising = column <= secondNamed || column == coNamed || column == coNaming
 		switch {
 		case l.IsOther() || l.graded:
 		case column == back || column >= unreturned:
-			f.Group, f.Loose, f.Quick = Returned, true, column == back
+			f.Group, f.Quick = Returned, column == back
 		case column >= secondNamed && column <= firstNaming:
 			f.Group = Degrees
 		default:
@@ -95,7 +100,11 @@ func chooseLayers(samples []*sample.Sample) (layers []*Layer) {
 	shared := []layerColumn{coNamed, secondNamed, firstNamed}
 	if ordered {
 		shared = append([]layerColumn{back, backPaths}, shared...)
-		layers = append(layers, &Layer{other: analysed, columns: append(slices.Clone(shared), secondNaming, unreturned, backDegrees, backNearness)})
+		columns := append(slices.Clone(shared), secondNaming)
+		for column := unreturned; column < layerColumns; column++ {
+			columns = append(columns, column)
+		}
+		layers = append(layers, &Layer{other: analysed, columns: columns})
 	} else if len(others) > 0 {
 		layers = append(layers, &Layer{other: analysed, columns: shared})
 	}

@@ -154,8 +154,10 @@ func (f *Filler) fillLayers(block trees.Block) {
 			if f.turned[row] {
 				target = p.U
 			}
-			if values[back] > 0 {
+			if values[back] > 0 && f.view.Ordered {
 				values[backDegrees], values[backNearness] = block.Column(degreeProduct)[row], block.Column(voteLift)[row]
+				values[backFirstNamed], values[backSecondNaming] = values[firstNamed], values[secondNaming]
+				values[backCoNamed], values[backReturns] = max(values[coNamed], logOne-16), f.view.returnOdds[target]
 			} else if f.view.IsSampled(target) {
 				values[unreturned] = logOne
 			}
@@ -165,4 +167,22 @@ func (f *Filler) fillLayers(block trees.Block) {
 		}
 		first += len(layer.columns)
 	}
+}
+
+// returnOdds draws each ego's own share of returned nominations towards the overall one.
+func returnOdds(s *sample.Sample, reciprocity float64) []uint8 {
+	const priorNominations = 3
+	odds := make([]uint8, s.Population())
+	for _, ego := range s.Sampled() {
+		returned, oneWay := priorNominations*reciprocity, priorNominations*(1-reciprocity)
+		for _, v := range s.Arcs.Out(ego) {
+			if s.Arcs.Has(v, ego) {
+				returned++
+			} else if s.IsSampled(v) {
+				oneWay++
+			}
+		}
+		odds[ego] = logByte(float32(returned / oneWay))
+	}
+	return odds
 }

@@ -41,6 +41,8 @@ type View struct {
 	latent     *latent
 	nodes      []nodeTraits
 	layers     []*layerView
+	// returnOdds holds, if ties are directed, the logByte of the odds that a respondent returns each ego's nominations.
+	returnOdds []uint8
 	attributes []attributeView
 }
 
@@ -74,6 +76,9 @@ func (s *Schema) NewView(ctx context.Context, fold *sample.Sample, env run.Env) 
 	}
 	for _, layer := range s.Layers {
 		view.layers = append(view.layers, layer.view(fold, view.scale))
+	}
+	if s.Ordered {
+		view.returnOdds = returnOdds(fold, s.Reciprocity)
 	}
 	budget := profileBytes
 	for _, a := range s.Attributes {
