@@ -127,6 +127,9 @@ func (v *survey) scorer(ctx context.Context, g int, shared *predictor, env run.E
 	if err != nil {
 		return nil, err
 	}
+	if err := view.Describe(ctx, nil, env.Cores()); err != nil {
+		return nil, err
+	}
 	s := newScorer(shared, v.samples[g], view)
 	if !v.merges() {
 		return s, s.level(ctx, nil, len(v.samples), env)

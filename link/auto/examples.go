@@ -122,6 +122,9 @@ func (d drawn) merged(view *features.View) (different drawn) {
 
 // describe returns the columns of the pairs' features.
 func describe(ctx context.Context, view *features.View, pairs []graph.Pair, workers int) ([][]uint8, error) {
+	if err := view.Describe(ctx, pairs, workers); err != nil {
+		return nil, err
+	}
 	columns := make([][]uint8, len(view.List()))
 	for f := range columns {
 		columns[f] = make([]uint8, len(pairs))

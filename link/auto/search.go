@@ -63,7 +63,10 @@ func (s *scorer) quickLogit(ctx context.Context, env run.Env) (trees.Linear, err
 	for _, feature := range s.view.List() {
 		regression.Use = append(regression.Use, feature.Quick)
 	}
-	return regression.Fit(ctx, table.Select(func(row int) bool { return s.view.IsNear(table, row) }), env.Cores())
+	const enoughRows = 50_000
+	stride := 1 + table.Rows()/enoughRows
+	near := table.Select(func(row int) bool { return row%stride == 0 && s.view.IsNear(table, row) })
+	return regression.Fit(ctx, near, env.Cores())
 }
 
 // sifter walks from one node at a time, and holds what it found with the quick scores.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
 
@@ -130,8 +131,8 @@ func (l *Layer) answeredByOthers(samples []*sample.Sample) bool {
 	})
 }
 
-// usefulRelations returns the other relations in which respondents name their ties more often than the degrees alone
-// would have it, the strongest first. Leaving the rest out means that they cannot add noise.
+// usefulRelations returns the other relations whose nominations join people who are close in the one analysed, the
+// strongest first. Leaving the rest out means that they cannot add noise.
 func usefulRelations(samples []*sample.Sample) (layers []*Layer) {
 	const mostRelations, leastZ, mostTimesDenser = 8, 3, 3
 	scores := map[*Layer]float64{}
@@ -140,9 +141,9 @@ func usefulRelations(samples []*sample.Sample) (layers []*Layer) {
 		var excess, variance float64
 		var arcs, ties int
 		for _, s := range samples {
-			own, other := (&Layer{other: analysed}).relation(s).Arcs, layer.relation(s).Arcs
-			moreExcess, moreVariance := agreement(s, own, other)
-			excess, variance, arcs, ties = excess+moreExcess, variance+moreVariance, arcs+namedBy(s, other), ties+namedBy(s, own)
+			other := nominations(s, layer.relation(s).Arcs)
+			moreExcess, moreVariance := agreement(s, other)
+			excess, variance, arcs, ties = excess+moreExcess, variance+moreVariance, arcs+len(other), ties+s.Ties()
 		}
 		if scores[layer] = excess / math.Sqrt(variance+1); scores[layer] > leastZ {
 			layer.merged, layers = arcs <= mostTimesDenser*ties, append(layers, layer)
@@ -152,29 +153,27 @@ func usefulRelations(samples []*sample.Sample) (layers []*Layer) {
 	return layers[:min(len(layers), mostRelations)]
 }
 
-// namedBy counts the respondents' nominations.
-func namedBy(s *sample.Sample, arcs *graph.Digraph) (count int) {
-	for _, ego := range s.Sampled() {
-		count += len(arcs.Out(ego))
-	}
-	return count
+// nominations returns the respondents' arcs.
+func nominations(s *sample.Sample, arcs *graph.Digraph) []graph.Pair {
+	return slices.DeleteFunc(slices.Collect(arcs.All()), func(arc graph.Pair) bool { return !s.IsSampled(arc.U) })
 }
 
-// agreement returns how many more of the respondents' other nominations are also among their own than chance
-// would give, and the variance of that.
-func agreement(s *sample.Sample, own, other *graph.Digraph) (excess, variance float64) {
-	total := float64(namedBy(s, own))
-	for _, ego := range s.Sampled() {
-		for _, v := range other.Out(ego) {
-			tied := indicator(own.Has(ego, v))
-			byOthers := float64(len(own.In(v))) - tied
-			if s.Relation().Arcs == nil && s.IsSampled(v) { // then its list holds non-respondents too
-				byOthers *= s.Rate()
-			}
-			named := float64(len(own.Out(ego)))
-			chance := min(0.95, named*(byOthers+total/float64(s.Population()))/(2*total-named+1))
-			excess, variance = excess+tied-chance, variance+chance*(1-chance)
+// agreement returns how much closer in a sample the ends of some other nominations are than they would be with their
+// targets exchanged at random, which keeps the degrees, and the variance of that. A tie counts twice a shared contact.
+func agreement(s *sample.Sample, other []graph.Pair) (excess, variance float64) {
+	const mostArcs, exchanges = 10_000, 8
+	var shared []graph.Node
+	closeness := func(u, v graph.Node) float64 {
+		shared = graph.Common(shared[:0], s.Graph.Neighbors(u), s.Graph.Neighbors(v))
+		return 2*indicator(s.Graph.Has(u, v)) + indicator(u != v && len(shared) > 0)
+	}
+	rng := run.Env{}.Rand("exchanges", 0)
+	for i := 0; i < len(other); i += 1 + len(other)/mostArcs {
+		gap := closeness(other[i].U, other[i].V)
+		for range exchanges {
+			gap -= closeness(other[i].U, other[rng.IntN(len(other))].V) / exchanges
 		}
+		excess, variance = excess+gap, variance+gap*gap
 	}
 	return excess, variance
 }

@@ -88,12 +88,24 @@ func (s *Schema) NewView(ctx context.Context, fold *sample.Sample, env run.Env) 
 			budget -= size
 		}
 	}
-	fillers := par.NewLocal(workers, view.NewFiller)
-	return view, par.Spans(ctx, workers, fold.Population(), 4096, func(worker, lo, hi int) {
-		for v := graph.Node(lo); v < graph.Node(hi); v++ {
-			if s.Ordered || !fold.IsSampled(v) {
-				view.nodes[v] = view.describeNode(v)
-				view.nodes[v].norms = fillers.Get(worker).norms(v)
+	return view, nil
+}
+
+// Describe prepares the nodes of some pairs for Fill, or all nodes if pairs is nil. It comes before any other use.
+func (v *View) Describe(ctx context.Context, pairs []graph.Pair, workers int) error {
+	var wanted graph.CodeSet
+	for _, p := range pairs {
+		wanted.Add(p.U)
+		wanted.Add(p.V)
+	}
+	fillers := par.NewLocal(workers, v.NewFiller)
+	return par.Spans(ctx, workers, v.Population(), 4096, func(worker, lo, hi int) {
+		for node := graph.Node(lo); node < graph.Node(hi); node++ {
+			if pairs != nil && !wanted.Has(node) || !v.Ordered && v.IsSampled(node) {
+				continue
+			}
+			if v.nodes[node] = v.describeNode(node); len(v.sources.Row(int(node))) > 0 {
+				v.nodes[node].norms = fillers.Get(worker).norms(node)
 			}
 		}
 	})
