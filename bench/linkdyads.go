@@ -116,9 +116,9 @@ func (l *lab) surveyOf(egos *sample.Sample, rule sample.TieRule, asked sample.Re
 func linkDirected(l *lab) {
 	const mostForPeer = 1100 // directed.py is dense
 	var t tally
-	rates, repeats := l.ratesOr(0.2, 0.5), l.repeatsOr(3)
+	rates, repeats := l.ratesOr(0.2, 0.5), l.repeatsOr(2)
 	heading("Network", "Rate", "AP", "Over directed.py's trees", "Over returning every nomination", "Sum over true count")
-	l.eachCensus("directed", 8000, func(name string, a answers) {
+	l.eachCensus("directed", mostForPeer, func(name string, a answers) {
 		whole := a.whole()
 		for _, rate := range rates {
 			for repeat := range repeats {
@@ -129,9 +129,7 @@ func linkDirected(l *lab) {
 				t.add(ours.AveragePrecision(), name, rate)
 				t.add(returned.AveragePrecision(), name, rate, "returned")
 				t.add(ours.Sum/ties, name, rate, "sum")
-				if a.nodes <= mostForPeer {
-					t.add(l.peerAccuracy("directed", fmt.Sprint(name, "-", rate, "-", repeat), s, whole).AveragePrecision, name, rate, "peer")
-				}
+				t.add(l.peerAccuracy("directed", fmt.Sprint(name, "-", rate, "-", repeat), s, whole).AveragePrecision, name, rate, "peer")
 			}
 			ap := t.mean(name, rate)
 			cells := []any{name, rate, ap}
@@ -144,6 +142,7 @@ func linkDirected(l *lab) {
 	})
 	for _, rate := range rates {
 		row("Geometric mean", rate, "", t.geomean(rate, 3), t.geomean(rate, 4), t.geomean(rate, 5))
+		row("Median", rate, "", t.median(rate, 3), t.median(rate, 4), t.median(rate, 5))
 	}
 }
 

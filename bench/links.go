@@ -26,6 +26,7 @@ func init() {
 	studies["links"] = study{"the default predictor against SE, resource allocation and holdout.py; its calibration", linkAccuracy}
 	studies["links-attributes"] = study{"what attributes add to the default predictor", linkAttributes}
 	studies["links-speed"] = study{"the default predictor against holdout.py, and on a million nodes", linkSpeed}
+	studies["links-forecast"] = study{"how many of the likeliest ties are real, against the forecast", linkForecast}
 	studies["links-search"] = study{"how much of the exact top 1,000 the default's shortlist finds", linkSearch}
 }
 
@@ -70,10 +71,10 @@ func (l *lab) peerAccuracy(script, name string, s *sample.Sample, whole graph.Ne
 	})
 }
 
-// rank fits a method on one core, and tallies it on every hidden pair, or on a weighted subsample above two million.
+// rank fits a method on one core, and tallies it on every hidden pair, or on a weighted subsample above a million.
 func (l *lab) rank(m link.Method, s *sample.Sample, whole graph.Network) (*link.Model, *accuracy.Ranking) {
 	model := must(link.Fit(l.ctx, m, s, oneCore))
-	ranking, _, err := accuracy.Rank(l.ctx, model.Scorer, s.AgainstNetwork(whole), 2_000_000, oneCore)
+	ranking, _, err := accuracy.Rank(l.ctx, model.Scorer, s.AgainstNetwork(whole), 1_000_000, oneCore)
 	if errors.Is(err, accuracy.ErrOneKind) {
 		return model, nil
 	}
@@ -245,4 +246,32 @@ func linkSearch(l *lab) {
 		found := slices.DeleteFunc(quick, func(x link.Link) bool { return !slices.Contains(exact, x) })
 		row(name, model.Listable(), len(found), quickSeconds, exactSeconds)
 	}
+}
+
+func linkForecast(l *lab) {
+	var t tally
+	sizes := []int{100, 1000}
+	heading("Network", "Forecast of the top 100", "Real", "Of the top 1,000", "Real")
+	for _, name := range append(l.names("small", "medium"), "dcsbm-100000-10", "dcsbm-100000-25") {
+		if !l.wants(name) {
+			continue
+		}
+		whole := plain(l.network(name))
+		for repeat := range l.repeatsOr(2) {
+			model := must(link.Fit(l.ctx, auto.Method{}, draw(whole, design.Ego, 0.2, repeat), oneCore))
+			top, cells := must(model.Top(l.ctx, slices.Max(sizes))), []any{name}
+			for _, size := range sizes {
+				links := slices.Clone(top[:min(size, len(top))])
+				forecast := model.Forecast(links, 0)
+				ties := float64(len(slices.DeleteFunc(links, func(x link.Link) bool { return !whole.Has(x.U, x.V) })))
+				t.addIf(forecast.Covers(ties), size)
+				t.add(forecast.Value/ties, size, "ratio")
+				cells = append(cells, forecast, ties)
+			}
+			if strings.Contains(name, "-") {
+				row(cells...)
+			}
+		}
+	}
+	row("All: median over the real; covered", t.median(100, "ratio"), t.percent(100), t.median(1000, "ratio"), t.percent(1000))
 }

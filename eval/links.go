@@ -178,8 +178,9 @@ func hideEgos(samples []*sample.Sample, repeat int, env run.Env) (holdouts []*sa
 		if len(s.Sampled()) < 2 {
 			continue
 		}
-		folds := s.Holdouts(hiddenFolds, env.ForGroup(g).Rand("folds", repeat/min(hiddenFolds, len(s.Sampled()))))
-		h := folds[repeat%len(folds)]()
+		splits := s.Splits(hiddenFolds, env.ForGroup(g).Rand("folds", repeat/min(hiddenFolds, len(s.Sampled()))))
+		split := splits[repeat%len(splits)]
+		h := s.Hide(split.Hidden).Probing(split.Probes)
 		holdouts, train = append(holdouts, h), append(train, h.Train)
 	}
 	return holdouts, sample.NewSurvey(train...).Samples, nil

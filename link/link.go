@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
@@ -95,6 +96,11 @@ type Reciprocator interface {
 type Uncertain interface {
 	// Variant returns another fit that the sample supports as well.
 	Variant(*rand.Rand) Scorer
+}
+
+// Forecaster is a Scorer of probabilities that knows how well they hold.
+type Forecaster interface {
+	Forecast(links []Link, level float64) interval.Estimate
 }
 
 // Drawer is a Scorer whose ties depend on each other, and which draws them itself.

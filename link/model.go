@@ -1,12 +1,14 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/internal/kernel"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
 )
@@ -67,6 +69,14 @@ func (m *Model) Nominations() *Model {
 	directed.Sample, directed.Scorer = nominator.Nominations()
 	directed.Open = OpenPairs(directed.Sample)
 	return &directed
+}
+
+// Forecast returns how many of some of the model's links to expect to be ties, with an interval at the level.
+func (m *Model) Forecast(links []Link, level float64) interval.Estimate {
+	if forecaster, ok := m.Scorer.(Forecaster); ok {
+		return forecaster.Forecast(links, cmp.Or(level, interval.DefaultLevel))
+	}
+	return interval.Undefined("the method does not know how well its scores hold")
 }
 
 // Score returns the score of each pair. One that is not open gets what was seen:

@@ -12,18 +12,20 @@ import (
 	"github.com/unsample/unsample/run"
 )
 
+// ListedPerSought is about how many pairs a shortlist that is not Complete holds for each that is sought.
+const ListedPerSought = 40
+
 const (
 	// mostExhaustive is the most pairs that are all scored when a Shortlister could spare that.
-	mostExhaustive = 12_000_000
-	// ListedPerSought is about how many pairs a shortlist that is not Complete holds for each that is sought.
-	ListedPerSought = 40
-	leastSought     = 75_000
-	// coreNodes and leadingNodes are how many nodes of the core, and of the best
-	// pairs so far, then have all their pairs scored.
-	coreNodes, leadingNodes = 1600, 1200
+	mostExhaustive = 1_000_000
+	// leastSought keeps the search for a short list wide enough.
+	leastSought = 4000
 	// starPairs is how many pairs go to scoring the very best nodes against everyone.
-	starPairs = 2_000_000
+	starPairs = 300_000
 )
+
+// coreSize returns how many nodes of the core, and of the best pairs so far, have all their pairs scored.
+func coreSize(k int) int { return int(min(1600, 6*math.Sqrt(float64(max(k, leastSought))))) }
 
 func (m *Model) shortlister() Shortlister {
 	if shortlister, ok := m.Scorer.(Shortlister); ok && !m.Exhaustive && m.Listable() > mostExhaustive {
@@ -111,12 +113,12 @@ func (m *Model) core(count int) []graph.Node {
 func (m *Model) widenShortlist(ctx context.Context, links []Link, k int) ([]Link, error) {
 	chosen := map[graph.Node]bool{}
 	for _, l := range links {
-		if len(chosen) < leadingNodes {
+		if len(chosen) < coreSize(k) {
 			chosen[l.U], chosen[l.V] = true, true
 		}
 	}
 	var blocks []block
-	for core := coreNodes; blocks == nil; core *= 2 {
+	for core := coreSize(k); blocks == nil; core *= 2 {
 		nodes := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(m.core(core), maps.Keys(chosen)))))
 		if blocks = m.Open.blocks(nodes); core >= m.listed {
 			break

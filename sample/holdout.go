@@ -85,15 +85,18 @@ func (s *Sample) Folds(k int, rng *rand.Rand) [][]graph.Node {
 	return folds
 }
 
-// Holdouts returns the means to make each of up to k holdouts of a sample of at least two egos. Those are its
-// Folds, unless the design is adaptive: hiding nodes at random would not do then, since those found through them give
-// them away. Each winds the sample back a little further, over its later half, and has the next nodes as its probes.
-func (s *Sample) Holdouts(k int, rng *rand.Rand) (holdouts []func() *Holdout) {
+// Split names some egos to hide, and those among them whose pairs are then to be predicted.
+type Split struct{ Hidden, Probes []graph.Node }
+
+// Splits returns up to k splits of a sample of at least two egos. Those are its Folds, unless the design is adaptive:
+// hiding nodes at random would not do then, since those found through them give them away. Each split winds such a
+// sample back a little further, over its later half, and has the next nodes as its probes.
+func (s *Sample) Splits(k int, rng *rand.Rand) (splits []Split) {
 	if !s.Traits().Adaptive {
 		for _, egos := range s.Folds(k, rng) {
-			holdouts = append(holdouts, func() *Holdout { return s.Hide(egos) })
+			splits = append(splits, Split{egos, egos})
 		}
-		return holdouts
+		return splits
 	}
 	seen := make([]bool, s.Graph.Nodes())
 	order := slices.DeleteFunc(slices.Clone(s.order), func(v graph.Node) (repeat bool) {
@@ -104,12 +107,14 @@ func (s *Sample) Holdouts(k int, rng *rand.Rand) (holdouts []func() *Holdout) {
 	k = min(k, later)
 	for fold := range k {
 		start, end := len(order)-(fold+1)*later/k, len(order)-fold*later/k
-		holdouts = append(holdouts, func() *Holdout {
-			h := s.Hide(order[start:])
-			return newHoldout(h.Train, slices.Sorted(slices.Values(order[start:end])), h.truth)
-		})
+		splits = append(splits, Split{order[start:], order[start:end]})
 	}
-	return holdouts
+	return splits
+}
+
+// Probing returns the holdout of the pairs of some of the probes.
+func (h *Holdout) Probing(probes []graph.Node) *Holdout {
+	return newHoldout(h.Train, slices.Sorted(slices.Values(probes)), h.truth)
 }
 
 // IsProbe reports whether v is among the Probes.

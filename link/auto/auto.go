@@ -48,7 +48,7 @@ func (Method) PlanGroups(samples []*sample.Sample) int64 {
 		held, described, examples = held+2*s.Bytes(), described+features.Bytes(s), examples+18*int64(s.Graph.Ties())
 	}
 	examples = min(examples, 18*enoughTies)
-	return held + max(described, 300*examples) + 60*examples
+	return held + max(described, 110*examples) + 60*examples
 }
 
 // Fit implements link.Method.

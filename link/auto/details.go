@@ -53,7 +53,7 @@ func expect(trained *ensemble) *Expected {
 	e := &trained.Examples
 	probabilities := make([]float32, e.Table.Rows())
 	for row, logit := range trained.Unseen {
-		probabilities[row] = float32(probability(logit))
+		probabilities[row] = float32(probability(trained.Scale*logit + trained.Shift))
 	}
 	ranking := accuracy.RankRows(&e.Table, probabilities)
 	if e.Ties < leastTies || ranking == nil {

@@ -17,20 +17,22 @@ import (
 type examples struct {
 	Table trees.Table
 	Ties  int
-	// Member gives the model that does not learn from each.
+	// Ego numbers each one's hidden ego, and Member gives the model that does not learn from it.
+	Ego    []int32
 	Member []uint8
 	// Rivals holds other methods' scores of the pairs, if they are wanted.
 	Rivals [][]float32
 }
 
-func (v *survey) collectExamples(ctx context.Context, env run.Env) (all examples, err error) {
+// collectExamples returns those to learn from, and those of hubs.
+func (v *survey) collectExamples(ctx context.Context, env run.Env) (all, hubs examples, err error) {
 	folds := planFolds(v.samples, env)
 	progress := env.Start("hiding egos", len(folds))
 	defer progress.Done()
-	roles := make([][]role, len(v.samples))
+	roles, egos := make([][]role, len(v.samples)), 0
 	var held, bytesEach int64
 	for g, s := range v.samples {
-		roles[g] = rolesOf(v.asked[g], env.ForGroup(g))
+		roles[g], egos = rolesOf(v.asked[g], egos, env.ForGroup(g)), egos+len(s.Sampled())
 		held, bytesEach = held+s.Bytes(), max(bytesEach, 2*s.Bytes()+features.Bytes(s))
 	}
 	parts, leastDraws := make([]examples, len(folds)), max(30, 5000/max(20, len(folds)))
@@ -38,41 +40,56 @@ func (v *survey) collectExamples(ctx context.Context, env run.Env) (all examples
 	err = par.Try(ctx, atOnce, len(folds), func(_, i int) (err error) {
 		defer progress.Add(1)
 		f := folds[i]
-		parts[i], err = v.examplesOf(ctx, f, roles[f.group], leastDraws, each.ForGroup(f.group).Child("fold", f.index))
+		env, s := each.ForGroup(f.group).Child("fold", f.index), v.samples[f.group]
+		h, d := s.Hide(f.Hidden), describer{egos: s.Sampled(), roles: roles[f.group], env: env}
+		if d.view, err = v.schemas[f.group].NewView(ctx, h.Train, env); err != nil {
+			return err
+		}
+		if f.hubs != nil {
+			hubs, err = d.examples(ctx, h.Train, labelHubs(h.Probing(f.hubs)), nil)
+		}
+		if err == nil {
+			parts[i], err = d.examples(ctx, h.Train, label(h.Probing(f.Probes), leastDraws, env), v.rivals)
+		}
 		return err
 	})
 	all = examples{Table: *trees.NewTable(len(v.schemas[0].List())), Rivals: make([][]float32, len(v.rivals))}
 	for i := 0; i < len(parts) && err == nil; i++ {
 		all.join(&parts[i])
 	}
-	return all, err
+	return all, hubs, err
 }
 
 func (e *examples) join(part *examples) {
 	e.Table.Append(&part.Table)
-	e.Member, e.Ties = append(e.Member, part.Member...), e.Ties+part.Ties
+	e.Ego, e.Member, e.Ties = append(e.Ego, part.Ego...), append(e.Member, part.Member...), e.Ties+part.Ties
 	for r := range part.Rivals {
 		e.Rivals[r] = append(e.Rivals[r], part.Rivals[r]...)
 	}
 }
 
-// examplesOf hides the egos of one fold.
-func (v *survey) examplesOf(ctx context.Context, f fold, roles []role, leastDraws int, env run.Env) (e examples, err error) {
-	h := f.hide()
-	view, err := v.schemas[f.group].NewView(ctx, h.Train, env)
-	if err != nil {
-		return e, err
-	}
+// describer makes examples of the labelled pairs of one fold.
+type describer struct {
+	view *features.View
+	// egos are those of the whole group, and roles theirs.
+	egos  []graph.Node
+	roles []role
+	env   run.Env
+}
+
+func (d describer) examples(ctx context.Context, train *sample.Sample, labelled drawn, rivals []Contender) (e examples, err error) {
 	var pairs []graph.Pair
-	for _, x := range label(h, leastDraws, env).merged(view) {
-		place, _ := slices.BinarySearch(v.samples[f.group].Sampled(), x.U)
-		pairs, e.Member, e.Ties = append(pairs, x.Pair), append(e.Member, roles[place].member), e.Ties+int(indicator(x.tied))
-		e.Table.Labels, e.Table.Weights = append(e.Table.Labels, x.tied), append(e.Table.Weights, x.weight*roles[place].weight)
+	for _, x := range labelled.merged(d.view) {
+		place, _ := slices.BinarySearch(d.egos, x.U)
+		r := d.roles[place]
+		pairs, e.Ego, e.Member = append(pairs, x.Pair), append(e.Ego, r.id), append(e.Member, r.member)
+		e.Table.Labels, e.Table.Weights = append(e.Table.Labels, x.tied), append(e.Table.Weights, x.weight*r.weight)
+		e.Ties += int(indicator(x.tied))
 	}
-	if e.Rivals, err = scoreByRivals(ctx, h.Train, pairs, v.rivals, env); err != nil {
+	if e.Rivals, err = scoreByRivals(ctx, train, pairs, rivals, d.env); err != nil {
 		return e, err
 	}
-	e.Table.Columns, err = describe(ctx, view, pairs, env.Cores())
+	e.Table.Columns, err = describe(ctx, d.view, pairs, d.env.Cores())
 	return e, err
 }
 
@@ -101,6 +118,20 @@ func label(h *sample.Holdout, leastDraws int, env run.Env) (d drawn) {
 	}
 	const perTie = 7
 	h.NonTies().Visit(rng, perTie*len(d)+leastDraws, d.addNonTie)
+	return d
+}
+
+// labelHubs takes all the pairs of a holdout's probes with the nodes that are named most.
+func labelHubs(h *sample.Holdout) (d drawn) {
+	const targets = 300
+	most := mostNamed(h.Train, h.Targets(), targets)
+	for _, u := range h.Probes {
+		for _, v := range most {
+			if h.Counts(u, v) {
+				d = append(d, drawnPair{graph.Pair{U: u, V: v}, h.Tied(u, v), 1})
+			}
+		}
+	}
 	return d
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/run"
 	"github.com/unsample/unsample/sample"
@@ -91,4 +92,8 @@ func (m *mergedScorer) Core() []graph.Node { return m.nominations.Core() }
 
 func (m *mergedScorer) Shortlist(ctx context.Context, k int, perNode bool, env run.Env) (link.Shortlist, error) {
 	return m.nominations.shortlist(ctx, m.open, k, perNode, env)
+}
+
+func (m *mergedScorer) Forecast(links []link.Link, level float64) interval.Estimate {
+	return m.nominations.Forecast(links, level)
 }

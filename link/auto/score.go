@@ -91,7 +91,7 @@ func (s *scorer) flush(b *batch, dst []float64) {
 	b.filler.Fill(b.block, b.pairs)
 	s.model.Predict(&b.logits, b.block)
 	for i, place := range b.places {
-		dst[place] = float64(b.logits[i])
+		dst[place] = s.trained.Tail.bend(float64(b.logits[i]))
 	}
 	b.pairs, b.places = b.pairs[:0], b.places[:0]
 }
@@ -110,7 +110,14 @@ func (s *scorer) chance(logit float64) float64 {
 }
 
 // probability is never quite 0 or 1, even as a float32.
-func probability(logit float32) float64 { return trees.Sigmoid(float64(min(max(logit, -40), 12))) }
+// Above a logit of 10 it closes in slowly, so that the likeliest pairs stay in order.
+func probability(logit float32) float64 {
+	const knee, room = 10, 4
+	if excess := logit - knee; excess > 0 {
+		logit = knee + room*excess/(room+excess)
+	}
+	return trees.Sigmoid(float64(max(logit, -40)))
+}
 
 func (s *scorer) toChances(logits []float64) {
 	for i, logit := range logits {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/unsample/unsample/graph"
+	"github.com/unsample/unsample/internal/kernel"
 	"github.com/unsample/unsample/internal/trees"
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/internal/egos"
@@ -15,18 +16,12 @@ import (
 
 func (s *scorer) Complete() bool { return false }
 
-// Core sorts by how often each node was named, by counting: O(nodes).
 func (s *scorer) Core() []graph.Node {
-	var byDegree [][]graph.Node
-	for v := range graph.Node(s.sample.IDs.Len()) {
-		degree := len(s.view.Namers.Row(int(v)))
-		if s.view.Ordered || !s.sample.IsSampled(v) {
-			byDegree = append(byDegree, make([][]graph.Node, max(0, degree+1-len(byDegree)))...)
-			byDegree[degree] = append(byDegree[degree], v)
-		}
+	nodes := kernel.Count(s.sample.IDs.Len())
+	if !s.view.Ordered {
+		nodes = slices.DeleteFunc(nodes, s.sample.IsSampled)
 	}
-	slices.Reverse(byDegree)
-	return slices.Concat(byDegree...)
+	return mostNamed(s.sample, nodes, len(nodes))
 }
 
 func (s *scorer) Shortlist(ctx context.Context, k int, perNode bool, env run.Env) (link.Shortlist, error) {

@@ -21,6 +21,7 @@ type ensemble struct {
 	Unseen []float32
 	// The members' mean logit is multiplied by Scale, and Shift is added.
 	Scale, Shift float32
+	Tail         tail
 }
 
 // blend returns the members' mean, with their weights moved by noise less its mean.
@@ -56,7 +57,8 @@ func learners(schema *features.Schema, e *examples) (trees.Regression, trees.Boo
 }
 
 func (v *survey) train(ctx context.Context, env run.Env) (result ensemble, err error) {
-	if result.Examples, err = v.collectExamples(ctx, env); err != nil {
+	var hubs examples
+	if result.Examples, hubs, err = v.collectExamples(ctx, env); err != nil {
 		return result, err
 	}
 	progress := env.Start("training", members)
@@ -89,10 +91,26 @@ func (v *survey) train(ctx context.Context, env run.Env) (result ensemble, err e
 		}
 		return nil
 	})
-	// Platt scaling on the unseen examples takes out any overconfidence.
-	shift, scale := trees.FitLine(result.Unseen, e.Table.Labels, e.Table.Weights, 0, 1, 30)
-	result.Shift, result.Scale = float32(shift), float32(max(scale, 0.3))
+	if err == nil {
+		result.calibrate(&hubs)
+	}
 	return result, err
+}
+
+// calibrate takes out any overconfidence by Platt scaling on the unseen examples, and then bends the tail.
+func (e *ensemble) calibrate(hubs *examples) {
+	shift, scale := trees.FitLine(e.Unseen, e.Examples.Table.Labels, e.Examples.Table.Weights, 0, 1, 30)
+	e.Shift, e.Scale = float32(shift), float32(max(scale, 0.3))
+	// One member's highest logits are partly noise, which the blend lacks, and the blend has seen the examples.
+	// Their mean is about as sure as the blend is of new pairs (compare Efron's 0.632 estimator, 1983).
+	blend := e.blend([members]float32{})
+	logits := e.Examples.Table.Apply(blend)
+	for row, unseen := range e.Unseen {
+		logits[row] = (logits[row] + e.Scale*unseen + e.Shift) / 2
+	}
+	e.Tail.add(&e.Examples, logits)
+	e.Tail.add(hubs, hubs.Table.Apply(blend))
+	e.Tail.fit()
 }
 
 func indicator(holds bool) float64 {

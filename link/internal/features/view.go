@@ -35,12 +35,12 @@ type View struct {
 	// scale turns counts of egos into counts of nodes.
 	scale float32
 	// sizeShift is taken off the byte of the degree product.
-	sizeShift  int32
-	kernel     *egoKernel
-	traits     egoTraits
-	latent     *latent
-	nodes      []nodeTraits
-	layers     []*layerView
+	sizeShift int32
+	kernel    *egoKernel
+	traits    egoTraits
+	latent    *latent
+	nodes     []nodeTraits
+	layers    []*layerView
 	// returnOdds holds, if ties are directed, the logByte of the odds that a respondent returns each ego's nominations.
 	returnOdds []uint8
 	attributes []attributeView
