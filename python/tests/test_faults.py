@@ -36,6 +36,8 @@ def test_errors_name_arguments(village: Village, options: dict[str, Any], messag
 def test_a_fault_in_the_data_names_its_argument_at_once(village: Village) -> None:
     with pytest.raises(unsample.UnsampleError, match="<nodes>"):
         unsample.impute(village.survey, nodes=village.roster[:100])
+    with pytest.raises(unsample.UnsampleError, match=r"^<sample>, row 2: "):
+        unsample.stats([("a", "b"), ("c", "d")], sampled=["a"], population=9)
 
 
 def test_ids_that_cannot_be_told_apart_are_refused() -> None:
@@ -52,8 +54,8 @@ def test_a_warning_points_at_the_caller() -> None:
 
 def test_findings_name_arguments(village: Village) -> None:
     with pytest.warns(unsample.UnsampleWarning, match="`population=N`"):
-        findings = unsample.check(village.ties, sampled=village.sampled)
-    assert '`columns=["source", "target"]`' in repr(findings)
+        findings = unsample.check(village.survey)
+    assert '`columns=["id", "contact*"]`' in repr(findings)
     assert findings.details["warnings"] == findings.warnings
 
 

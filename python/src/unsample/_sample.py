@@ -24,7 +24,7 @@ class Sample:
 
     @property
     def sampled(self) -> "pd.Series[Any]":
-        """The ids of the sampled nodes."""
+        """The ids of the sampled nodes, where the design draws nodes."""
         return self.nodes["id"][self.nodes["sampled"] == 1]
 
     def __repr__(self) -> str:

@@ -147,7 +147,7 @@ func (h *Host) Warn(warning string) { h.tell(message{Event: "warning", Text: h.r
 
 // reword names things as the caller knows them.
 func (h *Host) reword(text string) string {
-	if h.scratch != "" {
+	if text = h.linesAsRows(text); h.scratch != "" {
 		text = strings.ReplaceAll(text, filepath.Join(h.scratch, sampleFolder), "<sample>")
 	}
 	return h.spelling.of(strings.Replace(text, "Flags that", "Arguments that", 1))

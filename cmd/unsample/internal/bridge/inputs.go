@@ -2,7 +2,10 @@ package bridge
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -92,6 +95,22 @@ func (in *inputs) takeRoles(schema *netio.Schema) {
 			in.groups = at
 		}
 	}
+}
+
+var (
+	faultyTable = regexp.MustCompile(`^<\w+>`)
+	lineNumber  = regexp.MustCompile(`\bline \d+`)
+)
+
+// linesAsRows has a message about a table that was sent count its rows from 1. Lines count the header too.
+func (in *inputs) linesAsRows(text string) string {
+	if in.frames[faultyTable.FindString(text)] == nil {
+		return text
+	}
+	return lineNumber.ReplaceAllStringFunc(text, func(line string) string {
+		number, _ := strconv.Atoi(strings.TrimPrefix(line, "line ")) // these are digits
+		return fmt.Sprint("row ", number-1)
+	})
 }
 
 // ofNodes returns the place of a column that describes the nodes, or -1.

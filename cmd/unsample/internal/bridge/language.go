@@ -45,6 +45,7 @@ var (
 
 // literal spells a flag's value.
 func (l language) literal(flag *pflag.Flag, value string) string {
+	value = strings.Trim(value, "'") // a shell's quotes
 	_, isList := flag.Value.(pflag.SliceValue)
 	switch items := strings.Split(value, ","); {
 	case flag.Value.Type() == "bool":
