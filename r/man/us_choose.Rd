@@ -81,7 +81,7 @@ us_choose(
   \item{top}{how many to choose, in each group (default 10)}
   \item{eligible}{roster column that marks who may be chosen, or COLUMN=VALUE}
   \item{transmissibility}{the chance that a tie passes it on, news or an infection}
-  \item{draws}{completed networks to average over (default 100, and fewer for a large network)}
+  \item{draws}{completed networks to average over (default 200, and fewer for a large network)}
   \item{method}{link method; \code{?us_predict} lists them (default auto)}
   \item{rank}{rank of se or rdpg, or blocks of sbm (default: by cross-validation)}
   \item{time_limit}{time budget of one fit of mc, ergm or rdpg (default 10m0s)}

@@ -91,7 +91,7 @@ us_regress(
   \item{data}{table of further columns, with a row for each node or each group}
   \item{no_group_effects}{give all groups one intercept}
   \item{transmissibility}{the chance that a tie passes it on, for outbreak_size}
-  \item{draws}{completed networks to average over (default 60, and fewer for a large network)}
+  \item{draws}{completed networks to average over (default up to 48, and fewer for a large network)}
   \item{level}{confidence level of the intervals (default 0.95)}
   \item{method}{link method; \code{?us_predict} lists them (default auto)}
   \item{rank}{rank of se or rdpg, or blocks of sbm (default: by cross-validation)}

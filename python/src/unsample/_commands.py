@@ -1234,7 +1234,8 @@ def regress(
         data: table of further columns, with a row for each node or each group
         no_group_effects: give all groups one intercept
         transmissibility: the chance that a tie passes it on, for outbreak_size
-        draws: completed networks to average over (default 60, and fewer for a large network)
+        draws: completed networks to average over (default up to 48, and fewer for a large
+            network)
         level: confidence level of the intervals (default 0.95)
         method: link method; `help(unsample.predict)` lists them (default auto)
         rank: rank of se or rdpg, or blocks of sbm (default: by cross-validation)
@@ -1383,7 +1384,7 @@ def choose(
         top: how many to choose, in each group (default 10)
         eligible: roster column that marks who may be chosen, or COLUMN=VALUE
         transmissibility: the chance that a tie passes it on, news or an infection
-        draws: completed networks to average over (default 100, and fewer for a large network)
+        draws: completed networks to average over (default 200, and fewer for a large network)
         method: link method; `help(unsample.predict)` lists them (default auto)
         rank: rank of se or rdpg, or blocks of sbm (default: by cross-validation)
         time_limit: time budget of one fit of mc, ergm or rdpg (default 10m0s)
