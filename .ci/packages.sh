@@ -15,13 +15,13 @@ use_tools() {
   PATH=$prefix/bin:$PATH
 }
 
-# check_generated FOLDER fails if generating the packages' code changes anything there.
+# check_generated fails if generating the packages' code changes anything.
 check_generated() {
-  echo "== the generated code in $1 is current"
+  echo "== the generated code is current"
   local before
-  before=$(git diff -- "$1"; git status --porcelain -- "$1")
+  before=$(git diff -- python r; git status --porcelain python r)
   go generate ./cmd/unsample/...
-  if [ "$before" != "$(git diff -- "$1"; git status --porcelain -- "$1")" ]; then
+  if [ "$before" != "$(git diff -- python r; git status --porcelain python r)" ]; then
     echo "it was not: commit what \"go generate ./cmd/unsample/...\" has just written" >&2
     return 1
   fi

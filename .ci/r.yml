@@ -10,5 +10,4 @@ dependencies:
   - r-lintr
   - r-remotes
   - r-bit64
-  - r-data.table
   - r-knitr

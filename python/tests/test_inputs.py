@@ -80,6 +80,7 @@ IDS: dict[str, Any] = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:some ids differ")
 @pytest.mark.parametrize("kind", IDS)
 def test_ids_keep_their_type(kind: str) -> None:
     ids = IDS[kind]

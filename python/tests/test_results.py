@@ -44,7 +44,7 @@ def test_regress(village: Village) -> None:
     fit = unsample.regress(village.survey, nodes=village.roster, data=outcomes, formula=formula, level=0.9)
     flags = ["--nodes", "roster.csv", "--data", "outcomes.csv", "--formula", formula, "--level", "0.9"]
     assert_same(fit, village.command("regress", "survey.csv", *flags))
-    low, high = fit.confint().loc["degree"].tolist()
+    low, high = (fit.confint()[end]["degree"] for end in ("low", "high"))
     assert low < fit.coef()["degree"] < high
     assert "with 90% intervals" in repr(fit)
 

@@ -8,7 +8,7 @@ run_page <- function(page, folder) {
   on.exit(setwd(earlier))
   grDevices::pdf(NULL)
   on.exit(grDevices::dev.off(), add = TRUE)
-  utils::capture.output(source(exprs = parse(text = code), local = new.env(), print.eval = TRUE))
+  utils::capture.output(suppressMessages(source(exprs = parse(text = code), local = new.env(), print.eval = TRUE)))
 }
 
 test_that("the guide runs", {
