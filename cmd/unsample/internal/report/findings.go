@@ -108,11 +108,7 @@ func (r *results) whatWasSeen(groups []*group) string {
 // forecast says how many of a group's likeliest ties should be real.
 func (r *results) forecast(g *group) string {
 	const leading = 100
-	links, expected := firstOf(g.top, leading), 0.0
-	for _, l := range links {
-		expected += l.Score
-	}
-	random := ""
+	links, random := firstOf(g.top, leading), ""
 	if density := g.statistic(statistic.Density); density.Defined() {
 		random = "; of pairs picked at random, " + percent(density.Value) + " are"
 	}
@@ -122,5 +118,9 @@ func (r *results) forecast(g *group) string {
 	case 1:
 		return fmt.Sprintf("The likeliest unseen tie has a chance of %s of being real%s.", percent(links[0].Score), random)
 	}
-	return fmt.Sprintf("Of the %d likeliest unseen ties, expect about %s to be real%s.", len(links), asCount.of(expected), random)
+	expected := g.model.Forecast(links, r.Level)
+	if !expected.Defined() {
+		return "There is no telling how many of the likeliest unseen ties are real."
+	}
+	return fmt.Sprintf("Of the %d likeliest unseen ties, expect %s to be real%s.", len(links), asCount.about(expected), random)
 }

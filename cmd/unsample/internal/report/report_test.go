@@ -159,7 +159,7 @@ func TestFirstScreen(t *testing.T) {
 	}
 	write(t, dir, "full.csv", full)
 	for line, want := range map[string]string{
-		"report . --level 0.975":            `Brackets hold 97\.5% intervals.*class="lead"`,
+		"report . --level 0.975":            `Brackets hold 97\.5% intervals.*expect about \d+ \(\d+ to \d+\) to be real`,
 		"report . --level 0.999":            `Brackets hold 99\.9% intervals`,
 		"report . --top 1":                  `The likeliest unseen tie has a chance of \d+%`,
 		"report full.csv --population 1000": `class="caution">[^<]*--max-nominations.*class="basis".*class="lead"`,
