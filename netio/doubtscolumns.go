@@ -26,7 +26,7 @@ const fewLevels, mostLevels = 12, 1000
 // watch starts to watch the unused columns of a table.
 func (r *tieReader) watch() {
 	t, s := r.table, r.schema
-	if r.fromFolder || r.Design.Traits().Steps || t.header == nil && r.Columns != nil || s.wide && r.sampled != nil && !r.sampled.fromRows {
+	if r.fromFolder || r.Design.Traits().Steps || t.header == nil && (r.Columns != nil || t.endsInDictionary()) || s.wide && r.sampled != nil && !r.sampled.fromRows {
 		return
 	}
 	ignored := r.ignored(t)
@@ -105,12 +105,28 @@ func (l *loader) doubtTieColumn(w *watchedColumn) error {
 	case !numeric && !all(levels, isDate) && few && len(levels) > 1 && 2*len(levels) <= len(w.values)-blanks:
 		return w.errorf("holds %s, and so could part the ties into several relations; give %s or the like to keep one",
 			listSome(levels), w.keeping("="+levels[0]))
+	case numeric && few && !l.relationInValues && (len(levels) == 2 && len(w.values) > fewLevels || l.listsAllPairs()) && !slices.ContainsFunc(levels, isZero):
+		return w.errorf("holds %s, and so could say which rows are ties; give %s or the like if it does",
+			listSome(levels), w.keeping("="+levels[0]))
 	case numeric && len(levels) > 1 && levels[0][0] == '-' && levels[len(levels)-1][0] != '-':
 		return w.errorf("holds negative values, which could mean dislike or no answer; give %s to keep the others", w.keeping(">0"))
 	case numeric && few && (blanks > 0 || slices.ContainsFunc(levels, isZero)) && !l.relationInValues:
 		return w.errorf("holds 0 or a blank in some rows, which could mean no tie; give %s if it does", mention("relation", w.reference))
 	}
 	return nil
+}
+
+// listsAllPairs reports whether every source has a row for nearly every node, as in a table of all dyads.
+func (l *loader) listsAllPairs() bool {
+	var seen [2]graph.CodeSet
+	var counts [2]int
+	for _, tie := range l.ties.all {
+		for end, code := range [2]graph.Code{tie.U, tie.V} {
+			counts[end] += indicator(!seen[end].Has(code))
+			seen[end].Add(code)
+		}
+	}
+	return counts[1] > 5 && 10*l.ties.count >= 9*counts[0]*(counts[1]-1)
 }
 
 // sampleTies passes visit a watched column's values with their ties: all of them, or those of some nodes in a large file.

@@ -132,12 +132,15 @@ func (l *loader) doubtSampled() error {
 		return nil
 	}
 	for _, c := range list.columns {
-		if len(c.levels) > 3 || c.ignored || strings.EqualFold(c.name, l.Mode) {
+		if len(c.levels) > 5 || c.ignored || strings.EqualFold(c.name, l.Mode) {
 			continue
 		}
 		for level := int32(graph.Missing); int(level) < len(c.levels); level++ {
-			if count, unasked := l.seemUnasked(c, level); unasked {
-				others := where(c.levels, func(text string) bool { return c.index[text] != level })
+			if count, _, unasked := l.seemUnasked(c, level); unasked {
+				others := where(c.levels, func(text string) bool {
+					_, among, _ := l.seemUnasked(c, c.index[text])
+					return c.index[text] != level && (among > 0 || len(c.levels) < 3)
+				})
 				return &Error{File: list.name, Err: fmt.Errorf("the %d rows whose %s is %s seem not to have answered, since ties "+
 					"among them are lacking; give %s if that column marks the respondents, or %s if all in this list answered",
 					count, c.name, append([]string{"blank"}, c.levels...)[level+1],
@@ -148,8 +151,9 @@ func (l *loader) doubtSampled() error {
 	return nil
 }
 
-// seemUnasked counts the listed nodes that have some level of a column, and reports whether they seem not to have answered.
-func (l *loader) seemUnasked(c *attributeColumn, level int32) (count int, unasked bool) {
+// seemUnasked counts the listed nodes with some level of a column and the ties among them,
+// and reports whether they seem not to have answered.
+func (l *loader) seemUnasked(c *attributeColumn, level int32) (count, among int, unasked bool) {
 	var marked graph.CodeSet
 	for row, code := range l.sampled.codes {
 		if c.at(row) == level {
@@ -157,7 +161,7 @@ func (l *loader) seemUnasked(c *attributeColumn, level int32) (count int, unaske
 			count++
 		}
 	}
-	among, amongOthers, ties := 0, 0, 0
+	amongOthers, ties := 0, 0
 	for _, tie := range l.ties.all {
 		if l.anonymous || !l.sampled.has(tie.V) { // only its source can have reported it
 			tie.V = tie.U
@@ -170,7 +174,7 @@ func (l *loader) seemUnasked(c *attributeColumn, level int32) (count int, unaske
 	share := float64(count) / float64(len(l.sampled.codes))
 	expected := float64(ties) * share * share
 	if responseName.MatchString(c.name) && (expected >= 2 || all(c.levels, isYesOrNo)) {
-		return count, count > 0 && share < 1 && float64(among) < expected/4
+		return count, among, count > 0 && share < 1 && float64(among) < expected/4
 	}
-	return count, among == 0 && amongOthers > 0 && expected >= 7
+	return count, among, among == 0 && amongOthers > 0 && expected >= 7
 }

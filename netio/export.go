@@ -117,16 +117,15 @@ func (t *table) named(names ...string) (columns []int) {
 	return columns
 }
 
-// canvasAlters returns the columns of respondents and alters in a Network Canvas list of alters, or nil.
-func (t *table) canvasAlters() []int {
-	if ends := t.named(canvasEgo, "nodeID"); ends != nil || t.find("from") >= 0 {
-		return ends
+// numberedAlters returns the columns of respondents and alters in a list of alters from EgoWeb or Network Canvas, or nil.
+func (t *table) numberedAlters() []int {
+	for _, names := range [][]string{{"EgoID", "Alter Number"}, {canvasEgo, "nodeID"}, {canvasEgo, "networkCanvasUUID"}} {
+		if ends := t.named(names...); ends != nil && t.find("from") < 0 {
+			return ends
+		}
 	}
-	return t.named(canvasEgo, "networkCanvasUUID")
+	return nil
 }
-
-// egoWebAlters does the same for EgoWeb.
-func (t *table) egoWebAlters() []int { return t.named("EgoID", "Alter Number") }
 
 // alterTieColumns returns the columns of respondents and of the two alters in a table of ties among alters, or nil.
 func (t *table) alterTieColumns() []int {

@@ -1,6 +1,7 @@
 package netio
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
 	"slices"
@@ -113,6 +114,16 @@ func (c *condition) isEarlier(cell string) bool {
 	})
 }
 
+var laterWord = regexp.MustCompile(`(?i)post|endline|midline|follow.?up|after|later`)
+
+// mayBeLater reports whether a relation's name suggests a later wave of one that was picked, as friends2 does of friends1.
+func mayBeLater(name string, picked []string) bool {
+	return laterWord.MatchString(name) || slices.ContainsFunc(picked, func(other string) bool {
+		return hasDigit(name) && (letters(name) == letters(other) || hasDigit(other)) &&
+			compareValues(digits.FindString(name), digits.FindString(other)) > 0
+	})
+}
+
 // verdict says what a row of ties is.
 type verdict uint8
 
@@ -138,6 +149,8 @@ type rowFilter struct {
 	settled bool
 	// blankIsTie holds in graph files, where a weight is 1 unless it is given.
 	blankIsTie bool
+	// wrapped says that a value is followed by the brace or comma of a Python dictionary.
+	wrapped bool
 }
 
 // valueTally counts the kinds of value that a guessed column of weights turns out to hold.
@@ -161,7 +174,11 @@ func (f *rowFilter) judgeConditions(fields [][]byte) (v verdict) {
 // judgeValues returns isTie if one of a row's values makes it one.
 func (f *rowFilter) judgeValues(t *table, n *naming, fields [][]byte, tally *valueTally) (v verdict) {
 	for _, col := range f.values {
-		switch cell := t.answer(col, fields[col]); {
+		cell := t.answer(col, fields[col])
+		if f.wrapped {
+			cell = bytes.TrimRight(cell, ",}")
+		}
+		switch {
 		case len(cell) == 1 && cell[0] == '1':
 			tally.ones++
 			return isTie
@@ -192,7 +209,7 @@ func (f *rowFilter) layerOf(fields [][]byte) string {
 		cell := string(fields[c.col])
 		switch {
 		case c.holds(fields[c.col]):
-		case c.kind == ofRelation && cell != "", c.kind == ofWave && c.isEarlier(cell):
+		case c.kind == ofRelation && cell != "" && !mayBeLater(cell, c.values), c.kind == ofWave && c.isEarlier(cell):
 			names = append(names, c.name+"="+strings.ToLower(cmp.Or(c.labels[cell], cell)))
 		default:
 			return ""

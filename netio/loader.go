@@ -46,7 +46,9 @@ type firstTies struct {
 type lists struct {
 	// declared lists the nodes of a graph file, and modes those whose mode a file shows by their place.
 	roster, sampled, declared, modes *nodeList
-	answers                          map[graph.Code]*sample.Answer
+	// sampledInGraph says that graph files mark the respondents among their nodes.
+	sampledInGraph bool
+	answers        map[graph.Code]*sample.Answer
 	// leftOut are those whose rows in the list of respondents all fail `where`; filteredOut has a row that does.
 	leftOut     graph.CodeSet
 	filteredOut []graph.Code

@@ -58,46 +58,19 @@ func (l *loader) altersAreLocal() bool {
 	if n == nil || len(n.runs) < 2 {
 		return false
 	}
-	restarts, unbroken, longest, shortest, apart := 0, 0, 0, l.ties.count, true
+	restarts, unbroken, longest, apart := 0, 0, 0, true
 	for source, r := range n.runs {
 		unbroken += indicator(r.most-r.least+1 == r.count)
 		restarts += indicator(r.most-r.least+1 == r.count && r.least <= 1)
-		longest, shortest, apart = max(longest, r.count), min(shortest, r.count), apart && !n.targets.Has(source)
+		longest, apart = max(longest, r.count), apart && !n.targets.Has(source)
 	}
 	// A table of all dyads lists everyone for everyone, and a flag says which are ties.
-	isFlag := func(w *watchedColumn) bool { return !w.ignored && all(w.levels, isYesOrNo) }
-	if shortest == longest && longest >= len(n.runs) && !apart && slices.ContainsFunc(l.watched, isFlag) {
+	isFlag := func(w *watchedColumn) bool { return !w.ignored && len(w.levels) <= 2 }
+	if longest >= len(n.runs) && !apart && slices.ContainsFunc(l.watched, isFlag) && l.listsAllPairs() {
 		return false
 	}
 	inTurn := n.unique && (5*unbroken >= 4*len(n.runs) || n.rising && len(n.runs) > 4)
 	return longest > 1 && (inTurn || n.small && 5*restarts >= 4*len(n.runs) && (l.saysAlter || n.namesSelf || apart && len(n.runs) > 4))
-}
-
-// doubtTargets stops where many respondents name the same few things, none of which is a respondent: those are places or kinds.
-func (l *loader) doubtTargets() error {
-	const mostKinds, leastSources = 5, 12
-	if !l.typed || l.anonymous || l.roster != nil || l.Columns != nil || l.Mode != "" || l.column != "" {
-		return nil
-	}
-	var targets []graph.Code
-	sources := map[graph.Code]bool{}
-	for _, tie := range l.ties.all {
-		if sources[tie.U] = true; !slices.Contains(targets, tie.V) {
-			targets = append(targets, tie.V)
-		}
-		if len(targets) > mostKinds {
-			return nil
-		}
-	}
-	if len(sources) < leastSources || len(targets) < 2 || slices.ContainsFunc(targets, func(code graph.Code) bool { return sources[code] }) {
-		return nil
-	}
-	var names []string
-	for _, code := range targets {
-		names = append(names, l.show(code))
-	}
-	return &Error{File: l.tiesName, Err: fmt.Errorf("%d people name only %s, which look like places or categories and not like people; "+
-		"choose other `columns`, or give %s if they are ids", len(sources), listSome(names), mention("columns", strings.Join(l.findings.Columns, ",")))}
 }
 
 // forgetAlters keeps only how many alters each respondent listed, their traits, and how many pairs of them are tied.

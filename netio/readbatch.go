@@ -36,7 +36,7 @@ type tieBatch struct {
 	schema *tieSchema
 
 	rows []tieRow
-	// Unless the schema isPlain, ends has the end of each record's rows, and cells has its fields.
+	// If the schema needsFields, ends has the end of each record's rows, and cells has its fields.
 	ends   []int32
 	cells  [][]byte
 	texts  [][]byte
@@ -52,13 +52,13 @@ type tieBatch struct {
 	fillers fillerTally
 }
 
-// isPlain reports whether the table has nothing but its two ends.
-func (s *tieSchema) isPlain() bool {
-	return len(s.Columns) == 2 && len(s.targets) == 1 && !s.wide && s.targets[0].lists == "" && s.targets[0].col >= 0 &&
-		s.conditions == nil && s.idStyles[0].isPlain() && s.idStyles[1].isPlain()
+// isSimple reports whether each row of the table is one pair as it stands.
+func (s *tieSchema) isSimple() bool {
+	return len(s.targets) == 1 && !s.wide && s.targets[0].lists == "" && s.targets[0].col >= 0 && s.targets[0].box == nil &&
+		s.conditions == nil && s.traits == nil && all(s.idStyles, idStyle.isPlain)
 }
 
-func (s *idStyle) isPlain() bool { return s.labels == nil && !s.floats && s.prefix == "" }
+func (s idStyle) isPlain() bool { return s.labels == nil && s.suffix == "" && s.prefix == "" }
 
 // code returns the code of an id, or notes it for later. end is 0 for a source and 1 for a target.
 func (b *tieBatch) code(line int, group, id []byte, end int) graph.Code {
@@ -149,7 +149,7 @@ func (b *tieBatch) addRecord(line int, fields [][]byte) error {
 		b.judgeValues(fields, b.rows[before:])
 	}
 	if len(b.rows) > before {
-		b.ends, b.cells = append(b.ends, int32(len(b.rows))), append(b.cells, fields[:b.table.width]...)
+		b.endRecord(fields)
 	}
 	return nil
 }
@@ -208,8 +208,8 @@ func (b *tieBatch) addNominations(row tieRow, fields [][]byte, group, source []b
 			}
 		}
 	}
-	for _, beyond := range fields[b.table.width:] {
-		name(&s.targets[len(s.targets)-1], beyond)
+	for i := b.table.width; i < len(fields) && s.wide; i++ {
+		name(&s.targets[len(s.targets)-1], fields[i])
 	}
 	return err
 }
@@ -222,14 +222,28 @@ func (s *idStyle) idOf(of *target, name []byte) []byte {
 	return s.id(name)
 }
 
-// addNumbers takes a block of whole numbers without spelling them, and reports whether it could.
-func (b *tieBatch) addNumbers(block *tabular.Block, firstLine int) bool {
-	s := b.schema
-	sources, targets := block.Vectors[s.source].Ints, block.Vectors[s.targets[0].col].Ints
-	if len(sources) == 0 || len(targets) == 0 || !b.plain && s.nodes == nil || int(block.Lines[0]) < firstLine {
+// addBlock takes a typed table's two ends straight from their columns, and reports whether it could.
+func (b *tieBatch) addBlock(block *tabular.Block, firstLine int) bool {
+	sources, targets := &block.Vectors[b.schema.source], &block.Vectors[b.schema.targets[0].col]
+	if b.table.typed.Unnamed || int(block.Lines[0]) < firstLine {
 		return false
 	}
-	for i, line := range block.Lines {
+	if len(sources.Ints) > 0 && len(targets.Ints) > 0 && b.addNumbers(block.Lines, sources.Ints, targets.Ints) {
+		return true
+	}
+	for i := 0; i < len(block.Lines) && b.err == nil; i++ {
+		b.err = b.add(tieRow{line: block.Lines[i]}, b.table.group, sources.Cell(i), targets.Cell(i))
+	}
+	return true
+}
+
+// addNumbers takes whole numbers without spelling them, and reports whether it could.
+func (b *tieBatch) addNumbers(lines []int32, sources, targets []int64) bool {
+	s := b.schema
+	if !b.plain && s.nodes == nil {
+		return false
+	}
+	for i, line := range lines {
 		u, okU := graph.WholeCode(sources[i])
 		v, okV := graph.WholeCode(targets[i])
 		if s.nodes != nil {
@@ -244,17 +258,40 @@ func (b *tieBatch) addNumbers(block *tabular.Block, firstLine int) bool {
 }
 
 func (b *tieBatch) parse(part chunk) {
-	b.rows, b.ends, b.cells, b.texts, b.places, b.keys, b.err = b.rows[:0], b.ends[:0], b.cells[:0], b.texts[:0], b.places[:0], b.keys[:0], nil
+	b.rows, b.ends, b.cells = b.rows[:0], b.ends[:0], b.cells[:0]
+	b.texts, b.places, b.keys, b.err = b.texts[:0], b.places[:0], b.keys[:0], nil
 	s := b.schema
-	switch {
-	case !s.isPlain() || len(b.respondents)+len(b.refused) > 0:
+	switch onlyEnds := s.values == nil && s.group < 0 && !s.needsFields; {
+	case !s.isSimple() || len(b.respondents)+len(b.refused) > 0:
 		b.err = b.table.scan(part, b.addRecord)
-	case part.block == nil || len(part.block.Lines) == 0 || b.table.constants != nil || !b.addNumbers(part.block, part.line):
+	case !onlyEnds:
+		b.err = b.table.scan(part, b.addSimple)
+	case part.block == nil || len(part.block.Lines) == 0 || b.table.constants != nil || !b.addBlock(part.block, part.line):
 		source, target := s.source, s.targets[0].col
 		b.err = b.table.scan(part, func(line int, fields [][]byte) error {
 			return b.add(tieRow{line: int32(line)}, b.table.group, fields[source], fields[target])
 		})
 	}
+}
+
+// addSimple is addRecord for a schema that isSimple.
+func (b *tieBatch) addSimple(line int, fields [][]byte) error {
+	s, before := b.schema, len(b.rows)
+	err := b.add(tieRow{line: int32(line)}, b.table.groupAt(fields, s.group), fields[s.source], fields[s.targets[0].col])
+	if len(b.rows) == before {
+		return err
+	}
+	if row := &b.rows[before]; row.V != nobody && s.values != nil {
+		row.verdict = s.judgeValues(b.table, b.naming, fields, &b.values)
+	}
+	if s.needsFields {
+		b.endRecord(fields)
+	}
+	return err
+}
+
+func (b *tieBatch) endRecord(fields [][]byte) {
+	b.ends, b.cells = append(b.ends, int32(len(b.rows))), append(b.cells, fields[:b.table.width]...)
 }
 
 func (b *tieBatch) intern(ids *graph.Interner) {
@@ -270,7 +307,7 @@ func (b *tieBatch) intern(ids *graph.Interner) {
 }
 
 // readTieRows parses a table on all cores, and passes each record's rows and fields to visit in order.
-// Where the schema isPlain, visit gets many records at once and no fields.
+// Unless the schema needsFields, visit may get many records at once and no fields.
 func (l *loader) readTieRows(ctx context.Context, t *table, s *tieSchema, visit func([]tieRow, [][]byte) error) (valueTally, fillerTally, error) {
 	batches := par.NewLocal(l.env.Cores(), func() *tieBatch {
 		return &tieBatch{naming: &l.naming, table: t, schema: s, fillers: fillerTally{}}

@@ -24,7 +24,7 @@ var (
 // recogniseCounts returns nil unless the table is of that kind.
 func (l *loader) recogniseCounts(t *table) *countSchema {
 	if t.header == nil || len(l.Columns) > 0 || l.AlterID != "" || l.Layout != "" && l.Layout != WideLayout || t.nodes != nil ||
-		t.canvasAlters() != nil || t.egoWebAlters() != nil || t.alterTieColumns() != nil {
+		t.numberedAlters() != nil || t.alterTieColumns() != nil {
 		return nil
 	}
 	c := &countSchema{answerColumns: l.answerColumns(t), id: -1, slots: map[string][]int{}}

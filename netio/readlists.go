@@ -222,3 +222,31 @@ func (l *loader) readOwnNodes(ctx context.Context, ties *table) error {
 	l.declared, l.undirected = cmp.Or(l.declared, &nodeList{}), ties.undirected
 	return l.addNodes(ctx, l.declared, t, s)
 }
+
+// sampleDeclared takes the respondents from a graph's own nodes, if one of their attributes is the `sampled-column`.
+func (l *loader) sampleDeclared() error {
+	if l.SampledColumn == "" || l.declared == nil || l.Sampled != "" || l.found[l.SampledColumn] && !l.sampledInGraph {
+		return nil
+	}
+	for i, c := range l.declared.columns {
+		own := &table{input: &input{name: l.declared.name}, layout: layout{header: []string{c.name}, width: 1}}
+		for _, level := range c.levels {
+			own.head = append(own.head, []string{level})
+		}
+		asked, err := l.askedCondition(own)
+		if err != nil {
+			return err
+		} else if asked == nil {
+			continue
+		}
+		l.sampled, l.sampledInGraph = cmp.Or(l.sampled, &nodeList{name: l.declared.name}), true
+		for row, code := range l.declared.codes {
+			if level := c.at(row); level != graph.Missing && asked.holds([]byte(c.levels[level])) && !l.sampled.has(code) {
+				l.sampled.add(code, 0)
+			}
+		}
+		l.declared.columns = slices.Delete(l.declared.columns, i, i+1)
+		break
+	}
+	return nil
+}

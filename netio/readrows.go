@@ -18,6 +18,7 @@ type tieReader struct {
 	// respondents are those whom the rows of a wide table show, and answered a hash of what each named.
 	respondents *nodeList
 	answered    []uint64
+	egocentric bool
 	watched     []*watchedColumn
 	places      []int
 	rows, kept  int
@@ -26,17 +27,18 @@ type tieReader struct {
 
 // readBySchema reads a table as its schema says, and returns its number of rows.
 func (l *loader) readBySchema(ctx context.Context, t *table, s *tieSchema) (int, error) {
-	r := &tieReader{loader: l, table: t, schema: s, respondents: &nodeList{name: t.name}}
-	if s.wide && l.Design.Traits().Egocentric && (l.sampled == nil || l.SampledFromSource || l.sampled.fromRows) {
+	r := &tieReader{loader: l, table: t, schema: s, respondents: &nodeList{name: t.name}, egocentric: l.Design.Traits().Egocentric}
+	if s.wide && r.egocentric && (l.sampled == nil || l.SampledFromSource || l.sampled.fromRows) {
 		if l.sampled == nil || !l.sampled.fromRows {
 			l.sampled = &nodeList{name: t.name, fromRows: true}
 		}
 		l.SampledFromSource = false
 	}
-	if err := l.needSampled(); err != nil {
+	if err := cmp.Or(l.sampleDeclared(), l.needSampled()); err != nil {
 		return 0, err
 	}
 	r.watch()
+	s.needsFields = r.watched != nil || s.any() || s.walk >= 0 || r.egocentric && (s.rank >= 0 || s.values != nil)
 	values, fillers, err := l.readTieRows(ctx, t, s, r.take)
 	if err != nil {
 		return 0, err
@@ -127,7 +129,7 @@ func (l *loader) errRepeated(t *table, list *nodeList, code graph.Code, line int
 
 // noteRow notes a respondent's row of a wide table: how many names each question got, and the columns that are watched.
 func (r *tieReader) noteRow(rows []tieRow, fields [][]byte) {
-	if s := r.schema; len(s.questions) > 1 && r.Design.Traits().Egocentric {
+	if s := r.schema; len(s.questions) > 1 && r.egocentric {
 		lengths := make([]int, len(s.questions))
 		for _, row := range rows {
 			lengths[row.question] += indicator(row.verdict == isTie && row.V != nobody)
@@ -155,7 +157,7 @@ func (r *tieReader) noteTie(row tieRow, fields [][]byte) {
 	if !s.wide {
 		r.noteWatched(index, fields)
 	}
-	if r.Design.Traits().Egocentric {
+	if r.egocentric {
 		r.relation.note(index, r.rankOf(row, fields), r.strengthOf(fields))
 	}
 }
@@ -176,7 +178,9 @@ func (r *tieReader) strengthOf(fields [][]byte) float64 {
 
 // numberAt returns a cell's number, or NaN.
 func numberAt(fields [][]byte, col int) float64 {
-	if col >= 0 {
+	if col >= 0 && len(fields[col]) == 1 && fields[col][0]-'0' <= 9 {
+		return float64(fields[col][0] - '0')
+	} else if col >= 0 {
 		if x, ok := parseNumber(string(fields[col]), true); ok {
 			return x
 		}
@@ -186,13 +190,14 @@ func numberAt(fields [][]byte, col int) float64 {
 
 // addToLayer keeps a tie of another relation or an earlier wave, for models to learn from.
 func (r *tieReader) addToLayer(row tieRow, fields [][]byte) {
-	if row.V == nobody || row.V == row.U || !r.Design.Traits().Egocentric {
+	if row.V == nobody || row.V == row.U || !r.egocentric {
 		return
 	}
 	name := r.schema.layerOf(fields)
 	if r.schema.judgeConditions(fields) == isTie {
 		name = r.schema.questions[row.question]
-	} else if name == "" {
+	}
+	if name == "" || name == r.schema.questions[row.question] && mayBeLater(name, alternatives(r.Relation)) {
 		return
 	}
 	if r.layers[name] == nil {

@@ -76,6 +76,9 @@ func (l *loader) readTable(ctx context.Context, t *table) error {
 	if err != nil {
 		return err
 	}
+	if err := cmp.Or(l.doubtCounts(t, s), l.doubtBoxes(t, s)); err != nil {
+		return err
+	}
 	l.typed, l.anonymous = !l.fromFolder && t.nodes == nil, l.anonymous || s.anonymous
 	l.describeColumns(t, s)
 	header, err := l.applyComments(t, s)

@@ -3,6 +3,7 @@ package netio
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // edgeColumns returns the two ends of a table with a row for each tie, or just the source if its rows are anonymous alters.
@@ -38,7 +39,9 @@ func (l *loader) edgeColumns(t *table, every []int) ([]int, error) {
 func (l *loader) endsAmong(t *table, columns []int) []int {
 	source, others := l.linkedSource(t, columns), columns
 	if source >= 0 {
-		others = without(columns, source, t.find(repeatKey), t.find(koboIndex))
+		others = where(without(columns, source, t.find(repeatKey)), func(col int) bool {
+			return !strings.HasPrefix(t.header[col], "_") // Kobo's own
+		})
 	}
 	sources, targets, nodes := t.withRole(others, sourceRole), t.withRole(others, targetRole), t.withRole(others, nodeRole)
 	if source < 0 && len(sources) == 1 && len(columns) > 2 {
@@ -102,6 +105,8 @@ func (l *loader) holdsListed(t *table, col int) bool {
 // unnamedEnds returns the ends of a table without a header. By custom they are first, and a weight and a time follow.
 func (t *table) unnamedEnds(columns []int) ([]int, error) {
 	switch {
+	case t.endsInDictionary():
+		return []int{0, 1}, nil
 	case len(columns) > 2 && t.startsWithClock(columns):
 		return nil, t.errorf(t.bodyLine, "the first column rises like a clock, and the next two hold the same ids; "+
 			"give %s if those are the ends, or else %s",
@@ -111,6 +116,12 @@ func (t *table) unnamedEnds(columns []int) ([]int, error) {
 	}
 	return nil, t.errorf(t.bodyLine, "there are %d columns and no header; say which hold the two ends, "+
 		"as in `columns=1,2`, or give `layout=wide` or `layout=matrix`", t.width)
+}
+
+// endsInDictionary recognises NetworkX's list of edges, whose rows end with their attributes in braces.
+func (t *table) endsInDictionary() bool {
+	return t.header == nil && t.separator == blanks && len(t.head) > 0 &&
+		all(t.head, func(row []string) bool { return len(row) > 2 && strings.HasPrefix(row[2], "{") })
 }
 
 // startsWithClock recognises a log of contacts, whose rows are a time and two ids.
@@ -135,7 +146,7 @@ func (t *table) listsNeighbours() bool {
 	for _, row := range t.head {
 		lengths[filled(row)] = true
 	}
-	return t.header == nil && len(lengths) > 1 && len(t.head) > 2 && distinct(t.cells(0)) &&
+	return t.header == nil && !t.endsInDictionary() && len(lengths) > 1 && len(t.head) > 2 && distinct(t.cells(0)) &&
 		(len(lengths) > 2 || !lengths[1] || !lengths[2]) &&
 		all(t.head, func(row []string) bool { return !slices.ContainsFunc(row, isFraction) })
 }

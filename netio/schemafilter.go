@@ -73,7 +73,11 @@ func (l *loader) recogniseFilter(t *table, s *tieSchema) (f rowFilter, err error
 			return f, err
 		}
 	}
-	if f.values == nil && !s.wide && !l.Design.Traits().Steps {
+	if t.endsInDictionary() {
+		if f.wrapped, f.blankIsTie = true, true; t.width > 3 && all(t.cells(2), sameText("{'weight':")) {
+			f.values = []int{3}
+		}
+	} else if f.values == nil && !s.wide && !l.Design.Traits().Steps {
 		f.values, f.unnamed = l.weightColumn(t, s, free), t.header == nil
 	}
 	for _, c := range f.conditions {
@@ -81,7 +85,7 @@ func (l *loader) recogniseFilter(t *table, s *tieSchema) (f rowFilter, err error
 		s.state("where", c.String())
 		f.settled = f.settled || slices.Contains(f.values, c.col)
 	}
-	if s.give(ValueRole, f.values...); f.values != nil && s.nodes == nil {
+	if s.give(ValueRole, f.values...); f.values != nil && s.nodes == nil && !f.wrapped {
 		s.state("relation", t.refer(f.values...))
 	}
 	return f, nil

@@ -19,16 +19,16 @@ var numberList = regexp.MustCompile(`^\[?\d+([,;| ]+\d+)+[,;\]]?$`)
 type idStyle struct {
 	// labels are set where they, and not the codes, are the ids.
 	labels map[string]string
-	// floats says that 3 is written 3.0, as pandas does in a column with blanks.
-	floats bool
+	// suffix follows each id: the .0 that pandas writes in a column with blanks, or the colon of an adjacency list.
+	suffix string
 	// prefix sets the second mode of a network apart, where both are numbered from 1.
 	prefix string
 }
 
 func (s *idStyle) id(cell []byte) []byte {
 	switch {
-	case s.floats:
-		return bytes.TrimSuffix(cell, []byte(".0"))
+	case s.suffix != "":
+		return bytes.TrimSuffix(cell, []byte(s.suffix))
 	case s.prefix != "":
 		return append([]byte(s.prefix), cell...)
 	case s.labels[string(cell)] != "" && cell[0] != '-': // a negative code is for nobody, whatever its label

@@ -69,7 +69,9 @@ func (l *loader) findListIDs(t *table, s *listSchema, kind tableKind, columns []
 	if err == nil && !l.fromFolder && share(t.cells(s.id), wholeFloat.MatchString) == 1 {
 		// Ids written as 3.0 are 3 unless every file writes them so.
 		l.listsFloats = l.listsFloats || l.firstTiesFloat && (kind == rosterTable || l.roster == nil)
-		s.style.floats = !l.listsFloats
+		if !l.listsFloats {
+			s.style.suffix = ".0"
+		}
 	}
 	return err
 }

@@ -120,7 +120,8 @@ func looksSquare(rows [][]string, m *matrixLayout, whole bool) bool {
 	}
 	var firsts []string
 	for i, row := range rows {
-		if i >= len(row) || !isMissing([]byte(row[i])) && !saysNo([]byte(row[i])) && row[i] != "1" && row[i] != "-" {
+		if i >= len(row) || !isMissing([]byte(row[i])) && !saysNo([]byte(row[i])) && row[i] != "1" && row[i] != "-" &&
+			(len(values(row)) > 1 || m.size <= 4) { // a code for no answer may fill the diagonal with its row
 			return false
 		}
 		if m.size <= 4 && m.names == nil && !all(row, isYesOrNo) {

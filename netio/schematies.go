@@ -28,6 +28,8 @@ type tieSchema struct {
 	anonymous bool
 	// traits are the columns that are all blank in a row that stands for a respondent without alters.
 	traits []int
+	// needsFields says that more is kept of a row than its pair.
+	needsFields bool
 }
 
 // target is a column that names alters.
@@ -111,7 +113,7 @@ func (l *loader) findEnds(t *table, s *tieSchema) error {
 	columns := where(t.dataColumns(2), func(col int) bool {
 		return !s.holds(col) && !slices.ContainsFunc(l.Ignore, sameText(t.nameOf(col)))
 	})
-	ends, err := l.knownEnds(t, s, columns)
+	ends, err := l.knownEnds(t, columns)
 	if ends == nil && err == nil && l.Layout != EdgeLayout {
 		if found, err := l.findQuestions(t, s, columns); found || err != nil {
 			return err
@@ -127,7 +129,7 @@ func (l *loader) findEnds(t *table, s *tieSchema) error {
 }
 
 // knownEnds returns the ends that an option or a survey tool's own columns settle, or nil.
-func (l *loader) knownEnds(t *table, s *tieSchema, columns []int) ([]int, error) {
+func (l *loader) knownEnds(t *table, columns []int) ([]int, error) {
 	if l.AlterID != "" {
 		targets, err := t.matching(l.AlterID)
 		if columns = without(columns, targets...); err != nil || len(columns) == 0 {
@@ -135,14 +137,7 @@ func (l *loader) knownEnds(t *table, s *tieSchema, columns []int) ([]int, error)
 		}
 		return append([]int{t.respondentColumn(columns)}, targets...), nil
 	}
-	if ends := t.canvasAlters(); ends != nil {
-		s.anonymous = true
-		return ends, nil
-	}
-	if ends := t.egoWebAlters(); ends != nil {
-		if s.anonymous = true; t.find(egoWebInterview) >= 0 {
-			s.traits = where(columns, func(col int) bool { return col > ends[1] })
-		}
+	if ends := t.numberedAlters(); ends != nil {
 		return ends, nil
 	}
 	if ends := t.alterTieColumns(); ends != nil && l.Layout == "" && !distinct(t.cells(ends[0])) {
@@ -167,6 +162,9 @@ func (l *loader) setEnds(t *table, s *tieSchema, ends []int) {
 		return
 	}
 	columns := ends[1:]
+	if s.anonymous = slices.Equal(ends, t.numberedAlters()) && l.AlterID == ""; s.anonymous && t.find(egoWebInterview) >= 0 {
+		s.traits = where(t.dataColumns(2), func(col int) bool { return col > ends[1] })
+	}
 	if l.Layout == TicksLayout || l.Layout == "" && len(columns) > 2 && t.holdsTicks(columns) {
 		for _, q := range l.tickQuestions(t, columns, true) {
 			s.add(q)
@@ -184,7 +182,7 @@ func (l *loader) setEnds(t *table, s *tieSchema, ends []int) {
 	runsOn := t.ragged && slices.ContainsFunc(t.head, func(row []string) bool { return len(row) > t.width })
 	listed := s.targets[0].lists != "" && (t.typeOf(last).List || t.identifiesRows(s.source, s.group))
 	s.wide = s.wide || l.Layout != EdgeLayout && (listed || runsOn)
-	t.ragged = t.ragged && s.wide
+	t.ragged = t.ragged && s.wide || t.endsInDictionary()
 }
 
 func (s *tieSchema) add(q question) {
@@ -246,8 +244,13 @@ func (l *loader) styleIDs(t *table, s *tieSchema) {
 	// Ids written as 3.0 are 3 unless every file writes them so.
 	whole := !floats(s.source) || cmp.Or(l.roster, l.sampled) != nil && !l.listsFloats
 	for _, col := range s.ends() {
-		if s.idStyles[col].floats = whole && floats(col); byLabel {
+		if byLabel {
 			s.idStyles[col].labels = t.typeOf(col).Labels
+		} else if whole && floats(col) {
+			s.idStyles[col].suffix = ".0"
 		}
+	}
+	if t.header == nil && share(t.cells(s.source), func(cell string) bool { return strings.HasSuffix(cell, ":") }) == 1 {
+		s.idStyles[s.source].suffix = ":"
 	}
 }

@@ -68,8 +68,8 @@ func namesSurveyColumns(row []string) bool {
 
 var (
 	digits = regexp.MustCompile(`\d+`)
-	// slotNumber matches the last number of a name, with what parts it from the rest.
-	slotNumber = regexp.MustCompile(`[\W_]*\d+(\D*)$`)
+	// slotNumber matches a number in a name, with what parts it from the rest.
+	slotNumber = regexp.MustCompile(`[\W_]*\d+`)
 	// packedSlot matches a question's digit and a slot's, as in net21.
 	packedSlot = regexp.MustCompile(`^\D*[1-9][1-9]$`)
 )
@@ -78,8 +78,13 @@ var (
 func (t *table) questionsOf(columns []int) (questions []question) {
 	packed := t.header != nil && len(columns) > 2 && strings.HasSuffix(t.nameOf(columns[0]), "11") &&
 		all(columns, func(col int) bool { return packedSlot.MatchString(t.nameOf(col)) })
+	slot := t.slotPlace(columns)
 	for _, col := range columns {
-		name := slotNumber.ReplaceAllString(t.nameOf(col), "$1")
+		name := t.nameOf(col)
+		if numbers := slotNumber.FindAllStringIndex(name, -1); numbers != nil {
+			at := numbers[max(0, len(numbers)-1-slot)]
+			name = name[:at[0]] + name[at[1]:]
+		}
 		if packed {
 			name = t.header[col][:len(t.header[col])-1]
 		}
@@ -93,6 +98,20 @@ func (t *table) questionsOf(columns []int) (questions []question) {
 	}
 	return questions
 }
+
+// slotPlace returns which number in some columns' names is the slot, counted from the end. It is the last,
+// unless that follows a word of its own and takes fewer values than the one before, as the wave in friend3_t2 does.
+func (t *table) slotPlace(columns []int) int {
+	var last, before []string
+	for _, col := range columns {
+		if parts := numberedTwice.FindStringSubmatch(t.nameOf(col)); parts != nil {
+			before, last = append(before, parts[1]), append(last, parts[2])
+		}
+	}
+	return indicator(len(last) == len(columns) && len(values(last)) < len(values(before)))
+}
+
+var numberedTwice = regexp.MustCompile(`(\d+)[\W_]*\pL+[\W_]*(\d+)$`)
 
 // findQuestions fills in the schema of a table with a row for each respondent, or reports that it is of another kind.
 func (l *loader) findQuestions(t *table, s *tieSchema, columns []int) (found bool, err error) {
@@ -171,9 +190,29 @@ func (l *loader) namingQuestions(t *table, columns []int) (questions []question,
 	}
 	if questions = append(questions, l.listQuestions(t, columns, questions)...); questions != nil {
 		return questions, nil
+	} else if err != nil || !hasID {
+		return nil, err
 	}
-	return nil, err
+	return l.wordedQuestions(t, columns), nil
 }
+
+// wordedQuestions returns the questions whose slots are told apart by a word or a letter, as in best_friend or friend_b.
+func (l *loader) wordedQuestions(t *table, columns []int) (questions []question) {
+	for _, col := range columns {
+		stem := slotWord.ReplaceAllString(strings.ToLower(t.header[col]), "")
+		if !nominationStem.MatchString(letters(stem)) || letters(stem) == "name" || share(t.cells(col), l.isListed) < 0.6 && l.roster != nil {
+			continue
+		}
+		at := slices.IndexFunc(questions, func(q question) bool { return q.name == letters(stem) })
+		if at < 0 {
+			at, questions = len(questions), append(questions, question{name: letters(stem)})
+		}
+		questions[at].targets = append(questions[at].targets, target{col: col})
+	}
+	return where(questions, func(q question) bool { return len(q.targets) > 1 && l.objection(t, q.columns()) == "" })
+}
+
+var slotWord = regexp.MustCompile(`best|first|second|third|fourth|fifth|[\W_](one|two|three|four|five|[a-z])$`)
 
 // listQuestions returns the columns, other than those taken, whose cells list people.
 func (l *loader) listQuestions(t *table, columns []int, taken []question) (questions []question) {
