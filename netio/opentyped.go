@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/unsample/unsample/netio/internal/tabular"
 	"github.com/unsample/unsample/run"
@@ -126,7 +125,7 @@ func (f *Frame) table() *tabular.Table {
 				v.Ints = append(v.Ints, c.Ints[start:row]...)
 			}
 			for i := start; i < row && c.Ints == nil; i++ {
-				v.Add(strings.TrimSpace(c.Text(i)))
+				v.Add(c.Text(i))
 			}
 		}
 		return nil

@@ -113,6 +113,8 @@ type parquetReader struct {
 	repeated, defined []byte
 	// entry counts the page's entries that were read, and value those of them that were not null.
 	entry, entries, value int
+	// plainText says that the page has a string for each row, one after another.
+	plainText bool
 }
 
 // more reports whether there is another entry, and turns the page if need be.
@@ -131,6 +133,7 @@ func (r *parquetReader) more() (bool, error) {
 		}
 		r.repeated, r.defined = r.page.RepetitionLevels(), r.page.DefinitionLevels()
 		r.entry, r.entries, r.value = 0, int(r.page.NumValues()), 0
+		r.plainText = isString(r.column.Type()) && r.indexes == nil && len(r.repeated) == 0 && r.page.NumNulls() == 0
 	}
 	return true, nil
 }
@@ -148,11 +151,15 @@ func (r *parquetReader) next() (at int) {
 
 func (r *parquetReader) read(v *Vector, rows int) error {
 	numbers := r.whole != nil && r.column.MaxRepetitionLevel() == 0
-	for range rows {
+	for row := 0; row < rows; row++ {
 		if r.entry == r.entries {
 			if more, _ := r.more(); !more {
 				return errDamaged
 			}
+		}
+		if r.plainText {
+			row += r.readRun(v, rows-row) - 1
+			continue
 		}
 		if !numbers {
 			if err := r.readCell(v); err != nil {
@@ -165,6 +172,19 @@ func (r *parquetReader) read(v *Vector, rows int) error {
 		}
 	}
 	return nil
+}
+
+// readRun copies up to some values from a page of plain text at once, and returns how many.
+func (r *parquetReader) readRun(v *Vector, most int) int {
+	data, offsets := r.values.ByteArray()
+	offsets = offsets[r.value:][:min(most, r.entries-r.entry)+1]
+	shift := len(v.text) - int(offsets[0])
+	v.text = append(v.text, data[offsets[0]:offsets[len(offsets)-1]]...)
+	for _, end := range offsets[1:] {
+		v.ends = append(v.ends, int(end)+shift)
+	}
+	r.entry, r.value = r.entry+len(offsets)-1, r.value+len(offsets)-1
+	return len(offsets) - 1
 }
 
 // readCell reads a value or a list of them.

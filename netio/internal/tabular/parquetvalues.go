@@ -21,14 +21,10 @@ type (
 
 // parquetSpelling returns how to read the values of a type, as the format's LogicalTypes.md defines them.
 func parquetSpelling(t parquet.Type) (wholeFunc, spellFunc) {
-	var logical format.LogicalTypeValue
-	if t.LogicalType() != nil {
-		logical = t.LogicalType().Value
-	}
 	spelt := func(spell func(v *encoding.Values, at int) string) (wholeFunc, spellFunc) {
 		return nil, func(dst []byte, v *encoding.Values, at int) []byte { return append(dst, spell(v, at)...) }
 	}
-	switch logical := logical.(type) {
+	switch logical := logicalOf(t).(type) {
 	case *format.DecimalType:
 		return spelt(func(v *encoding.Values, at int) string { return spellDecimal(v, at, int(logical.Scale)) })
 	case *format.DateType:
@@ -44,7 +40,7 @@ func parquetSpelling(t parquet.Type) (wholeFunc, spellFunc) {
 		}
 	case *format.StringType, *format.EnumType:
 		return nil, func(dst []byte, v *encoding.Values, at int) []byte {
-			return append(dst, bytes.TrimSpace(raw(v, at))...)
+			return append(dst, raw(v, at)...)
 		}
 	case *format.UUIDType:
 		return spelt(func(v *encoding.Values, at int) string {
@@ -56,6 +52,18 @@ func parquetSpelling(t parquet.Type) (wholeFunc, spellFunc) {
 		return signed, nil
 	}
 	return spelt(spellPlain)
+}
+
+func logicalOf(t parquet.Type) format.LogicalTypeValue {
+	if t.LogicalType() == nil {
+		return nil
+	}
+	return t.LogicalType().Value
+}
+
+func isString(t parquet.Type) bool {
+	_, is := logicalOf(t).(*format.StringType)
+	return is
 }
 
 func signed(v *encoding.Values, at int) int64 {

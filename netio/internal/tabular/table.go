@@ -5,6 +5,7 @@
 package tabular
 
 import (
+	"bytes"
 	"io"
 	"math"
 	"strconv"
@@ -79,7 +80,7 @@ func (v *Vector) Add(value string) {
 
 func (v *Vector) endCell() { v.ends = append(v.ends, len(v.text)) }
 
-// Cell returns the spelling of a value, which is empty if it is missing.
+// Cell returns the spelling of a value without surrounding spaces. It is empty if it is missing.
 func (v *Vector) Cell(row int) []byte {
 	for len(v.ends) < len(v.Ints) { // numbers are spelt only if someone asks
 		if n := v.Ints[len(v.ends)]; n != Null {
@@ -91,7 +92,7 @@ func (v *Vector) Cell(row int) []byte {
 	if row > 0 {
 		start = v.ends[row-1]
 	}
-	return v.text[start:v.ends[row]:v.ends[row]]
+	return bytes.TrimSpace(v.text[start:v.ends[row]:v.ends[row]])
 }
 
 // fromCells returns the table of some rows whose cells can be had in any order.
