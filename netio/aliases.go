@@ -21,7 +21,8 @@ type Unmatched struct {
 // WriteUnmatched writes a table for the user to review, which Source.Aliases then reads.
 func WriteUnmatched(out io.Writer, format Format, unmatched []Unmatched) error {
 	grouped := len(unmatched) > 0 && unmatched[0].Group != ""
-	w := NewTableWriter(out, format, Table{Columns: []string{"typed", "id", "count", "other_matches"}, Name: "aliases", Grouped: grouped})
+	w := NewTableWriter(out, format, Table{Columns: []string{"typed", "id", "count", "other_matches"}, Name: "aliases",
+		Grouped: grouped})
 	for _, u := range unmatched {
 		w.Group = u.Group
 		if err := WriteRows(w, [][]any{{u.Typed, u.Match, u.Count, strings.Join(u.Others, " / ")}}); err != nil {
@@ -31,7 +32,8 @@ func WriteUnmatched(out io.Writer, format Format, unmatched []Unmatched) error {
 	return w.Close()
 }
 
-var aliasTable = tableKind{holds: "aliases", content: "a spelling and the id that it stands for", idColumns: 2, sheets: "aliases"}
+var aliasTable = tableKind{holds: "aliases", content: "a spelling and the id that it stands for", idColumns: 2,
+	sheets: "aliases"}
 
 // readAliases reads the spellings that stand for ids. One whose id is blank stays as it is.
 func (l *loader) readAliases(ctx context.Context) error {
@@ -59,13 +61,15 @@ func (l *loader) readAliases(ctx context.Context) error {
 		if isMissing(fields[columns[1]]) {
 			return nil
 		} else if typed != id && l.column == "" && l.roster.has(l.ids.Code(fields[columns[0]])) {
-			return t.errorf(line, "%q is on the roster, so it cannot stand for %q; delete the row, or that person", clip(typed), clip(id))
+			return t.errorf(line, "%q is on the roster, so it cannot stand for %q; delete the row, or that person",
+				clip(typed), clip(id))
 		}
 		if group >= 0 && l.column != "" {
 			typed = l.labels.fold(fields[group]) + groupMark + typed
 		}
 		if before := l.aliases[typed]; before != "" && before != id {
-			return t.errorf(line, "%q stands for both %q and %q; keep one", clip(fields[columns[0]]), clip(before), clip(id))
+			return t.errorf(line, "%q stands for both %q and %q; keep one", clip(fields[columns[0]]), clip(before),
+				clip(id))
 		}
 		l.aliases[typed] = id
 		return l.hold(t.name, int64(100+len(typed)+len(id)))

@@ -37,8 +37,10 @@ func (l *loader) answerColumns(t *table) answerColumns {
 	if l.Total == "" {
 		c.total = t.findAny(totalWords)
 	}
-	if col := t.findAny("pweight samplingweight sampleweight surveyweight designweight wtss wtssall"); col >= 0 && l.Weights == "" {
-		l.warnf("%s: the column %s is not used; give `weights=%s` if it holds sampling weights", t.name, t.header[col], t.header[col])
+	if col := t.findAny("pweight samplingweight sampleweight surveyweight designweight wtss wtssall"); col >= 0 &&
+		l.Weights == "" {
+		l.warnf("%s: the column %s is not used; give `weights=%s` if it holds sampling weights", t.name, t.header[col],
+			t.header[col])
 	}
 	return c
 }

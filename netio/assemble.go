@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/unsample/unsample/graph"
@@ -15,7 +14,7 @@ import (
 func (l *loader) assemble(ctx context.Context) (*sample.Survey, error) {
 	all := l.number()
 	if all.IDs.Len() == 0 {
-		return nil, &Error{File: l.tiesName, Err: fmt.Errorf("the file has no ties; it should hold %s", tieTable.content)}
+		return nil, fileErrorf(l.tiesName, "the file has no ties; it should hold %s", tieTable.content)
 	}
 	parts := []*part{all}
 	if l.column != "" {
@@ -112,7 +111,9 @@ func (l *loader) listsOnlyTheSeen() bool {
 	if l.roster == nil || l.Population != 0 || l.Rate != 0 || !l.Design.Traits().EstimatesPopulation {
 		return false
 	}
-	return !slices.ContainsFunc(l.roster.codes, func(code graph.Code) bool { return !l.inTies.Has(code) && !l.sampled.has(code) })
+	return !slices.ContainsFunc(l.roster.codes, func(code graph.Code) bool {
+		return !l.inTies.Has(code) && !l.sampled.has(code)
+	})
 }
 
 // settlePopulation gives each part its population, and leaves out the groups in which nobody was sampled.
@@ -120,7 +121,8 @@ func (l *loader) settlePopulation(parts []*part, all *part) ([]*part, error) {
 	population := all.IDs.Len()
 	if l.findings.PopulationKnown = l.knowsPopulation() && !l.listsOnlyTheSeen(); l.findings.PopulationKnown {
 		var err error
-		if population, err = l.population(all.IDs.Len(), len(slices.Compact(slices.Sorted(slices.Values(all.sampled))))); err != nil {
+		if population, err = l.population(all.IDs.Len(),
+			len(slices.Compact(slices.Sorted(slices.Values(all.sampled))))); err != nil {
 			return nil, err
 		}
 	} else if !l.Design.Traits().EstimatesPopulation {
@@ -130,7 +132,8 @@ func (l *loader) settlePopulation(parts []*part, all *part) ([]*part, error) {
 		l.warnf("%v", l.errNoPopulation(population))
 	}
 	if sharePopulation(parts, population); len(parts) > 1 && population > all.IDs.Len() {
-		l.warnf("the groups' sizes are not known, so they were taken to have been sampled at one rate; a roster (`nodes`) would give them")
+		l.warnf("the groups' sizes are not known, so they were taken to have been sampled at one rate; " +
+			"a roster (`nodes`) would give them")
 	}
 	if len(parts) == 1 || !l.Design.Traits().ListsNodes {
 		return parts, nil

@@ -63,6 +63,14 @@ func (c *attributeColumn) at(row int) int32 {
 	return c.values[row]
 }
 
+// describe returns a level for a message.
+func (c *attributeColumn) describe(level int32) string {
+	if level == graph.Missing {
+		return "blank"
+	}
+	return c.levels[level]
+}
+
 var invisible = strings.NewReplacer("\u200b", "", "\ufeff", "", "\u00ad", "", "\u200e", "", "\u200f", "")
 
 // plainText returns a value with single, ordinary spaces, in Unicode's composed form.
@@ -103,7 +111,8 @@ func (c *attributeColumn) usedLevels(warnf func(string, ...any)) (levels []attri
 		}
 	}
 	words := where(levels, func(l attributeLevel) bool { return !l.isNumber })
-	numeric = len(words) == 0 || len(levels)-len(words) > 3 && all(words, func(l attributeLevel) bool { return looksLikeCode(l.folded) })
+	numeric = len(words) == 0 || len(levels)-len(words) > 3 &&
+		all(words, func(l attributeLevel) bool { return looksLikeCode(l.folded) })
 	if numeric {
 		for _, word := range words {
 			skipped = append(skipped, word.text)
@@ -116,8 +125,9 @@ func (c *attributeColumn) usedLevels(warnf func(string, ...any)) (levels []attri
 	if skipped != nil {
 		warnf("the column %s holds %s, which were taken as missing", c.name, listSome(values(skipped)))
 	}
-	if numeric && style.doubtful {
-		warnf("the column %s holds numbers such as 1,250, whose comma was taken to mark decimals; take it out if it parts thousands", c.name)
+	if numeric && style.ambiguous {
+		warnf("the column %s holds numbers such as 1,250, whose comma was taken to mark decimals; "+
+			"take it out if it parts thousands", c.name)
 	}
 	return levels, numeric
 }

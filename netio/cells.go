@@ -67,6 +67,12 @@ func isNumber(cell string) bool {
 	return err == nil && hasDigit(cell)
 }
 
+// isDecimal is isNumber with a decimal comma allowed.
+func isDecimal(cell string) bool {
+	_, ok := parseNumber(cell, true)
+	return ok
+}
+
 // isWord reports whether a word is among some that spaces part.
 func isWord(word, words string) bool {
 	for other := range strings.SplitSeq(words, " ") {

@@ -91,7 +91,9 @@ func ReadData(ctx context.Context, path string, samples []*sample.Sample, src So
 }
 
 // openBeside opens a table that speaks of the nodes of samples which were read before.
-func openBeside(ctx context.Context, path string, kind tableKind, samples []*sample.Sample, src Source, env run.Env) (*loader, *table, error) {
+func openBeside(
+	ctx context.Context, path string, kind tableKind, samples []*sample.Sample, src Source, env run.Env,
+) (*loader, *table, error) {
 	l := newLoader(Source{
 		Design: samples[0].Design(), Layout: EdgeLayout,
 		Group: src.Group, IDColumn: src.IDColumn, Encoding: src.Encoding, RealIDs: src.RealIDs,

@@ -67,7 +67,8 @@ func (src *Source) canvasExport(files []string) (e *export, err error) {
 		delete(types, "")
 		names := slices.Sorted(maps.Keys(types))
 		chosen := where(names, src.picks)
-		if src.relationUsed = src.relationUsed || len(chosen) > 0; len(chosen) == 0 || usual != "" && strings.EqualFold(src.Relation, AllRelations) {
+		if src.relationUsed = src.relationUsed || len(chosen) > 0; len(chosen) == 0 ||
+			usual != "" && strings.EqualFold(src.Relation, AllRelations) {
 			chosen = where(names, func(name string) bool { return len(names) == 1 || strings.EqualFold(name, usual) })
 		}
 		if len(chosen) == 0 && len(names) > 1 && (usual != "" || src.AlterID == "") {
@@ -89,7 +90,9 @@ func (src *Source) canvasExport(files []string) (e *export, err error) {
 func (src *Source) otherExport(files []string) (*export, error) {
 	e := &export{}
 	for _, path := range files {
-		if kind := slices.IndexFunc(exportFiles[:], func(name *regexp.Regexp) bool { return name.MatchString(filepath.Base(path)) }); kind >= 0 {
+		if kind := slices.IndexFunc(exportFiles[:], func(name *regexp.Regexp) bool {
+			return name.MatchString(filepath.Base(path))
+		}); kind >= 0 {
 			list := []*[]string{&e.alterTies, &e.alters, &e.egos}[kind]
 			*list = append(*list, path)
 		}
@@ -131,7 +134,8 @@ func (t *table) numberedAlters() []int {
 func (t *table) alterTieColumns() []int {
 	ego := t.findAny("networkcanvasegouuid egoid ego respondent respondentid")
 	for _, names := range [][]string{
-		{"from", "to"}, {"source", "target"}, {"Alter 1 Number", "Alter 2 Number"}, {".srcID", ".tgtID"}, {"alter1", "alter2"},
+		{"from", "to"}, {"source", "target"}, {"Alter 1 Number", "Alter 2 Number"}, {".srcID", ".tgtID"}, {"alter1",
+			"alter2"},
 	} {
 		if ends := t.named(names...); ends != nil && ego >= 0 && t.find("alter3") < 0 {
 			return append([]int{ego}, ends...)
@@ -143,7 +147,8 @@ func (t *table) alterTieColumns() []int {
 // parentLink returns the column by which a repeat group of SurveyCTO, ODK or Kobo refers to its respondent's row,
 // and the name of the column that it refers to. It returns -1 if there is none.
 func (t *table) parentLink() (col int, key string) {
-	for _, link := range [][2]string{{"PARENT_KEY", repeatKey}, {"_parent_index", koboIndex}, {"_submission__uuid", koboUUID}} {
+	for _, link := range [][2]string{{"PARENT_KEY", repeatKey}, {"_parent_index", koboIndex},
+		{"_submission__uuid", koboUUID}} {
 		if col := t.find(link[0]); col >= 0 {
 			return col, link[1]
 		}

@@ -69,7 +69,9 @@ func (c condition) String() string { return c.name + c.operator + c.values[0] }
 
 func (c *condition) holds(cell []byte) bool {
 	if c.operator == "=" || c.operator == "!=" {
-		return slices.ContainsFunc(c.values, func(value string) bool { return c.equals(cell, value) }) == (c.operator == "=")
+		return slices.ContainsFunc(c.values, func(value string) bool {
+			return c.equals(cell, value)
+		}) == (c.operator == "=")
 	}
 	order := compareValues(string(cell), c.values[0])
 	return !isMissing(cell) && strings.Contains(c.operator, []string{"<", "=", ">"}[order+1])
@@ -165,7 +167,8 @@ func (t *valueTally) add(other valueTally) {
 func (f *rowFilter) judgeConditions(fields [][]byte) (v verdict) {
 	for i := range f.conditions {
 		if c := &f.conditions[i]; !c.holds(fields[c.col]) {
-			v = max(v, [...]verdict{ofValue: isNoTie, ofRelation: isOtherRelation, ofWave: isOutside, ofRespondent: isOutside}[c.kind])
+			v = max(v, [...]verdict{ofValue: isNoTie, ofRelation: isOtherRelation, ofWave: isOutside,
+				ofRespondent: isOutside}[c.kind])
 		}
 	}
 	return v

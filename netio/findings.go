@@ -48,7 +48,8 @@ type Findings struct {
 	Cap           int      `json:"cap,omitempty"`
 	ShareAtCap    *float64 `json:"share_at_cap"`
 
-	// Refusals counts those who gave only a code of `refused`, and OutsideTies the ties left out for an end that is not on the roster.
+	// Refusals counts those who gave only a code of `refused`, and OutsideTies the ties left out for an end
+	// that is not on the roster.
 	Refusals    int `json:"refusals"`
 	OutsideTies int `json:"outside_ties"`
 
@@ -155,7 +156,8 @@ func (l *loader) describe(samples []*sample.Sample) {
 	}
 }
 
-// plainID returns an id in lower case, with single spaces and Unicode's usual forms, or, if it is a whole number, in plain digits.
+// plainID returns an id in lower case, with single spaces and Unicode's usual forms, or, if it is a whole
+// number, in plain digits.
 func plainID(id string) string {
 	if c := id[0]; c >= '0' && c <= '9' || c == '+' {
 		if strings.Trim(id, "0123456789") == "" {
@@ -232,7 +234,8 @@ func (f *Findings) OnReciprocity() string {
 	case f.mutual:
 		return returned + ". Only those are ties, and estimates keep that share of the nominations of non-respondents."
 	case f.ReportingRate != nil:
-		return strings.TrimPrefix(returned+". ", ". ") + "Estimates are corrected for a reporting rate of " + percent(*f.ReportingRate) + "."
+		return strings.TrimPrefix(returned+". ",
+			". ") + "Estimates are corrected for a reporting rate of " + percent(*f.ReportingRate) + "."
 	case *f.Reciprocity == 0 && !f.Directed:
 		return "Reciprocity: no pair is listed both ways, so each row is taken as a tie without direction."
 	}
@@ -248,12 +251,14 @@ func (f *Findings) Sentences() (lines []string) {
 		}
 	}
 	if last := len(f.Columns) - 1; last > 4 {
-		lines = append(lines, fmt.Sprintf("Ties run from the column %s to the %d columns %s … %s.", f.Columns[0], last, f.Columns[1], f.Columns[last]))
+		lines = append(lines, fmt.Sprintf("Ties run from the column %s to the %d columns %s … %s.", f.Columns[0], last,
+			f.Columns[1], f.Columns[last]))
 	} else if last > 0 {
 		lines = append(lines, fmt.Sprintf("Ties run from the column %s to %s.", f.Columns[0], listSome(f.Columns[1:])))
 	}
 	if f.Anonymous {
-		lines = append(lines, "Alters cannot be matched across respondents, so only counts are used; `alter-id` names a column that identifies them.")
+		lines = append(lines, "Alters cannot be matched across respondents, so only counts are used; "+
+			"`alter-id` names a column that identifies them.")
 	}
 	if len(f.Attributes) > 0 {
 		lines = append(lines, "Attributes: "+listSome(f.Attributes)+".")
@@ -269,7 +274,8 @@ func (f *Findings) Sentences() (lines []string) {
 	add(f.KnownTies, "Ties between two non-respondents, taken as known")
 	add(len(f.NearDuplicates), "Sets of ids that differ only in how they are written")
 	if f.ShareAtCap != nil {
-		lines = append(lines, fmt.Sprintf("Respondents at the cap, or the table's width, of %d nominations: %s.", f.Cap, percent(*f.ShareAtCap)))
+		lines = append(lines, fmt.Sprintf("Respondents at the cap, or the table's width, of %d nominations: %s.", f.Cap,
+			percent(*f.ShareAtCap)))
 	}
 	if reciprocity := f.OnReciprocity(); reciprocity != "" {
 		lines = append(lines, reciprocity)

@@ -136,7 +136,8 @@ func readManifest(dir string) (m manifest, err error) {
 		m.Design, err = design.Find(m.Name)
 	}
 	if m.Format > folderFormat {
-		err = fmt.Errorf("the folder has format %d, and this version reads up to %d; upgrade unsample", m.Format, folderFormat)
+		err = fmt.Errorf("the folder has format %d, and this version reads up to %d; upgrade unsample", m.Format,
+			folderFormat)
 	}
 	if err != nil {
 		return m, &Error{File: path, Err: err}
@@ -157,7 +158,8 @@ func (src *Source) fillFromFolder() error {
 	case src.Design != nil && src.Design != m.Design:
 		return usagef("%s holds a sample of design %s, where %s is asked for", dir, m.Name, src.Design.Name())
 	case src.Population != 0 && m.Population != 0 && src.Population != m.Population:
-		return usagef("%s holds a sample of a population of %d, not %d; leave `population` out", dir, m.Population, src.Population)
+		return usagef("%s holds a sample of a population of %d, not %d; leave `population` out", dir, m.Population,
+			src.Population)
 	case m.Design.Traits().NeedsRate && src.Rate != 0 && src.Rate != m.Rate:
 		return usagef("%s holds a sample at rate %v, not %v; leave `rate` out", dir, m.Rate, src.Rate)
 	case src.Sampled != "" || src.SampledFromSource:

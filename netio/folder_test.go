@@ -35,10 +35,12 @@ func TestFoldersKeepEveryKindOfSample(t *testing.T) {
 		"t": "from,to | 1,a | 2,a | 2,b", "r": "id,kind | 1,p | 2,p | 3,p | a,q | b,q", "s": "id | 1 | 2",
 		"w": "from,to,run | 1,2,a | 3,2,b | 2,1,a | 2,3,b", "d": "id,degree | 1,1 | 2,2 | 3,1",
 	}
-	samples = append(samples, load(t, files, "nodes=r", "sampled=s", "mode=kind"), load(t, files, "nodes=r", "sampled=s", "directed"),
+	samples = append(samples, load(t, files, "nodes=r", "sampled=s", "mode=kind"),
+		load(t, files, "nodes=r", "sampled=s", "directed"),
 		load(t, files, "ties=w", "design=walk", "nodes=d", "walk-id=run"))
 	describe := func(s *sample.Sample) string {
-		return fmt.Sprint(s.Design().Name(), listTies(s), s.Sampled(), s.Order(), s.Steps(), s.WalkStarts(), s.Answer(0).Total,
+		return fmt.Sprint(s.Design().Name(), listTies(s), s.Sampled(), s.Order(), s.Steps(), s.WalkStarts(),
+			s.Answer(0).Total,
 			s.Population(), s.PopulationKnown(), s.Arcs != nil, s.Mode != nil)
 	}
 	for _, s := range samples {
@@ -57,7 +59,8 @@ func TestFoldersKeepEveryKindOfSample(t *testing.T) {
 func TestTextStaysText(t *testing.T) {
 	rows := [][]string{{"=1+1"}, {"-2+3"}, {"@ravi_k"}, {"+4470 12"}, {"'=x"}, {"a\x1b[2Jb"}}
 	for format, want := range map[Format]string{
-		CSV: "id '=1+1 '-2+3 @ravi_k +4470 12 ''=x a\x1b[2Jb ", Aligned: `id =1+1 -2+3 @ravi_k +4470 12 '=x a\x1b[2Jb `, Excel: "",
+		CSV: "id '=1+1 '-2+3 @ravi_k +4470 12 ''=x a\x1b[2Jb " +
+			"", Aligned: `id =1+1 -2+3 @ravi_k +4470 12 '=x a\x1b[2Jb `, Excel: "",
 	} {
 		var out bytes.Buffer
 		err := WriteTable(&out, format, Table{Columns: []string{"id"}}, rows)

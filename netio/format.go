@@ -34,7 +34,8 @@ func (f Format) IsGraph() bool { return f == GraphML || f == GEXF }
 // FormatOf returns the format that a file's name asks for, or "".
 func FormatOf(path string) Format {
 	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")
-	if f := Format(strings.TrimPrefix(filepath.Ext(name), ".")); slices.Contains(append(TableFormats(), GraphML, GEXF, HTML), f) {
+	if f := Format(strings.TrimPrefix(filepath.Ext(name), ".")); slices.Contains(append(TableFormats(), GraphML, GEXF,
+		HTML), f) {
 		return f
 	}
 	return ""

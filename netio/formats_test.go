@@ -26,8 +26,11 @@ var graphFiles = []string{
 <node id="n2"><data key="n">c</data></node><node id="n3"><data key="n">d</data></node><edge source="n0" target="n1"/><edge source="n1" target="n2"/></graph></graphml>`,
 	`<gexf version="1.3"><graph><attributes class="node"><attribute id="0" title="age"><default>9</default></attribute></attributes><nodes><node id="a"><attvalues><attvalue for="0" value="3"/></attvalues></node>
 <node id="b"/><node id="c"/><node id="d"/></nodes><edges><edge source="a" target="b"/><edge source="c" target="b"/></edges></graph></gexf>`,
-	"Creator \"x [\ny\"\n# note\ngraph\n[ node [id 7 label \"a\" age 3 graphics [ x 1 ]] node [ id 8 label \"b\" age 9 ] node [ id 9 label \"&#99;\" age 9] node [ id 1 label \"d\" age 9] edge [ source 7 target 8 ] edge [ target 8 source 9 ] ]",
-	"% note\r*Vertices 4\r1 \"a\" 0.1 0.2\r2 b\r3 \"c\"\r4 \"d\"\r*Arcs\r1 2 1\r1 4 0\r*Edgeslist\r3 2\r*Vector age\r*Vertices 4\r3\r9\r9\r9",
+	"Creator \"x [\ny\"\n# note\ngraph\n[ node [id 7 label \"a\" age 3 graphics [ x 1 ]] node [ id 8 label \"b\" age " +
+		"9 ] node [ id 9 label \"&#99;\" age 9] node [ id 1 label \"d\" age 9] edge [ source 7 target 8 ] edge [ " +
+		"target 8 source 9 ] ]",
+	"% note\r*Vertices 4\r1 \"a\" 0.1 0.2\r2 b\r3 \"c\"\r4 \"d\"\r*Arcs\r1 2 1\r1 4 0\r*Edgeslist\r3 2\r*Vector " +
+		"age\r*Vertices 4\r3\r9\r9\r9",
 	"*vertices 4\n1 a\n2 b\n3 c\n4 d\n*matrix\n0 1 0 0\n0 0 2 0\n0 0 0 0\n0 0 0 0",
 	"DL N=4 FORMAT=LOWERHALF DIAGONAL ABSENT\nLABELS:\na,b\n\"c\",d\nDATA:\n1\n0 1\n0 0 0",
 	"dl n=4\nformat = nodelist1\nlabels embedded\ndata:\nb a c\nd\nB a",
@@ -48,13 +51,15 @@ func TestGraphFilesAndMatrices(t *testing.T) {
 			t.Errorf("%q: got %v, error %v", file, s, err)
 			continue
 		}
-		if strings.Contains(file, "age") && !strings.Contains(file, "friend") && fmt.Sprint(s.Attributes) != "[{age [3 9] [3 9] [0 1 1 1]}]" {
+		if strings.Contains(file, "age") && !strings.Contains(file, "friend") &&
+			fmt.Sprint(s.Attributes) != "[{age [3 9] [3 9] [0 1 1 1]}]" {
 			t.Errorf("%q: the attributes are %v", file, s.Attributes)
 		}
 	}
 	zipped := sampletest.Must(zstd.NewWriter(nil))(t).EncodeAll([]byte("1,2\n2,3\n4,4\n"), nil)
 	for _, file := range []string{
-		string(zipped), "0 1 0 0\n1 0 1 0\n0 1 0 0\n0 0 0 0\n", ",V1,V2,V3,V4\n1,0,1,0,0\n2,0,0,1,0\n3,0,0,0,0\n4,0,0,0,0\n",
+		string(zipped), "0 1 0 0\n1 0 1 0\n0 1 0 0\n0 0 0 " +
+			"0\n", ",V1,V2,V3,V4\n1,0,1,0,0\n2,0,0,1,0\n3,0,0,0,0\n4,0,0,0,0\n",
 		"%%MatrixMarket matrix coordinate real general\n% note\n4 4 3\n1 2 -1\n3 2 1e-3\n1 4 0\n",
 		"%%MatrixMarket matrix array integer symmetric\n4 4\n0\n1\n0\n0\n0\n1\n0\n0\n0\n0\n",
 		"% sym unweighted\n% 3 4 4\n1 2\n2 3\n4 4\n", "id,friends\n2,\"1, 3\"\n4,\n", "id,f1,f2\n2,1.0,3.0\n4,,\n",
@@ -76,19 +81,22 @@ func binaryFiles(t testing.TB) (files []string) {
 func TestBinaryTables(t *testing.T) {
 	for _, path := range sampletest.Must(filepath.Glob("testdata/wide*"))(t) {
 		s, err := Load(t.Context(), Source{Ties: path, Nodes: "testdata/wide.xlsx", ReportingRate: 1}, run.Env{})
-		if err != nil || listTies(s) != "1~2 1~4 2~3" || !slices.Equal(s.Sampled(), []int32{0, 1, 2}) || s.Population() != 5 {
+		if err != nil || listTies(s) != "1~2 1~4 2~3" || !slices.Equal(s.Sampled(), []int32{0, 1, 2}) ||
+			s.Population() != 5 {
 			t.Errorf("%s: got %v, error %v", path, s, err)
 		}
 		if strings.HasSuffix(path, "xlsx") {
 			path += "#ties"
 		}
-		s = sampletest.Must(Load(t.Context(), Source{Ties: save(t, "t", "1,2"), Nodes: path, Design: design.Whole}, run.Env{}))(t)
+		s = sampletest.Must(Load(t.Context(), Source{Ties: save(t, "t", "1,2"), Nodes: path, Design: design.Whole},
+			run.Env{}))(t)
 		if got := fmt.Sprint(s.Attributes[2].Levels, s.Attributes[3].Levels); got != "[xxxxxxxxxx Zoë] [a b]" {
 			t.Errorf("%s: the text is %s", path, got)
 		}
 	}
 	for relation, want := range map[string]string{AllRelations: "x~y y~z", "b": "y~z"} {
-		s := sampletest.Must(Load(t.Context(), Source{Ties: "testdata/networks.dta", Design: design.Whole, Relation: relation}, run.Env{}))(t)
+		s := sampletest.Must(Load(t.Context(), Source{Ties: "testdata/networks.dta", Design: design.Whole,
+			Relation: relation}, run.Env{}))(t)
 		if listTies(s) != want || len(s.Attributes) != 1 {
 			t.Errorf("relation %q: got %s with %v", relation, listTies(s), s.Attributes)
 		}
@@ -137,7 +145,8 @@ func TestWrittenNetworksReadBack(t *testing.T) {
 		}
 		book := sampletest.Must(excelize.OpenReader(&file))(t)
 		for _, cell := range []string{"A2", "B2", "A3", "B3", "A4", "B4"} {
-			if kind := sampletest.Must(book.GetCellType("Sheet1", cell))(t); kind != excelize.CellTypeInlineString || sampletest.Must(book.GetCellFormula("Sheet1", cell))(t) != "" {
+			if kind := sampletest.Must(book.GetCellType("Sheet1", cell))(t); kind != excelize.CellTypeInlineString ||
+				sampletest.Must(book.GetCellFormula("Sheet1", cell))(t) != "" {
 				t.Errorf("cell %s is not text", cell)
 			}
 		}
@@ -151,7 +160,8 @@ func FuzzFormats(f *testing.F) {
 	}
 	f.Add(string(sampletest.Must(os.ReadFile("testdata/networks.dta"))(f)))
 	f.Fuzz(func(t *testing.T, file string) {
-		for _, src := range []Source{{Design: design.Whole}, {SampledFromSource: true, Rate: 0.1, MaxNominations: 2, KnownTies: true}, {Group: "village", Population: 50, Mutual: true}} {
+		for _, src := range []Source{{Design: design.Whole}, {SampledFromSource: true, Rate: 0.1, MaxNominations: 2,
+			KnownTies: true}, {Group: "village", Population: 50, Mutual: true}} {
 			src.Ties, src.Stdin = "-", strings.NewReader(file)
 			survey, err := Read(t.Context(), src, run.Env{MaxMemory: 1 << 26, Workers: 1})
 			if err == nil && (survey.Findings.Nodes < survey.Findings.IDs || len(survey.Findings.Sentences()) == 0) {

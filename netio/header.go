@@ -31,9 +31,9 @@ type layout struct {
 	separator byte
 	width     int      // 0 when there are no rows
 	header    []string // nil when there is none
-	// doubtful says that the first row is being read as data but could be a header.
-	doubtful bool
-	titles   []string // lines above the table
+	// mayBeHeader says that the first row is being read as data but could be a header.
+	mayBeHeader bool
+	titles      []string // lines above the table
 	// head holds the first rows of data.
 	head                [][]string
 	bodyStart, bodyLine int
@@ -60,7 +60,8 @@ func (l *layout) arrange(marked []headRow, kind tableKind, whole, headed bool) {
 	first, found := 0, true
 	if !headed {
 		first, found = findHeader(rows, l.width, kind)
-		isComment := l.separator == blanks && strings.HasPrefix(rows[first][0], "#") && countNames(rows[first], nil, kind) == 0
+		isComment := l.separator == blanks && strings.HasPrefix(rows[first][0], "#") &&
+			countNames(rows[first], nil, kind) == 0
 		if found && isComment {
 			first, found = first+1, false
 		}
@@ -81,7 +82,7 @@ func (l *layout) arrange(marked []headRow, kind tableKind, whole, headed bool) {
 	if found {
 		first += 1 + l.takeHeader(rows[first], rows[first+1:])
 	} else {
-		l.doubtful = !slices.ContainsFunc(rows[first][:min(kind.idColumns, len(rows[first]))], func(cell string) bool {
+		l.mayBeHeader = !slices.ContainsFunc(rows[first][:min(kind.idColumns, len(rows[first]))], func(cell string) bool {
 			return isNumber(cell) || hasDigit(cell) && len(rows) > first+1 && hasDigit(rows[first+1][0]) || cell == ""
 		})
 	}
@@ -140,7 +141,8 @@ func findHeader(rows [][]string, width int, kind tableKind) (at int, found bool)
 	candidates := 1
 	for ; candidates < min(len(rows), mostTitles); candidates++ {
 		above := rows[candidates-1]
-		if isNumber(above[0]) || width > 1 && len(above) == width && filled(above) == width && !strings.Contains(strings.Join(above, ""), " ") {
+		if isNumber(above[0]) || width > 1 && len(above) == width && filled(above) == width &&
+			!strings.Contains(strings.Join(above, ""), " ") {
 			break
 		}
 	}
@@ -180,7 +182,8 @@ func namesTypes(row []string, below [][]string) bool {
 			return false
 		}
 		cells := t.cells(col)
-		typed += indicator(name != "" && len(cells) > 1 && all(cells, func(cell string) bool { return isNumber(cell) || isDate(cell) }))
+		typed += indicator(name != "" && len(cells) > 1 &&
+			all(cells, func(cell string) bool { return isNumber(cell) || isDate(cell) }))
 	}
 	return typed > 0 && 2*filled(row) > len(row)
 }
@@ -200,7 +203,8 @@ func countNames(row []string, below [][]string, kind tableKind) (count int) {
 		}
 		// Ids such as node1 and node2 look like names, but have their like below.
 		if !slices.ContainsFunc(below, func(other []string) bool {
-			return col < len(other) && !slices.Equal(other, row) && name.numbered && parseColumnName(other[col]).stem == name.stem
+			return col < len(other) && !slices.Equal(other, row) && name.numbered &&
+				parseColumnName(other[col]).stem == name.stem
 		}) {
 			count++
 		}
@@ -231,7 +235,8 @@ func isTitle(row []string, below [][]string, width int) bool {
 	if letters(strings.Join(row, "")) == "" || width == 1 || filled(row) > 1 && len(row) == width {
 		return false
 	}
-	return len(row) > width && !recurs(row, below) || strings.HasPrefix(row[0], "#") || strings.HasPrefix(row[0], "%") || strings.HasPrefix(row[0], "sep=") ||
+	return len(row) > width && !recurs(row, below) || strings.HasPrefix(row[0], "#") ||
+		strings.HasPrefix(row[0], "%") || strings.HasPrefix(row[0], "sep=") ||
 		strings.Contains(row[0], " ") && len(row) < width || isNumber(below[len(below)-1][0])
 }
 

@@ -8,7 +8,8 @@ import (
 	"github.com/unsample/unsample/run"
 )
 
-var histogramTable = tableKind{content: "a degree and its count of nodes on each row", idColumns: 2, sheets: "histogram degrees"}
+var histogramTable = tableKind{content: "a degree and its count of nodes on each row", idColumns: 2,
+	sheets: "histogram degrees"}
 
 // ReadHistogram reads a table of degrees and counts from src.Ties, and returns the
 // counts by degree. Rows of one degree add up. A degree above maxDegree is an error.
@@ -32,12 +33,14 @@ func ReadHistogram(ctx context.Context, src Source, maxDegree int, env run.Env) 
 			cell := fields[columns[i]]
 			value, ok := parseNumber(string(cell), false)
 			if !ok || value < 0 || value != math.Trunc(value) || looksGrouped(cell) {
-				return t.errorf(line, "the %s %q is not a plain whole number; write it without separators, and leave out totals and shares", what, clip(cell))
+				return t.errorf(line, "the %s %q is not a plain whole number; write it without separators, "+
+					"and leave out totals and shares", what, clip(cell))
 			}
 			values[i] = value
 		}
 		if values[0] > float64(maxDegree) {
-			return t.errorf(line, "the degree %s is above the limit of %d; check the order of the columns", fields[columns[0]], maxDegree)
+			return t.errorf(line, "the degree %s is above the limit of %d; check the order of the columns",
+				fields[columns[0]], maxDegree)
 		}
 		degree := int(values[0])
 		counts = append(counts, make([]float64, max(0, degree+1-len(counts)))...)
@@ -84,12 +87,15 @@ func (t *table) histogramColumns(chosen []string) ([]int, error) {
 	named := func(names ...string) int {
 		return slices.IndexFunc(t.header, func(cell string) bool { return slices.Contains(names, letters(cell)) })
 	}
-	degree, count := named("degree", "degrees", "deg", "k", "contacts"), named("count", "counts", "n", "freq", "frequency", "nodes")
+	degree, count := named("degree", "degrees", "deg", "k", "contacts"),
+		named("count", "counts", "n", "freq", "frequency", "nodes")
 	switch columns := t.dataColumns(2); {
 	case degree >= 0 && count >= 0:
 		return []int{degree, count}, nil
-	case len(columns) != 2 || len(t.withRole(columns, sourceRole, targetRole)) == 2 || t.header != nil && letters(t.header[columns[0]]) == "id":
-		return nil, t.errorf(0, "a histogram holds %s; name the columns degree and count, or give `columns=DEGREE,COUNT`", histogramTable.content)
+	case len(columns) != 2 || len(t.withRole(columns, sourceRole, targetRole)) == 2 ||
+		t.header != nil && letters(t.header[columns[0]]) == "id":
+		return nil, t.errorf(0, "a histogram holds %s; name the columns degree and count, "+
+			"or give `columns=DEGREE,COUNT`", histogramTable.content)
 	case degree == columns[1] || count == columns[0]:
 		return []int{columns[1], columns[0]}, nil
 	default:

@@ -98,7 +98,8 @@ func (l *loader) afford(file string, need int64) error {
 	return nil
 }
 
-// readFiles reads the lists and then the ties. The first file of ties is opened before, since its ids show those of the lists.
+// readFiles reads the lists and then the ties.
+// The first file of ties is opened before, since its ids show those of the lists.
 func (l *loader) readFiles(ctx context.Context) error {
 	paths, files := []string{l.Ties}, []file(nil)
 	if l.export != nil {
@@ -145,7 +146,8 @@ func (l *loader) preview(t *table) {
 			l.inFirstTies[string(t.label(col, []byte(strings.TrimSuffix(cell, ".0"))))] = true
 		}
 		floats := share(cells, wholeFloat.MatchString) == 1
-		l.firstTiesFloat, wholeNumbers = l.firstTiesFloat || floats, wholeNumbers || !floats && col < 2 && !isIndexName(t.nameOf(col)) && len(cells) > 0
+		l.firstTiesFloat, wholeNumbers = l.firstTiesFloat || floats, wholeNumbers ||
+			!floats && col < 2 && !isIndexName(t.nameOf(col)) && len(cells) > 0
 	}
 	l.firstTiesFloat = l.firstTiesFloat && !wholeNumbers
 }
@@ -163,7 +165,7 @@ func (l *loader) settle(ctx context.Context) error {
 		return err
 	}
 	l.anonymous = l.anonymous || l.altersAreLocal()
-	if err := cmp.Or(l.doubtColumns(), l.doubtSampled(), l.doubtTargets()); err != nil {
+	if err := cmp.Or(l.checkUnusedColumns(), l.checkSampled(), l.checkTargets()); err != nil {
 		return err
 	}
 	if l.anonymous {
@@ -179,7 +181,8 @@ func (l *loader) settle(ctx context.Context) error {
 	return cmp.Or(l.checkFound(true), l.settleStrays(), l.settleModes())
 }
 
-// checkFound stops at a column that an option names and no file has. Unless all files were read, it passes what the rest may have.
+// checkFound stops at a column that an option names and no file has.
+// Unless all files were read, it passes what the rest may have.
 func (l *loader) checkFound(allRead bool) error {
 	asked := [][2]string{
 		{"weights", l.Weights}, {"total", l.Total}, {"strata", l.Strata}, {"clusters", l.Clusters}, {"walk-id", l.WalkID},
@@ -195,7 +198,8 @@ func (l *loader) checkFound(allRead bool) error {
 	}
 	for _, option := range asked {
 		if !l.found[option[1]] {
-			return run.OptionErrorf(option[0], "no file has a column %q, which `%s` names; `unsample check` shows the columns", option[1], option[0])
+			return run.OptionErrorf(option[0],
+				"no file has a column %q, which `%s` names; `unsample check` shows the columns", option[1], option[0])
 		}
 	}
 	return nil

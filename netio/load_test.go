@@ -30,7 +30,8 @@ func save(t *testing.T, name, content string) string {
 }
 
 func loadWhole(t testing.TB, content string) (*sample.Sample, error) {
-	return Load(t.Context(), Source{Ties: "-", Design: design.Whole, Stdin: strings.NewReader(content)}, run.Env{MaxMemory: 1 << 30})
+	return Load(t.Context(), Source{Ties: "-", Design: design.Whole, Stdin: strings.NewReader(content)},
+		run.Env{MaxMemory: 1 << 30})
 }
 
 func listTies(s *sample.Sample) string {
@@ -56,17 +57,19 @@ func TestEdgeListsAsPeopleSaveThem(t *testing.T) {
 		"1~2 1~3 2~4": {
 			clean, zipped(clean), utf16, "\ufeff" + clean, clean + clean, "```csv\n" + clean + "```\n",
 			"1,2\n1,3\n2,4", "1 2\n1   3\n 2\t4 \n", "1\t2\r\n1\t3\r\n2\t4\r\n", "FROM;To\r1;2\r1;3\r2;4\r", "a|b\n1|2\n3|1\n4|2\n2|1\n4|4\n",
-			"# a comment, with commas\n% another\n# FromNodeId\tToNodeId\n1\t2\n1\t3\n2\t4\n", "#source,target\n1,2\n1,3\n2,4\n",
+			"# a comment, with commas\n% another\n# " +
+				"FromNodeId\tToNodeId\n1\t2\n1\t3\n2\t4\n", "#source,target\n1,2\n1,3\n2,4\n",
 			"Friendship survey, wave 1\n\n" + clean, "Survey,\n,\n" + clean + ",\n\n", "Our survey\ni,j\n1,2\n1,3\n2,4\n", "sep=;\nx;y\n1;2\n1;3\n2;4\n",
 			"My list of ties\n1,2\n1,3\n2,4\n", "source,target,\n1, 2,\n1 ,3,\n\"2\",\"4\",\n",
 			`"","V1","V2"` + "\n\"1\",1,2\n\"2\",1,3\n\"3\",2,4\n", ",0,1\n0,1,2\n1,1,3\n2,2,4\n", "\"from\" \"to\"\n\"1\" 1 2\n\"2\" 1 3\n\"3\" 2 4\n",
 			"wave,Alter ID,Ego ID,note\n1,2,1,\"two\nlines\"\n1,3,1,5'11\"\n1,4,2,\n", "1 2 0.5\n1 3 2\n2 4 1\n", "1 2 0\n1 3 0\n2 4 0\n2 4 0\n", "1 2 1\n1 3 1\n1 4 0\n2 4 1\n",
 			"source;target;weight\n1;2;0,5\n1;3;1\n1;4;0\n2;4;2\n", "source,target\n1,2\n1,3\n2,4\n3,NA\n4,\n4\n",
 		},
-		"7~007 007~1e+05":                {"7,007\n007,1e+05\n"},
-		"node1~node2 node2~node3":        {"node1,node2\nnode2,node3\n"},
-		"Zoë~Ann Lee Ann Lee~O'Neil, Jo": {"Zoë,Ann Lee\n\"O'Neil, Jo\",Ann Lee\n", "Name 1\tName 2\nZoë\tAnn Lee\nO'Neil, Jo\tAnn Lee\n"},
-		"#a~#b #b~#c":                    {"#a,#b\n#b,#c\n"},
+		"7~007 007~1e+05":         {"7,007\n007,1e+05\n"},
+		"node1~node2 node2~node3": {"node1,node2\nnode2,node3\n"},
+		"Zoë~Ann Lee Ann Lee~O'Neil, Jo": {"Zoë,Ann Lee\n\"O'Neil, Jo\",Ann Lee\n",
+			"Name 1\tName 2\nZoë\tAnn Lee\nO'Neil, Jo\tAnn Lee\n"},
+		"#a~#b #b~#c": {"#a,#b\n#b,#c\n"},
 	} {
 		for _, file := range files {
 			if s, err := loadWhole(t, file); err != nil {
@@ -103,19 +106,23 @@ func TestFaultsNameTheirCause(t *testing.T) {
 
 func TestListsAndRosters(t *testing.T) {
 	ties := save(t, "ties.csv", "who,knows\nann,bob\nann,cy\n")
-	for _, sampled := range []string{"id\nann\ndee\n", "id\nann\nid\ndee\n", "ann\ndee\nann\n", "asked\ndee\nann\n", "dee\nann\n", "Wave 1 respondents\n\nID\nann\ndee\n", ",x\n1,ann\n2,dee\n"} {
+	for _, sampled := range []string{"id\nann\ndee\n", "id\nann\nid\ndee\n", "ann\ndee\nann\n", "asked\ndee\nann\n",
+		"dee\nann\n", "Wave 1 respondents\n\nID\nann\ndee\n", ",x\n1,ann\n2,dee\n"} {
 		for _, roster := range []string{
 			"id,age,sex\nann,30,F\nbob,9.5,m\ncy,NA,M\ndee,30.0,\neve,,f\n",
 			"Village roster;;\nage;ID;sex\n;eve;f\n30;ann;F\n9,5;bob;m\n;cy;M\n30;dee\n",
 			"kid,age,sex\nann,30,F\nbob,9.5,m\ncy,NA,M\ndee,30.0,\neve,,f\nann,30,F\n",
 		} {
-			s, err := Load(t.Context(), Source{Ties: ties, Sampled: save(t, "s.csv", sampled), Nodes: save(t, "r.csv", roster)}, run.Env{})
+			s, err := Load(t.Context(), Source{Ties: ties, Sampled: save(t, "s.csv", sampled),
+				Nodes: save(t, "r.csv", roster)}, run.Env{})
 			if err != nil || len(s.Attributes) != 2 {
 				t.Fatalf("%q, %q: got %v, error %v", sampled, roster, s, err)
 			}
 			age, sex := s.Attributes[0], s.Attributes[1]
-			got := fmt.Sprint(listTies(s), s.Population(), s.Sampled(), age.Name, age.Numbers, age.Codes, sex.Levels, sex.Codes)
-			if want := fmt.Sprint("cy~ann ann~bob", 5, []int{1, 3}, "age", []float64{9.5, 30}, []int{-1, 1, 0, 1, -1}, []string{"F", "M"}, []int{1, 0, 1, -1, 0}); got != want {
+			got := fmt.Sprint(listTies(s), s.Population(), s.Sampled(), age.Name, age.Numbers, age.Codes, sex.Levels,
+				sex.Codes)
+			if want := fmt.Sprint("cy~ann ann~bob", 5, []int{1, 3}, "age", []float64{9.5, 30}, []int{-1, 1, 0, 1, -1},
+				[]string{"F", "M"}, []int{1, 0, 1, -1, 0}); got != want {
 				t.Errorf("%q, %q:\ngot  %s\nwant %s", sampled, roster, got, want)
 			}
 		}
@@ -125,7 +132,8 @@ func TestListsAndRosters(t *testing.T) {
 func TestFolderKeepsAnyID(t *testing.T) {
 	var text bytes.Buffer
 	rows := [][]string{{"source", "target"}}
-	for i, id := range []string{"a,b", `say "hi"`, "# x", "007", "x;y", "é|", "=1+1", "''=2", "-a(b)", "@ravi_k", "source", "id", "a b"} {
+	for i, id := range []string{"a,b", `say "hi"`, "# x", "007", "x;y", "é|", "=1+1", "''=2", "-a(b)", "@ravi_k",
+		"source", "id", "a b"} {
 		rows = append(rows, []string{fmt.Sprint("n", i/3), id})
 	}
 	if err := csv.NewWriter(&text).WriteAll(rows); err != nil {
@@ -198,7 +206,8 @@ func FuzzLoad(f *testing.F) {
 	f.Add("source,target\n1,2\n", "id\n1\n", "id,x\n1,a\n2,b\n")
 	f.Add("t\n\"a\" b 0\nc d 1", "a\nc", "q;w\na;1,5\nb\nc\nd")
 	f.Fuzz(func(t *testing.T, ties, sampled, roster string) {
-		for _, src := range []Source{{Design: design.Whole}, {Sampled: save(t, "s", sampled), Nodes: save(t, "r", roster)}, {Sampled: save(t, "s", sampled), Rate: 0.1}} {
+		for _, src := range []Source{{Design: design.Whole}, {Sampled: save(t, "s", sampled),
+			Nodes: save(t, "r", roster)}, {Sampled: save(t, "s", sampled), Rate: 0.1}} {
 			src.Ties, src.Stdin = "-", strings.NewReader(ties)
 			if s, err := Load(t.Context(), src, run.Env{MaxMemory: 1 << 30}); err == nil && s.Population() < s.IDs.Len() {
 				t.Errorf("%d ids in a population of %d", s.IDs.Len(), s.Population())
@@ -210,10 +219,13 @@ func FuzzLoad(f *testing.F) {
 func FuzzHistogramAndPairs(f *testing.F) {
 	f.Add("degree,count\n1,2\n0,3\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		if counts, err := ReadHistogram(t.Context(), Source{Ties: "-", Stdin: strings.NewReader(text)}, 1000, run.Env{}); err == nil && len(counts) > 1001 {
+		if counts, err := ReadHistogram(t.Context(), Source{Ties: "-", Stdin: strings.NewReader(text)}, 1000,
+			run.Env{}); err == nil && len(counts) > 1001 {
 			t.Errorf("degrees run to %d", len(counts)-1)
 		}
-		pairs, _ := ReadPairs(t.Context(), "-", []*sample.Sample{design.Egos(graph.Numbered(graph.New(4)), nil)}, Source{Stdin: strings.NewReader(text)}, run.Env{}) // most texts are refused
+		// Most texts are refused.
+		pairs, _ := ReadPairs(t.Context(), "-", []*sample.Sample{design.Egos(graph.Numbered(graph.New(4)), nil)},
+			Source{Stdin: strings.NewReader(text)}, run.Env{})
 		if len(pairs) > 0 && len(pairs[0]) > 6 {
 			t.Errorf("four nodes make %d pairs", len(pairs))
 		}

@@ -68,7 +68,8 @@ type tieRows struct {
 	// alterOf has the respondent of each anonymous alter, and alterRows its place among the ties as they were read.
 	alterOf   []graph.Code
 	alterRows []graph.Node
-	// undirected says that the file gives its ties no direction, and typed that people could have put codes for nobody in it.
+	// undirected says that the file gives its ties no direction, and typed that people could have put codes
+	// for nobody in it.
 	undirected, typed, anonymous bool
 	// slots is the number of columns of a wide table that has one question.
 	slots int
@@ -80,9 +81,9 @@ type tieRows struct {
 type evidence struct {
 	// strays are the ids of the ties that are not in the roster. They are no fault in anonymous alters.
 	strays []stray
-	// doubtfulRow is a first row that is held back because it could be a header.
-	doubtfulRow *tieRow
-	watched     []*watchedColumn
+	// heldRow is a first row that is held back because it could be a header.
+	heldRow *tieRow
+	watched []*watchedColumn
 	// silent says which rows of a wide table name nobody.
 	silent    []bool
 	responses responses

@@ -46,14 +46,16 @@ func filesOf(tree fs.FS, root string) (files []string) {
 	entries, _ := fs.ReadDir(tree, ".") // an unreadable folder holds nothing
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		name := e.Name()
-		return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, "_") && filepath.Ext(name) == "" ||
+		return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
+			strings.HasPrefix(name, "_") && filepath.Ext(name) == "" ||
 			strings.HasPrefix(strings.ToLower(name), "readme")
 	})
 	for _, entry := range entries {
 		path := filepath.Join(root, entry.Name())
 		if !entry.IsDir() {
 			files = append(files, path)
-		} else if sub, err := fs.Sub(tree, entry.Name()); err == nil && (len(entries) == 1 || strings.Contains(entry.Name(), "=")) {
+		} else if sub, err := fs.Sub(tree, entry.Name()); err == nil &&
+			(len(entries) == 1 || strings.Contains(entry.Name(), "=")) {
 			files = append(files, filesOf(sub, path)...)
 		}
 	}
@@ -101,7 +103,8 @@ func (l *loader) files(path string) (files []file, err error) {
 	var stems []string
 	for _, member := range paths {
 		f := file{path: member}
-		for step := range strings.SplitSeq(filepath.ToSlash(filepath.Dir(strings.TrimPrefix(member, filepath.Clean(path)))), "/") {
+		for step := range strings.SplitSeq(filepath.ToSlash(filepath.Dir(strings.TrimPrefix(member,
+			filepath.Clean(path)))), "/") {
 			if strings.Contains(step, "=") {
 				f.partitions = append(f.partitions, step)
 			}
@@ -109,11 +112,13 @@ func (l *loader) files(path string) (files []file, err error) {
 		name := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(member), ".gz"), ".zst")
 		files, stems = append(files, f), append(stems, strings.TrimSuffix(name, filepath.Ext(name)))
 	}
-	if len(files) == 1 || all(stems, partName.MatchString) || files[0].partitions != nil || l.Group != "" && l.column == "" {
+	if len(files) == 1 || all(stems, partName.MatchString) || files[0].partitions != nil ||
+		l.Group != "" && l.column == "" {
 		return files, nil
 	}
 	if l.column == "" {
-		return nil, usagef("%s holds %d files (%s) that are not a sample folder or a survey tool's export; give the file of ties, "+
+		return nil, usagef("%s holds %d files (%s) that are not a sample folder or a survey tool's export; "+
+			"give the file of ties, "+
 			"or `group=village` or the like if each is a network of its own, or `group=%s` if they are parts of one",
 			path, len(files), listSome(stems), NoGroup)
 	}

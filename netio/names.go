@@ -19,11 +19,14 @@ const (
 var roles = func() map[string]role {
 	roles := map[string]role{}
 	for r, words := range map[role]string{
-		sourceRole: "source src from ego sender respondent nominator origin tail fromnode sourcenode nodefrom startnode follower " +
+		sourceRole: "source src from ego sender respondent nominator origin tail fromnode sourcenode nodefrom " +
+			"startnode follower " +
 			"networkcanvasegouuid",
-		targetRole: "target dst tgt dest destination to alter alt receiver recipient nominee nomination friend contact partner head " +
+		targetRole: "target dst tgt dest destination to alter alt receiver recipient nominee nomination friend " +
+			"contact partner head " +
 			"tonode targetnode nodeto endnode followee neighbor neighbour",
-		nodeRole: "id name node vertex actor person people user label student pupil participant member household hh sampled seed case " +
+		nodeRole: "id name node vertex actor person people user label student pupil participant member household hh " +
+			"sampled seed case " +
 			"record subject individual uuid v",
 	} {
 		for word := range strings.FieldsSeq(words) {
@@ -77,9 +80,10 @@ const (
 	groupWords    = "village villageid school schoolid classroom classid city site community group groupid hamlet district"
 	totalWords    = "netsize numgiven networksize"
 	rankWords     = "rank order slot position nominationrank nominationorder"
-	relationWords = "relation relations relationship relationtype type kind layer network tietype edgetype question interaction"
-	waveWords     = "wave round period year visit phase timepoint redcapeventname eventname"
-	askedWords    = "sampled issampled responded respondent surveyed interviewed ego isego"
+	relationWords = "relation relations relationship relationtype type kind layer network tietype edgetype question " +
+		"interaction"
+	waveWords  = "wave round period year visit phase timepoint redcapeventname eventname"
+	askedWords = "sampled issampled responded respondent surveyed interviewed ego isego"
 )
 
 // responseName matches the names of columns that say who took part.

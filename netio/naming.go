@@ -116,7 +116,8 @@ func (n *naming) appendKey(dst, group, id []byte) ([]byte, error) {
 			return dst, fmt.Errorf("there is no column %q, and no roster gives the %[1]s of the id %q; "+
 				"add the column, or correct `group`", n.column, clip(id))
 		case known == "":
-			return dst, fmt.Errorf("there is no column %q, and the id %q is in several groups; add the column", n.column, clip(id))
+			return dst, fmt.Errorf("there is no column %q, and the id %q is in several groups; add the column",
+				n.column, clip(id))
 		}
 		group = []byte(known)
 	} else if isMissing(group) {
@@ -137,16 +138,19 @@ func (in *input) checkID(line int, key []byte) error {
 		if c == groupMark[0] {
 			id = key[i+1:]
 		} else if c < ' ' && c != '\t' {
-			return in.errorf(line, "the id %q holds a line break, a control character or a list; look for a stray quotation mark", clip(id))
+			return in.errorf(line, "the id %q holds a line break, a control character or a list; "+
+				"look for a stray quotation mark", clip(id))
 		}
 	}
 	switch {
 	case !isErrorCell(id):
 		return nil
 	case string(id) == tabular.Uncomputed:
-		return in.errorf(line, "a formula was saved without its value; open the workbook in a spreadsheet, and save it again")
+		return in.errorf(line, "a formula was saved without its value; open the workbook in a spreadsheet, "+
+			"and save it again")
 	}
-	return in.errorf(line, "%s is a spreadsheet's error, and not an id; correct the cell, or give %s if it names nobody", id, mention("missing", string(id)))
+	return in.errorf(line, "%s is a spreadsheet's error, and not an id; correct the cell, "+
+		"or give %s if it names nobody", id, mention("missing", string(id)))
 }
 
 // split parts a key into its group, if there are groups, and its id.
@@ -197,7 +201,8 @@ func (l *loader) show(code graph.Code) string {
 func (l *loader) repeatRemedy(t *table) string {
 	const otherwise = "give each node one row and an id of its own"
 	if col := t.findAny(waveWords + " " + relationWords); col >= 0 && len(values(t.cells(col))) > 1 {
-		return fmt.Sprintf("give %s or the like to keep one %s", mention("where", t.header[col]+"="+t.cells(col)[0]), t.header[col])
+		return fmt.Sprintf("give %s or the like to keep one %s", mention("where", t.header[col]+"="+t.cells(col)[0]),
+			t.header[col])
 	} else if l.column != "" {
 		return otherwise
 	}

@@ -16,8 +16,8 @@ type nodeList struct {
 	members graph.CodeSet
 	rows    map[graph.Code]int // made when first needed
 	columns []*attributeColumn
-	// doubtful says that the first entry could be a header.
-	doubtful bool
+	// mayBeHeader says that the first entry could be a header.
+	mayBeHeader bool
 	// heading is the header of a list of one column.
 	heading string
 	// idName names the column of ids. fromRows says that the list is that of a wide table's rows.
@@ -108,12 +108,15 @@ func (list *nodeList) drop(unwanted func(graph.Code) bool) (dropped int) {
 		c.values = c.values[:min(kept, len(c.values))]
 	}
 	dropped = len(list.codes) - kept
-	list.codes, list.lines, list.rows, list.order = list.codes[:kept], list.lines[:kept], nil, slices.DeleteFunc(list.order, unwanted)
+	list.codes, list.lines, list.rows, list.order = list.codes[:kept], list.lines[:kept], nil,
+		slices.DeleteFunc(list.order, unwanted)
 	return dropped
 }
 
 // attributes returns the list's columns for some numbered nodes.
-func (list *nodeList) attributes(numbering *graph.Numbering, everyone *graph.CodeSet, warnf func(string, ...any)) (attributes []graph.Attribute) {
+func (list *nodeList) attributes(
+	numbering *graph.Numbering, everyone *graph.CodeSet, warnf func(string, ...any),
+) (attributes []graph.Attribute) {
 	nodes := slices.Repeat([]graph.Node{-1}, len(list.codes))
 	for i, code := range list.codes {
 		if everyone.Has(code) {

@@ -11,8 +11,8 @@ import (
 type numberStyle struct {
 	// commaGroups and pointGroups settle whether 1,250 and 1.250 are over a thousand.
 	commaGroups, pointGroups bool
-	// doubtful says that nothing in the column settles it, and that a comma was taken as the file's custom suggests.
-	doubtful bool
+	// ambiguous says that nothing in the column settles it, and that a comma was taken as the file's custom suggests.
+	ambiguous bool
 }
 
 var (
@@ -49,7 +49,7 @@ func numberStyleOf(cells []string, decimalComma bool) (s numberStyle) {
 	}
 	return numberStyle{
 		commaGroups: !forComma && (forPoint || !decimalComma), pointGroups: forComma && !forPoint,
-		doubtful: open && forPoint == forComma && decimalComma,
+		ambiguous: open && forPoint == forComma && decimalComma,
 	}
 }
 

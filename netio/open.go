@@ -2,7 +2,7 @@
 //
 // Reading takes three steps. A format gives a table (open.go, table.go). Recognition gives the table a schema, with a
 // role for every column; it guesses from names, and holds each guess to the values (schema*.go). Reading then follows
-// the schema strictly (read*.go), and stops where the rows show that the file could be meant in another way (doubts*.go).
+// the schema strictly (read*.go), and stops where the rows show that the file could be meant in another way (stops*.go).
 //
 // Errors name the file, the line and the value at fault, and a file that is written appears whole or not at all.
 package netio
@@ -45,6 +45,10 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("%s: %v", e.File, e.Err)
 	}
 	return fmt.Sprintf("%s, line %d: %v", e.File, e.Line, e.Err)
+}
+
+func fileErrorf(file, format string, args ...any) error {
+	return &Error{File: file, Err: fmt.Errorf(format, args...)}
 }
 
 func (e *Error) Unwrap() error { return e.Err }

@@ -11,7 +11,9 @@ import (
 )
 
 // openBinary opens a workbook, a Parquet file or the like. direct is the file itself, if it can be read in any order.
-func (l *loader) openBinary(in *input, format *tabular.Format, direct *io.SectionReader, sheet string, kind tableKind) (err error) {
+func (l *loader) openBinary(
+	in *input, format *tabular.Format, direct *io.SectionReader, sheet string, kind tableKind,
+) (err error) {
 	if format.Remedy != "" {
 		return in.errorf(0, "the format is %s, which is not read; %s", format.Name, format.Remedy)
 	}
@@ -69,7 +71,8 @@ func (l *loader) chooseSheet(in *input, visible, hidden []string, asked string, 
 	}
 	fitting := where(visible, func(name string) bool { return isWord(letters(name), kind.sheets) })
 	if len(fitting) == 0 && len(visible) > 1 {
-		l.warnf("%s: read the first of the sheets %s; add #SHEET to the file's name for another", in.name, listSome(visible))
+		l.warnf("%s: read the first of the sheets %s; add #SHEET to the file's name for another", in.name,
+			listSome(visible))
 	}
 	return append(fitting, sheets...)[0], nil
 }

@@ -160,7 +160,8 @@ func WriteFolder(ctx context.Context, dir string, replaces func(name string) boo
 	}
 	for _, file := range fresh {
 		if old, err := os.Lstat(filepath.Join(dir, file.Name())); err == nil && (old.IsDir() || !replaces(file.Name())) {
-			return fmt.Errorf("%s already holds a file %s that is not from an earlier run; choose another folder", dir, file.Name())
+			return fmt.Errorf("%s already holds a file %s that is not from an earlier run; choose another folder", dir,
+				file.Name())
 		}
 	}
 	// In reverse order design.json comes last, so a folder that has it is complete.

@@ -14,7 +14,10 @@ import (
 func TestFailedWriteLeavesTheOldFile(t *testing.T) {
 	path := save(t, "result.csv", "old")
 	ctx, cancel := context.WithCancel(t.Context())
-	for _, finish := range []func() error{func() error { return errors.New("disk full") }, func() error { cancel(); return nil }} {
+	for _, finish := range []func() error{func() error { return errors.New("disk full") }, func() error {
+		cancel()
+		return nil
+	}} {
 		err := WriteFile(ctx, path, func(w io.Writer) error {
 			_, err := io.WriteString(w, "half")
 			return errors.Join(err, finish())

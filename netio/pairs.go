@@ -10,7 +10,9 @@ import (
 
 // ReadPairs reads a table of pairs of the samples' ids, with a column of groups if there are
 // any. It returns each sample's pairs once, where and as they first stand. Of src it uses Group, Encoding and Stdin.
-func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src Source, env run.Env) ([][]graph.Pair, error) {
+func ReadPairs(
+	ctx context.Context, path string, samples []*sample.Sample, src Source, env run.Env,
+) ([][]graph.Pair, error) {
 	l, t, err := openBeside(ctx, path, tieTable, samples, src, env)
 	if err != nil {
 		return nil, err
@@ -32,14 +34,15 @@ func ReadPairs(ctx context.Context, path string, samples []*sample.Sample, src S
 		_, v, knowsV := find(row.V)
 		dyad := samples[0].Dyads().Canonical(row.Pair)
 		switch {
-		case !knowsU && !knowsV && t.doubtful && line == t.bodyLine:
+		case !knowsU && !knowsV && t.mayBeHeader && line == t.bodyLine:
 			// a header after all
 		case !knowsU || !knowsV:
 			unknown := row.U
 			if knowsU {
 				unknown = row.V
 			}
-			return t.errorf(line, "the id %s is not in the sample; correct it, or give a roster that lists it with `nodes`", l.show(unknown))
+			return t.errorf(line, "the id %s is not in the sample; correct it, "+
+				"or give a roster that lists it with `nodes`", l.show(unknown))
 		case u == v || seen[dyad]:
 			repeats++
 		default:

@@ -40,7 +40,8 @@ func (l *loader) number() *part {
 	numbering := l.ids.Number(everyone)
 	p := &part{
 		Network: graph.Network{IDs: numbering.IDs, Origin: l.origin}, relation: l.relation, lines: l.lines,
-		answers: map[graph.Node]*sample.Answer{}, others: l.numberLayers(numbering, everyone), alters: l.numberAlters(numbering),
+		answers: map[graph.Node]*sample.Answer{}, others: l.numberLayers(numbering,
+			everyone), alters: l.numberAlters(numbering),
 	}
 	lists := []*nodeList{l.roster, l.declared, l.modes}
 	if l.sampled != nil {
@@ -77,7 +78,8 @@ func (l *loader) numberLayers(numbering *graph.Numbering, everyone *graph.CodeSe
 	for _, name := range values(names[:min(len(names), mostLayers)]) {
 		layer, numbered := l.layers[name], &relation{name: name}
 		for index, tie := range layer.ties.all {
-			if everyone.Has(tie.U) && everyone.Has(tie.V) && (l.sampled.has(tie.U) || l.sampled.has(tie.V) && !l.Directed && !l.nominations) {
+			if everyone.Has(tie.U) && everyone.Has(tie.V) &&
+				(l.sampled.has(tie.U) || l.sampled.has(tie.V) && !l.Directed && !l.nominations) {
 				numbered.copyTie(graph.Pair{U: numbering.Node(tie.U), V: numbering.Node(tie.V)}, layer, index)
 			}
 		}
@@ -120,9 +122,10 @@ func (l *loader) splitGroups(all *part) ([]*part, error) {
 	for index, tie := range all.ties.all {
 		p, q := partOf[tie.U], partOf[tie.V]
 		if p != q {
-			return nil, &Error{l.tiesName, all.lines.at(index), fmt.Errorf("%q of %s %s is tied to %q of %s %s, and no tie may cross groups; "+
-				"correct it, or leave `group` out",
-				p.IDs.Name(within[tie.U]), l.column, p.label, q.IDs.Name(within[tie.V]), l.column, q.label)}
+			return nil, &Error{l.tiesName, all.lines.at(index),
+				fmt.Errorf("%q of %s %s is tied to %q of %s %s, and no tie may cross groups; "+
+					"correct it, or leave `group` out",
+					p.IDs.Name(within[tie.U]), l.column, p.label, q.IDs.Name(within[tie.V]), l.column, q.label)}
 		}
 		p.copyTie(graph.Pair{U: within[tie.U], V: within[tie.V]}, &all.relation, index)
 		p.lines.add(all.lines.at(index))

@@ -25,7 +25,8 @@ type randomSurvey struct {
 func drawSurvey(t *rapid.T) randomSurvey {
 	rng := run.Env{Seed: rapid.Uint64().Draw(t, "seed")}.Rand("survey", 0)
 	s := randomSurvey{lists: map[int][]int{}}
-	style, first := rapid.SampledFrom([]string{"%d", "P%03d", "Ann Lee %d", "0%d"}).Draw(t, "ids"), rapid.SampledFrom([]int{1, 101}).Draw(t, "first")
+	style, first := rapid.SampledFrom([]string{"%d", "P%03d", "Ann Lee %d", "0%d"}).Draw(t, "ids"),
+		rapid.SampledFrom([]int{1, 101}).Draw(t, "first")
 	for v := range 12 + rng.IntN(30) {
 		s.ids = append(s.ids, fmt.Sprintf(style, first+v))
 	}
@@ -124,7 +125,8 @@ func encode(t *rapid.T, header []string, rows [][]string) string {
 			for col, cell := range row {
 				fields = append(fields, fmt.Sprintf("%q: %q", header[col], cell))
 			}
-			_ = json.NewEncoder(&file).Encode(json.RawMessage("{" + strings.Join(fields, ",") + "}")) // a buffer takes anything
+			// A buffer takes anything.
+			_ = json.NewEncoder(&file).Encode(json.RawMessage("{" + strings.Join(fields, ",") + "}"))
 		}
 	default:
 		if err := WriteTable(&file, format, Table{Columns: header, Name: "ties"}, rows); err != nil {

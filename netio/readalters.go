@@ -19,18 +19,23 @@ type numberRun struct{ count, least, most int }
 type alterNumbers struct {
 	runs    map[graph.Code]numberRun
 	targets graph.CodeSet
-	// small says that none is larger than a list is long, unique that none comes twice, and rising that each is above the last.
+	// small says that none is larger than a list is long, unique that none comes twice, and rising that each
+	// is above the last.
 	small, unique, rising, namesSelf bool
 }
 
-// measureNumbers returns nil as soon as the targets are neither small nor unique. Cost: linear, and constant for most real ids.
+// measureNumbers returns nil as soon as the targets are neither small nor unique. Cost:
+// linear, and constant for most real ids.
 func (l *loader) measureNumbers() *alterNumbers {
 	const mostAlters, leastUnique = 250, 20
-	n := &alterNumbers{runs: map[graph.Code]numberRun{}, small: true, unique: l.roster == nil && l.ties.count >= leastUnique, rising: true}
+	n := &alterNumbers{runs: map[graph.Code]numberRun{}, small: true, unique: l.roster == nil &&
+		l.ties.count >= leastUnique, rising: true}
 	seen, last := map[graph.Pair]bool{}, -1
 	for _, tie := range l.ties.all {
 		_, id := l.split(l.ids.Name(tie.V))
-		number, err := strconv.Atoi(strings.TrimLeftFunc(strings.TrimSuffix(id, ".0"), func(r rune) bool { return !unicode.IsDigit(r) }))
+		number, err := strconv.Atoi(strings.TrimLeftFunc(strings.TrimSuffix(id, ".0"), func(r rune) bool {
+			return !unicode.IsDigit(r)
+		}))
 		n.small, n.unique = n.small && number <= mostAlters, n.unique && !n.targets.Has(tie.V)
 		if err != nil || !n.small && !n.unique {
 			return nil
@@ -47,7 +52,8 @@ func (l *loader) measureNumbers() *alterNumbers {
 	return n
 }
 
-// altersAreLocal reports whether the targets number each respondent's alters, or all alters in turn, and so are not people's ids.
+// altersAreLocal reports whether the targets number each respondent's alters, or all alters in turn, and so
+// are not people's ids.
 func (l *loader) altersAreLocal() bool {
 	traits := l.Design.Traits()
 	atRandom := traits.Egocentric && !traits.Adaptive
@@ -70,20 +76,23 @@ func (l *loader) altersAreLocal() bool {
 		return false
 	}
 	inTurn := n.unique && (5*unbroken >= 4*len(n.runs) || n.rising && len(n.runs) > 4)
-	return longest > 1 && (inTurn || n.small && 5*restarts >= 4*len(n.runs) && (l.saysAlter || n.namesSelf || apart && len(n.runs) > 4))
+	return longest > 1 && (inTurn || n.small && 5*restarts >= 4*len(n.runs) &&
+		(l.saysAlter || n.namesSelf || apart && len(n.runs) > 4))
 }
 
 // forgetAlters keeps only how many alters each respondent listed, their traits, and how many pairs of them are tied.
 func (l *loader) forgetAlters(ctx context.Context) error {
 	if traits := l.Design.Traits(); !traits.Egocentric || traits.Adaptive {
-		return &Error{File: l.tiesName, Err: fmt.Errorf("alters are numbered within each respondent, so they do not make a network "+
-			"of the %s design; leave `design` out, or give `alter-id=COLUMN` if a column identifies them", l.Design.Name())}
+		return fileErrorf(l.tiesName, "alters are numbered within each respondent, so they do not make a network "+
+			"of the %s design; leave `design` out, or give `alter-id=COLUMN` if a column identifies "+
+			"them", l.Design.Name())
 	}
 	listed := map[graph.Pair]bool{}
 	for index, tie := range l.ties.all {
 		if !l.sampled.has(tie.U) {
-			return &Error{l.tiesName, l.lines.at(index), fmt.Errorf("the id %s has alters but is not among the respondents in %s; "+
-				"add it there", l.show(tie.U), l.sampled.name)}
+			return &Error{l.tiesName, l.lines.at(index),
+				fmt.Errorf("the id %s has alters but is not among the respondents in %s; "+
+					"add it there", l.show(tie.U), l.sampled.name)}
 		}
 		if !listed[tie] {
 			listed[tie] = true

@@ -29,7 +29,8 @@ func (l *loader) readAlterTies(ctx context.Context, listed map[graph.Pair]bool) 
 	verdicts, strays := map[alterPair]verdict{}, 0
 	err := l.eachTable(ctx, tieTable, l.alterTieFiles(), func(t *table) error {
 		return l.eachAlterPair(ctx, t, func(p alterPair, v verdict) {
-			if !l.sampled.has(p.ego) || len(listed) > 0 && (!listed[graph.Pair{U: p.ego, V: p.U}] || !listed[graph.Pair{U: p.ego, V: p.V}]) {
+			if !l.sampled.has(p.ego) || len(listed) > 0 &&
+				(!listed[graph.Pair{U: p.ego, V: p.U}] || !listed[graph.Pair{U: p.ego, V: p.V}]) {
 				strays += indicator(v == isTie && !l.leftOut.Has(p.ego))
 			} else if before, seen := verdicts[p]; p.U != p.V && (!seen || v < before) {
 				verdicts[p] = v
@@ -87,7 +88,8 @@ func (l *loader) eachAlterPair(ctx context.Context, t *table, visit func(alterPa
 	})
 }
 
-// recogniseAlterTies finds the column that says whether two alters are tied: one that is named so, or the only one that could.
+// recogniseAlterTies finds the column that says whether two alters are tied:
+// one that is named so, or the only one that could.
 func (l *loader) recogniseAlterTies(t *table, ends []int, group int) (f rowFilter, err error) {
 	s := l.newSchema(t, "alter-ties", answerColumns{group, -1, -1, -1, -1, -1})
 	s.give(IDRole, ends[0])
@@ -100,7 +102,9 @@ func (l *loader) recogniseAlterTies(t *table, ends []int, group int) (f rowFilte
 		return !t.endsInID(col) && !strings.HasSuffix(name, "name") && !isIndexName(t.nameOf(col)) && t.holdsValues(col) &&
 			(t.find(egoWebInterview) >= 0 || slices.ContainsFunc(t.cells(col), isZero))
 	})
-	if named := where(free, func(col int) bool { return isStrengthName(t.nameOf(col)) && t.holdsValues(col) }); len(named) > 0 {
+	if named := where(free, func(col int) bool {
+		return isStrengthName(t.nameOf(col)) && t.holdsValues(col)
+	}); len(named) > 0 {
 		answers = named[:1]
 	}
 	if chosen := where(free, func(col int) bool {

@@ -23,7 +23,8 @@ var (
 
 // recogniseCounts returns nil unless the table is of that kind.
 func (l *loader) recogniseCounts(t *table) *countSchema {
-	if t.header == nil || len(l.Columns) > 0 || l.AlterID != "" || l.Layout != "" && l.Layout != WideLayout || t.nodes != nil ||
+	if t.header == nil || len(l.Columns) > 0 || l.AlterID != "" || l.Layout != "" && l.Layout != WideLayout ||
+		t.nodes != nil ||
 		t.numberedAlters() != nil || t.alterTieColumns() != nil {
 		return nil
 	}
@@ -58,7 +59,9 @@ func (l *loader) recogniseCounts(t *table) *countSchema {
 // namesPairs reports whether the numbers in some columns' names are those of pairs of slots: 12, 13, 23 and so on.
 func (t *table) namesPairs(columns []int) bool {
 	number := func(col int) string { return strings.Join(digits.FindAllString(t.header[col], -1), "") }
-	return number(columns[0]) == "12" && all(columns, func(col int) bool { return len(number(col)) != 2 || number(col)[0] < number(col)[1] })
+	return number(columns[0]) == "12" && all(columns, func(col int) bool {
+		return len(number(col)) != 2 || number(col)[0] < number(col)[1]
+	})
 }
 
 func (l *loader) readCounts(ctx context.Context, t *table, c *countSchema) error {
@@ -69,7 +72,9 @@ func (l *loader) readCounts(ctx context.Context, t *table, c *countSchema) error
 	for _, traits := range c.slots {
 		s.give(TargetRole, traits...)
 	}
-	own, filter := where(t.dataColumns(1), func(col int) bool { return s.Columns[col].Role == Unused && !hasDigit(t.header[col]) }), rowFilter{conditions: l.conditionsFor(t)}
+	own, filter := where(t.dataColumns(1), func(col int) bool {
+		return s.Columns[col].Role == Unused && !hasDigit(t.header[col])
+	}), rowFilter{conditions: l.conditionsFor(t)}
 	for _, col := range own {
 		shown.columns = append(shown.columns, newAttributeColumn(t, col))
 		s.give(AttributeRole, col)

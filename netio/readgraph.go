@@ -32,7 +32,8 @@ func (l *loader) parseGraph(in *input) (g *graphfile.Graph, err error) {
 	return g, err
 }
 
-// nodeNames returns what to call the nodes: their labels or their ids, whichever the lists use, or else the format's custom.
+// nodeNames returns what to call the nodes: their labels or their ids, whichever the lists use, or else the
+// format's custom.
 func (l *loader) nodeNames(g *graphfile.Graph) func(int32) string {
 	if len(g.Labels.Values) < g.Nodes {
 		return g.ID
@@ -87,7 +88,8 @@ func (l *loader) readGraph(ctx context.Context, in *input, g *graphfile.Graph) e
 		return err
 	}
 	s := &tieSchema{
-		answerColumns: answerColumns{-1, -1, -1, -1, -1, -1}, rank: -1, targets: []target{{col: 1}}, questions: []string{""},
+		answerColumns: answerColumns{-1, -1, -1, -1, -1,
+			-1}, rank: -1, targets: []target{{col: 1}}, questions: []string{""},
 		idStyles: make([]idStyle, t.width), nodes: codes,
 	}
 	if err := l.completeSchema(t, s); err != nil {

@@ -97,7 +97,7 @@ func (l *loader) eachTable(ctx context.Context, kind tableKind, paths []string, 
 
 // addNodes adds the rows of a table to a list.
 func (l *loader) addNodes(ctx context.Context, list *nodeList, t *table, s *listSchema) error {
-	if list.name, list.idName, list.doubtful = t.name, t.nameOf(s.id), t.doubtful; len(t.header) == 1 {
+	if list.name, list.idName, list.mayBeHeader = t.name, t.nameOf(s.id), t.mayBeHeader; len(t.header) == 1 {
 		list.heading = t.header[0]
 	}
 	r := &listReader{loader: l, list: list, table: t, schema: s, places: s.with(AttributeRole)}
@@ -209,7 +209,8 @@ func (l *loader) readOwnNodes(ctx context.Context, ties *table) error {
 	s.give(AttributeRole, s.with(Unused)...)
 	s.give(IDRole, s.id)
 	ends := ties.cells(ties.find("source"), ties.find("target"))
-	byPlace := ties.format == "JSON" && all(ends, isNumber) && share(ends, within(setOf(t.cells(s.id)))) == 0 && !t.countsRows(s.id) &&
+	byPlace := ties.format == "JSON" && all(ends, isNumber) && share(ends, within(setOf(t.cells(s.id)))) == 0 &&
+		!t.countsRows(s.id) &&
 		(len(t.head) < mostHeadRows || !all(t.cells(s.id), isNumber))
 	place := 0
 	s.visit = func(line int, code graph.Code, fields [][]byte) error {

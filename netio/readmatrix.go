@@ -33,7 +33,8 @@ type matrix struct {
 
 func (l *loader) scanMatrix(ctx context.Context, t *table) (*matrix, error) {
 	size := t.matrix.size
-	m := &matrix{rows: make([]matrixRow, size), names: slices.Clone(t.matrix.names), blanksIn: make([]int, size), markedIn: make([]int, size)}
+	m := &matrix{rows: make([]matrixRow, size), names: slices.Clone(t.matrix.names), blanksIn: make([]int, size),
+		markedIn: make([]int, size)}
 	places := map[string]int{}
 	for i := range size {
 		if t.matrix.names == nil {
@@ -53,7 +54,8 @@ func (l *loader) scanMatrix(ctx context.Context, t *table) (*matrix, error) {
 		}
 		if !known || m.rows[i].present {
 			return t.errorf(line, "the row that starts %q has no column of its own in this matrix of %d nodes; "+
-				"if it is not a matrix, give `layout=edges` or `layout=wide`, and if it has two modes, `layout=matrix` and `mode=mode`", clip(fields[0]), size)
+				"if it is not a matrix, give `layout=edges` or `layout=wide`, and if it has two modes, "+
+				"`layout=matrix` and `mode=mode`", clip(fields[0]), size)
 		}
 		row := &m.rows[i]
 		row.present, row.line = true, line
@@ -76,7 +78,8 @@ func (l *loader) scanMatrix(ctx context.Context, t *table) (*matrix, error) {
 		return l.hold(t.name, 32*int64(len(row.ties)))
 	})
 	if err == nil && count < size && (!t.matrix.labelled || l.Design.Traits().Census) {
-		err = t.errorf(0, "the matrix has %d columns but %d rows, so it may be cut short; give every node a row, of NA if it did not answer", size, count)
+		err = t.errorf(0, "the matrix has %d columns but %d rows, so it may be cut short; give every node a row, "+
+			"of NA if it did not answer", size, count)
 	}
 	return m, err
 }
@@ -96,34 +99,36 @@ func (l *loader) cellFilter(t *table) (f rowFilter) {
 	return f
 }
 
-// doubtCells stops at values that seem to be codes: one that fills a row or a column, a negative one,
+// checkCells stops at values that seem to be codes: one that fills a row or a column, a negative one,
 // or SIENA's 10 and 11 for pairs that cannot be tied and that must be.
-func (m *matrix) doubtCells(t *table) error {
+func (m *matrix) checkCells(t *table) error {
 	if m.filter.settled {
 		return nil
 	}
-	doubt := func(line int, value float32, why string) error {
+	stop := func(line int, value float32, why string) error {
 		code := strconv.FormatFloat(float64(value), 'f', -1, 32)
-		return t.errorf(line, "the value %s %s; give %s if it stands for no answer, %s if it is no tie, or `where='value!=0'` if it is a tie",
+		return t.errorf(line, "the value %s %s; give %s if it stands for no answer, %s if it is no tie, "+
+			"or `where='value!=0'` if it is a tie",
 			code, why, mention("missing", code), mention("where", "value!="+code))
 	}
 	kinds := map[float32]int{}
 	for _, row := range m.rows {
 		for _, value := range row.values {
 			if value < 0 {
-				return doubt(row.line, value, "is negative")
+				return stop(row.line, value, "is negative")
 			} else if len(kinds) <= fewLevels && !math.IsNaN(float64(value)) {
 				kinds[value] = cmp.Or(kinds[value], row.line)
 			}
 		}
 	}
 	for _, row := range m.rows {
-		if len(row.values) >= max(3, len(m.rows)-1) && row.values[0] > 1 && len(kinds) > 1 && slices.Min(row.values) == slices.Max(row.values) {
-			return doubt(row.line, row.values[0], "fills a whole row, and so looks like a code")
+		if len(row.values) >= max(3, len(m.rows)-1) && row.values[0] > 1 && len(kinds) > 1 &&
+			slices.Min(row.values) == slices.Max(row.values) {
+			return stop(row.line, row.values[0], "fills a whole row, and so looks like a code")
 		}
 	}
 	if line := kinds[10]; line > 0 && kinds[1] > 0 && len(kinds) == 2+indicator(kinds[11] > 0) {
-		return doubt(line, 10, "stands among 0 and 1, where SIENA has it for a pair that cannot be tied")
+		return stop(line, 10, "stands among 0 and 1, where SIENA has it for a pair that cannot be tied")
 	}
 	return nil
 }
@@ -146,7 +151,8 @@ func (m *matrix) answered() (answered []bool, mirrored bool) {
 			gaps = append(gaps, unknown)
 		}
 	}
-	if slices.Contains(answered, false) || len(gaps) < 2 || slices.Min(gaps) != len(gaps)-1 || slices.Max(gaps) != len(gaps)-1 {
+	if slices.Contains(answered, false) || len(gaps) < 2 || slices.Min(gaps) != len(gaps)-1 ||
+		slices.Max(gaps) != len(gaps)-1 {
 		return answered, false
 	}
 	for i, row := range m.rows {
@@ -162,7 +168,7 @@ func (l *loader) readMatrix(ctx context.Context, t *table) error {
 	m, err := l.scanMatrix(ctx, t)
 	if err != nil {
 		return err
-	} else if err := m.doubtCells(t); err != nil {
+	} else if err := m.checkCells(t); err != nil {
 		return err
 	}
 	answered, mirrored := m.answered()
@@ -185,7 +191,8 @@ func (l *loader) readMatrix(ctx context.Context, t *table) error {
 		}
 		for k, j := range row.ties {
 			pair := graph.Pair{U: codes[i], V: codes[j]}
-			if (answered[i] || !mirrored || !l.Design.Traits().Egocentric) && l.addTie(tieRow{Pair: pair, line: int32(row.line)}) &&
+			if (answered[i] || !mirrored || !l.Design.Traits().Egocentric) &&
+				l.addTie(tieRow{Pair: pair, line: int32(row.line)}) &&
 				l.Design.Traits().Egocentric {
 				l.note(l.ties.count-1, math.NaN(), float64(row.values[k]))
 			}
@@ -193,7 +200,8 @@ func (l *loader) readMatrix(ctx context.Context, t *table) error {
 	}
 	if others > 0 && unasked == others && l.Design == design.Ego {
 		if l.designGiven {
-			return t.errorf(0, "the columns of non-respondents are missing as well as their rows, so only ties among respondents were seen; "+
+			return t.errorf(0, "the columns of non-respondents are missing as well as their rows, "+
+				"so only ties among respondents were seen; "+
 				"give `design=induced`")
 		}
 		l.Design = design.Induced

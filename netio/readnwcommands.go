@@ -48,7 +48,8 @@ func nwcommandsGraph(in *input, hold func(bytes int64) error) (*graphfile.Graph,
 	s := &savedNetworks{in, g, records, len(records.Lines), map[string]bool{}}
 	size := s.number(0, "_size")
 	if size < 1 || size > s.rows {
-		return nil, in.errorf(0, "its _size, %q, does not fit its %d rows; save it again with nwsave", s.cell(0, "_size"), s.rows)
+		return nil, in.errorf(0, "its _size, %q, does not fit its %d rows; save it again with nwsave",
+			s.cell(0, "_size"), s.rows)
 	}
 	for row := range size {
 		if _, err := g.Node(0, cmp.Or(s.cell(row, "_nodelab1"), s.cell(row, "_label1"), strconv.Itoa(row+1))); err != nil {
@@ -58,7 +59,8 @@ func nwcommandsGraph(in *input, hold func(bytes int64) error) (*graphfile.Graph,
 	for net := range min(s.number(0, "_nets"), s.rows) {
 		g.StartRelation(s.cell(net, "_name"))
 		if s.number(net, "_size") != size || g.Nodes != size {
-			return nil, in.errorf(0, "its networks are not of the same nodes, each with a label of its own; save each in a file of its own")
+			return nil, in.errorf(0, "its networks are not of the same nodes, each with a label of its own; "+
+				"save each in a file of its own")
 		}
 		if err := s.addTies(net); err != nil {
 			return nil, err

@@ -44,7 +44,8 @@ func (l *loader) recogniseReferrals(t *table) (*referralSchema, error) {
 		return nil, nil
 	case !traits.Referrals:
 		column := t.nameOf(max(s.recruiter, s.own))
-		return nil, t.errorf(0, "the column %s shows that respondents recruited each other, which favours those with many ties; "+
+		return nil, t.errorf(0, "the column %s shows that respondents recruited each other, "+
+			"which favours those with many ties; "+
 			"give `design=rds`, or %s if they were drawn at random", column, mention("ignore", column))
 	case len(l.Columns) > 0:
 		chosen, err := t.chosenColumns(l.Columns, 2)
@@ -55,7 +56,8 @@ func (l *loader) recogniseReferrals(t *table) (*referralSchema, error) {
 		}
 		return &referralSchema{recruiter: -1, own: chosen[1], coupons: chosen[2:]}, nil
 	case !found:
-		return nil, t.errorf(0, "cannot tell who recruited whom; give `columns=ID,RECRUITER` or `columns=ID,OWN_COUPON,COUPON1,COUPON2`; "+
+		return nil, t.errorf(0, "cannot tell who recruited whom; "+
+			"give `columns=ID,RECRUITER` or `columns=ID,OWN_COUPON,COUPON1,COUPON2`; "+
 			"the header has %s", t.listHeader())
 	}
 	return s, nil
@@ -120,7 +122,9 @@ func (l *loader) readReferrals(ctx context.Context, t *table, r *referralSchema)
 			issued, by = []int{s.id}, r.recruiter
 		}
 		for _, col := range issued {
-			if coupon := key(fields[col]); !slices.ContainsFunc(issuers[coupon], func(other referral) bool { return other.code == code }) &&
+			if coupon := key(fields[col]); !slices.ContainsFunc(issuers[coupon], func(other referral) bool {
+				return other.code == code
+			}) &&
 				coupon != "" && (r.recruiter >= 0 || !isSeedMark(coupon)) {
 				issuers[coupon] = append(issuers[coupon], referral{code: code, line: line})
 			}
@@ -180,11 +184,13 @@ func (l *loader) linkRecruits(t *table, r *referralSchema, recruits []referral, 
 		_, by, _ := strings.Cut(recruit.by, groupMark)
 		switch from := issuers[recruit.by]; {
 		case len(from) > 1:
-			return t.errorf(recruit.line, "the coupon %s was given out on both line %d and line %d, so its recruiter is not known; "+
-				"correct one of them", by, from[0].line, from[1].line)
+			return t.errorf(recruit.line,
+				"the coupon %s was given out on both line %d and line %d, so its recruiter is not known; "+
+					"correct one of them", by, from[0].line, from[1].line)
 		case len(from) == 1:
 			if before := redeemed[recruit.by]; before > 0 && r.recruiter < 0 {
-				l.warnf("%s: the coupon %s was redeemed on both line %d and line %d; both count as recruits", t.name, by, before, recruit.line)
+				l.warnf("%s: the coupon %s was redeemed on both line %d and line %d; both count as recruits", t.name,
+					by, before, recruit.line)
 			}
 			redeemed[recruit.by], recruited = recruit.line, true
 			l.addTie(tieRow{Pair: graph.Pair{U: from[0].code, V: recruit.code}, line: int32(recruit.line)})

@@ -18,7 +18,7 @@ type tieReader struct {
 	// respondents are those whom the rows of a wide table show, and answered a hash of what each named.
 	respondents *nodeList
 	answered    []uint64
-	egocentric bool
+	egocentric  bool
 	watched     []*watchedColumn
 	places      []int
 	rows, kept  int
@@ -27,7 +27,8 @@ type tieReader struct {
 
 // readBySchema reads a table as its schema says, and returns its number of rows.
 func (l *loader) readBySchema(ctx context.Context, t *table, s *tieSchema) (int, error) {
-	r := &tieReader{loader: l, table: t, schema: s, respondents: &nodeList{name: t.name}, egocentric: l.Design.Traits().Egocentric}
+	r := &tieReader{loader: l, table: t, schema: s, respondents: &nodeList{name: t.name},
+		egocentric: l.Design.Traits().Egocentric}
 	if s.wide && r.egocentric && (l.sampled == nil || l.SampledFromSource || l.sampled.fromRows) {
 		if l.sampled == nil || !l.sampled.fromRows {
 			l.sampled = &nodeList{name: t.name, fromRows: true}
@@ -44,17 +45,18 @@ func (l *loader) readBySchema(ctx context.Context, t *table, s *tieSchema) (int,
 		return 0, err
 	}
 	if r.repeats > 0 {
-		l.warnf("%s: %d rows repeat a respondent with the same answers, as a duplicate submission does, and count once", t.name, r.repeats)
+		l.warnf("%s: %d rows repeat a respondent with the same answers, as a duplicate submission does, and count once",
+			t.name, r.repeats)
 	}
 	l.filtered, l.passed = append(l.filtered, s.conditions...), l.passed+r.kept
-	return r.rows, cmp.Or(l.doubtValues(t, s, values), l.doubtFillers(t, s, fillers))
+	return r.rows, cmp.Or(l.checkValues(t, s, values), l.checkFillers(t, s, fillers))
 }
 
 // take takes one record, or many if there are no fields.
 func (r *tieReader) take(rows []tieRow, fields [][]byte) error {
 	r.rows += len(rows)
-	if first := rows[0]; r.table.doubtful && !r.schema.wide && int(first.line) == r.table.bodyLine && r.doubtfulRow == nil {
-		r.doubtfulRow, rows = &first, rows[1:]
+	if first := rows[0]; r.table.mayBeHeader && !r.schema.wide && int(first.line) == r.table.bodyLine && r.heldRow == nil {
+		r.heldRow, rows = &first, rows[1:]
 	}
 	if fields == nil || len(rows) == 0 {
 		for _, row := range rows {
@@ -124,7 +126,8 @@ func (r *tieReader) addRespondent(code graph.Code, line int, answers uint64) (re
 }
 
 func (l *loader) errRepeated(t *table, list *nodeList, code graph.Code, line int) error {
-	return t.errorf(line, "the respondent %s is also on line %d; %s", l.show(code), list.lines[list.row(code)], l.repeatRemedy(t))
+	return t.errorf(line, "the respondent %s is also on line %d; %s", l.show(code), list.lines[list.row(code)],
+		l.repeatRemedy(t))
 }
 
 // noteRow notes a respondent's row of a wide table: how many names each question got, and the columns that are watched.
@@ -151,7 +154,7 @@ func (r *tieReader) noteTie(row tieRow, fields [][]byte) {
 	if s.walk >= 0 && r.isWalk() {
 		r.walkOf = append(r.walkOf, r.walks.level(fields[s.walk]))
 	}
-	if r.table.doubtful { // the first row comes last, and so the ties' places are not final
+	if r.table.mayBeHeader { // the first row comes last, and so the ties' places are not final
 		return
 	}
 	if !s.wide {

@@ -3,7 +3,6 @@ package netio
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/unsample/unsample/graph"
@@ -25,7 +24,8 @@ func (l *loader) openTies(ctx context.Context, f file) (ties tieFile, err error)
 		return ties, err
 	}
 	kind := tieTable
-	if kind.layout, kind.twoMode = cmp.Or(l.Layout, anyLayout), l.Mode != ""; l.fromFolder || len(l.Columns) > 0 || ties.nodes != nil {
+	if kind.layout, kind.twoMode = cmp.Or(l.Layout, anyLayout), l.Mode != ""; l.fromFolder || len(l.Columns) > 0 ||
+		ties.nodes != nil {
 		kind.layout = l.Layout
 	}
 	if ties.graph, err = l.parseGraph(ties.input); ties.graph == nil && err == nil {
@@ -76,7 +76,7 @@ func (l *loader) readTable(ctx context.Context, t *table) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(l.doubtCounts(t, s), l.doubtBoxes(t, s)); err != nil {
+	if err := cmp.Or(l.checkCounts(t, s), l.checkBoxes(t, s)); err != nil {
 		return err
 	}
 	l.typed, l.anonymous = !l.fromFolder && t.nodes == nil, l.anonymous || s.anonymous
@@ -155,5 +155,6 @@ func (l *loader) errNothingKept() error {
 	if len(l.filtered) == 0 || l.passed > 0 {
 		return nil
 	}
-	return &Error{File: l.tiesName, Err: fmt.Errorf("no row has %v; check the spelling of `where` and `relation`", l.filtered[0])}
+	return fileErrorf(l.tiesName, "no row has %v; check the spelling of `where` and `relation`",
+		l.filtered[0])
 }

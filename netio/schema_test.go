@@ -38,7 +38,8 @@ func with(t *testing.T, src Source, options ...string) Source {
 			"relation": &src.Relation, "layout": &src.Layout, "id-column": &src.IDColumn, "mode": &src.Mode, "total": &src.Total,
 			"aliases": &src.Aliases, "alter-ties": &src.AlterTies, "walk-id": &src.WalkID,
 		}
-		lists := map[string]*[]string{"columns": &src.Columns, "missing": &src.Missing, "refused": &src.Refused, "ignore": &src.Ignore}
+		lists := map[string]*[]string{"columns": &src.Columns, "missing": &src.Missing, "refused": &src.Refused,
+			"ignore": &src.Ignore}
 		switches := map[string]*bool{
 			"sampled-from-source": &src.SampledFromSource, "anonymous": &src.Anonymous, "outside": &src.DropOutside, "directed": &src.Directed,
 		}
@@ -98,8 +99,8 @@ func boxHeader(id, format string) string {
 	return id + " | "
 }
 
-// A reading either gives what it should, or stops with a message that names the remedy, which then does.
-var readings = []struct {
+// Each kind of file either gives what it should, or stops with a message that names the remedy, which then does.
+var kindsOfFile = []struct {
 	name, ties, options, remedy, want string
 	files                             map[string]string
 }{
@@ -110,10 +111,12 @@ var readings = []struct {
 	{name: "SurveyCTO list and boxes", want: four, ties: boxHeader("SubmissionDate,enum,hhid,pals", "pals_%d") +
 		`"Mar 3, 2024 1:11:12 AM",1,101,102 105,0,1,0,0,1,0 | "Mar 4, 2024 1:11:12 AM",2,102,101 103,1,0,1,0,0,0 | ` +
 		`"Mar 5, 2024 1:11:12 AM",3,103,102 106,0,1,0,0,0,1 | "Mar 6, 2024 1:11:12 AM",4,104,,0,0,0,0,0,0`},
-	{name: "unanswered tick boxes", ties: boxHeader("id", "f_%d") + boxes + " | 105,,,,,,", remedy: "refused=NA", want: four},
+	{name: "unanswered tick boxes", ties: boxHeader("id", "f_%d") + boxes + " | 105,,,,,,", remedy: "refused=NA",
+		want: four},
 	{name: "Qualtrics", want: four, ties: "StartDate,Progress,ResponseId,ExternalReference,Q2_1,Q2_2,Q2_3 | " +
 		`Start Date,Progress,Response ID,External Data Reference,Who - 1,Who - 2,Who - 3 | "{""ImportId"":""startDate""}",{},{},{},{},{},{} | ` +
-		"2026-03-01 10:00,100,R_a,101,102,105, | 2026-03-02 10:00,100,R_b,102,101,103, | 2026-03-03 10:00,100,R_c,103,102,106, | " +
+		"2026-03-01 10:00,100,R_a,101,102,105, | 2026-03-02 10:00,100,R_b,102,101,103, " +
+		"| 2026-03-03 10:00,100,R_c,103,102,106, | " +
 		"2026-03-04 10:00,100,R_d,104,,,"},
 	{name: "repeat group", options: "nodes=r sampled=s", want: four,
 		ties:  "who,often,PARENT_KEY,KEY | 102,1,u:a,u:a/1 | 105,2,u:a,u:a/2 | 103,2,u:b,u:b/1 | 106,3,u:c,u:c/1",
@@ -136,27 +139,35 @@ var readings = []struct {
 	{name: "a roster as the sampled", options: "nodes=s sampled=s", remedy: "sampled-column=hhSurveyed=1", want: four,
 		ties:  "from,to | 101,102 | 101,105 | 102,103 | 103,106",
 		files: map[string]string{"s": "id,hhSurveyed | 101,1 | 102,1 | 103,1 | 104,1 | 105,0 | 106,0"}},
-	{name: "a roster's flag", ties: "from,to | 101,102 | 101,105 | 102,103 | 103,106", options: "nodes=s sampled-column=in", want: four,
+	{name: "a roster's flag", ties: "from,to | 101,102 | 101,105 | 102,103 | 103,106",
+		options: "nodes=s sampled-column=in", want: four,
 		files: map[string]string{"s": "id,in | 101,yes | 102,Yes | 103,TRUE | 104,1 | 105,no | 106,"}},
 	{name: "a roster of floats", ties: fourWide, options: "nodes=s", want: four,
 		files: map[string]string{"s": strings.ReplaceAll(people, " | ", ".0 | ")[7:] + ".0"}},
-	{name: "outsiders", ties: strings.Replace(fourWide, "104,,", "104,5001,", 1), options: "nodes=r", remedy: "outside=drop", want: four},
-	{name: "a flag", ties: "a,b,knows | 1,2,1 | 2,3,1 | 1,3,0 | 3,4,1", options: "design=whole", remedy: "relation=knows", want: chain},
-	{name: "waves", ties: "from,to,t | 1,2,1 | 2,3,1 | 3,4,1 | 1,2,2 | 1,4,2", options: "design=whole", remedy: "where=t=1", want: chain},
+	{name: "outsiders", ties: strings.Replace(fourWide, "104,,", "104,5001,", 1), options: "nodes=r",
+		remedy: "outside=drop", want: four},
+	{name: "a flag", ties: "a,b,knows | 1,2,1 | 2,3,1 | 1,3,0 | 3,4,1", options: "design=whole",
+		remedy: "relation=knows", want: chain},
+	{name: "waves", ties: "from,to,t | 1,2,1 | 2,3,1 | 3,4,1 | 1,2,2 | 1,4,2", options: "design=whole",
+		remedy: "where=t=1", want: chain},
 	{name: "relations", options: "design=whole", remedy: "where=q=aid", want: chain,
 		ties: "from,to,q | 1,2,aid | 2,3,aid | 3,4,aid | 1,3,kin | 1,4,kin"},
-	{name: "signs", ties: "from,to,weight | 1,2,1 | 2,3,2 | 3,4,1 | 1,4,-1", options: "design=whole", remedy: "where='weight>0'", want: chain},
+	{name: "signs", ties: "from,to,weight | 1,2,1 | 2,3,2 | 3,4,1 | 1,4,-1", options: "design=whole",
+		remedy: "where='weight>0'", want: chain},
 	{name: "NA for a value", options: "sampled-from-source", remedy: "refused=NA", want: chain + " / 1 2 3",
 		ties: "ego,alter,value | 1,2,3 | 2,3,1 | 3,4,2 | 4,1,NA | 4,2,NA"},
 	{name: "a trait of the ego", options: "design=whole", want: "1~2 1~3 1~4 2~3 2~4 2~5",
 		ties: "ego,alter,female | 1,2,1 | 1,3,1 | 1,4,1 | 2,3,0 | 2,4,0 | 2,5,0"},
-	{name: "dates first", ties: "from,to,a,b | 2020-01-01,2020-02-01,1,2 | 2020-01-03,2020-02-03,2,3 | 2020-01-05,2020-02-05,3,4",
+	{name: "dates first", ties: "from,to,a,b | 2020-01-01,2020-02-01,1,2 | 2020-01-03,2020-02-03,2,3 | " +
+		"2020-01-05,2020-02-05,3,4",
 		options: "design=whole", want: chain},
-	{name: "a clock first", ties: "20 1 2 | 40 2 3 | 40 3 4 | 60 2 1", options: "design=whole", remedy: "columns=2,3", want: chain},
+	{name: "a clock first", ties: "20 1 2 | 40 2 3 | 40 3 4 | 60 2 1", options: "design=whole", remedy: "columns=2,3",
+		want: chain},
 	{name: "SIENA", ties: "0 1 0 0 10 | 0 0 1 0 10 | 0 0 0 1 10 | 0 0 0 0 10 | 10 10 10 10 0", options: "design=whole",
 		remedy: "missing=10", want: chain},
 	{name: "adjacency list", ties: "#made by a script | 2 1 3 | 3 4 | 1 | 4", options: "design=whole", want: chain},
-	{name: "JSON Lines", ties: `{"id": 2, "n": 9, "follows": [1, 3]} | {"id": 4, "n": 8, "follows": [3]}`, options: "design=whole", want: chain},
+	{name: "JSON Lines", ties: `{"id": 2, "n": 9, "follows": [1, 3]} | {"id": 4, "n": 8, "follows": [3]}`,
+		options: "design=whole", want: chain},
 	{name: "node-link JSON", options: "design=whole", want: "a~b b~c",
 		ties: `{"nodes": [{"name": "a"}, {"name": "b"}, {"name": "c"}], "links": [{"source": 0, "target": 1}, {"source": 1, "target": 2}, ` +
 			`{"source": 0, "target": 2, "value": 0}]}`},
@@ -164,27 +175,35 @@ var readings = []struct {
 		ties: `*Vertices 4 | *Arcs :1 "a" | 1 2 | 2 3 | *Arcs :2 "b" | 1 4 | 1: 3 4`},
 	{name: "DL's relations", options: "design=whole", remedy: "relation=p", want: chain,
 		ties: "dl n=4 nm=2 format=edgelist1 | matrix labels: p q | data: | 1 2 | 2 3 | 3 4 | ! | 1 4"},
-	{name: "GraphML's weights", options: "design=whole", want: "1~2", ties: `<graphml><key id="w" for="edge" attr.name="weight">` +
-		`<default>0</default></key><graph><edge source="1" target="2"><data key="w">2</data></edge><edge source="1" target="3"/></graph></graphml>`},
-	{name: "two-mode DL", ties: "dl nr=2 nc=2 | row labels: a b | col labels: x y | data: | 1 0 | 1 1", options: "design=whole",
-		remedy: "mode=mode", want: "a~x b~x b~y"},
-	{name: "two-mode KONECT", ties: "% bip unweighted | % 2 2 1 | 1 1 | 2 1", options: "design=whole", remedy: "mode=mode", want: "1~c1 2~c1"},
+	{name: "GraphML's weights", options: "design=whole", want: "1~2",
+		ties: `<graphml><key id="w" for="edge" attr.name="weight">` +
+			`<default>0</default></key><graph><edge source="1" target="2"><data key="w">2</data></edge><edge source="1" target="3"/></graph></graphml>`},
+	{name: "two-mode DL", ties: "dl nr=2 nc=2 | row labels: a b | col labels: x y | data: | 1 0 | 1 1",
+		options: "design=whole",
+		remedy:  "mode=mode", want: "a~x b~x b~y"},
+	{name: "two-mode KONECT", ties: "% bip unweighted | % 2 2 1 | 1 1 | 2 1", options: "design=whole",
+		remedy: "mode=mode", want: "1~c1 2~c1"},
 	{name: "two-mode matrix", ties: ",x,y,z | a,1,0,0 | b,0,1,1", options: "design=whole mode=kind", want: "a~x b~y b~z"},
 	{name: "a file for each group", options: "ties=d design=whole", remedy: "group=village", want: "1 1~2; 12 1~3",
 		files: map[string]string{"d/adj_1.csv": "1,2", "d/adj_12.csv": "1,3"}},
 	{name: "partitions", options: "ties=d design=whole", remedy: "where=wave=1", want: "1~2",
-		files: map[string]string{"d/wave=1/part-0.csv": "from,to | 1,2", "d/wave=2/part-0.csv": "from,to | 1,3", "d/_SUCCESS": ""}},
+		files: map[string]string{"d/wave=1/part-0.csv": "from,to | 1,2", "d/wave=2/part-0.csv": "from,to | 1,3",
+			"d/_SUCCESS": ""}},
 	{name: "respondents within a graph", options: "sampled-column=asked", want: "1~2 / 1",
 		ties: "graph [ node [ id 1 asked 1 ] node [ id 2 asked 0 ] edge [ source 1 target 2 ] ]"},
 	{name: "NetworkX's edges", options: "design=whole", want: chain,
 		ties: "1 2 {'weight': 2} | 2 3 {'weight': 1, 'a': 3} | 3 4 {'weight': 1} | 1 4 {'weight': 0}"},
-	{name: "slots in words", ties: strings.Replace(fourWide, "friend1,friend2", "best_friend,second_friend", 1), want: four},
+	{name: "slots in words", ties: strings.Replace(fourWide, "friend1,friend2", "best_friend,second_friend", 1),
+		want: four},
 	{name: "a box for nobody", remedy: "missing=99", want: four,
 		ties: strings.Replace(boxHeader("id", "f___%d"), " |", ",f___99 |", 1) + boxes + ",1"},
-	{name: "recruiters", ties: "id,recruiter.id,degree | 1,seed,3 | 2,1,4 | 3,2,NA | 4,3,2", remedy: "design=rds", want: chain + " / 1 2 3 4"},
-	{name: "RDSAT", ties: "RDS | 4 2 0 age | 1 3 0 11 12 30 | 2 4 11 21 0 0 | 3 0 21 31 32 41 | 4 2 32 0 0 50", options: "design=rds",
+	{name: "recruiters", ties: "id,recruiter.id,degree | 1,seed,3 | 2,1,4 | 3,2,NA | 4,3,2", remedy: "design=rds",
 		want: chain + " / 1 2 3 4"},
-	{name: "a diary", ties: "who,age,home | 1,30,1 | 1,41,0 | 2,8,1", options: "sampled=s anonymous", want: "[2 1 0] [0 0 0] [0 0 0] / 1 2 3",
+	{name: "RDSAT", ties: "RDS | 4 2 0 age | 1 3 0 11 12 30 | 2 4 11 21 0 0 | 3 0 21 31 32 41 | 4 2 32 0 0 50",
+		options: "design=rds",
+		want:    chain + " / 1 2 3 4"},
+	{name: "a diary", ties: "who,age,home | 1,30,1 | 1,41,0 | 2,8,1", options: "sampled=s anonymous",
+		want:  "[2 1 0] [0 0 0] [0 0 0] / 1 2 3",
 		files: map[string]string{"s": "who,age | 1,33 | 2,9 | 3,70"}},
 	{name: "EgoWeb", options: "ties=d", want: "[0 3] [0 2] [0 1] / a b", files: map[string]string{
 		"d/S-ego-level.csv":  "Interview ID,EgoID | 1,a | 2,b",
@@ -193,8 +212,8 @@ var readings = []struct {
 	}},
 }
 
-func TestReadingsAreRightOrStop(t *testing.T) {
-	for _, c := range readings {
+func TestFilesAreRightOrStop(t *testing.T) {
+	for _, c := range kindsOfFile {
 		t.Run(c.name, func(t *testing.T) {
 			files := map[string]string{"t": c.ties, "r": people}
 			for name, text := range c.files {
@@ -218,7 +237,8 @@ func TestReadingsAreRightOrStop(t *testing.T) {
 			for _, option := range survey.Findings.Stated() {
 				options = append(options, option.Name+"="+option.Value)
 			}
-			if stated, err := Read(t.Context(), with(t, Source{}, options...), run.Env{}); err != nil || outline(stated) != c.want {
+			if stated, err := Read(t.Context(), with(t, Source{}, options...), run.Env{}); err != nil ||
+				outline(stated) != c.want {
 				t.Errorf("the stated schema %v reads otherwise; error %v", options, err)
 			}
 		})
@@ -239,7 +259,8 @@ func TestValuesRuleGuessesOut(t *testing.T) {
 		"RDX3\nX\n\x00\x00\x00": ".rda",
 	} {
 		inFolder(t, map[string]string{"t": file})
-		if _, err := Read(t.Context(), with(t, Source{}, "design=whole"), run.Env{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(t.Context(), with(t, Source{}, "design=whole"), run.Env{}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", file, err, want)
 		}
 	}
@@ -252,7 +273,8 @@ func load(t *testing.T, files map[string]string, options ...string) *sample.Samp
 }
 
 func TestLaterWavesAreNoLayers(t *testing.T) {
-	const file = "from,to,type,wave,weight | 1,2,aid,2,3 | 2,3,aid,2,1 | 1,3,kin,2,1 | 1,2,aid,1,1 | 2,1,aid,3,1 | 2,3,kin,2,0 | 4,1,kin,2,1"
+	const file = "from,to,type,wave,weight | 1,2,aid,2,3 | 2,3,aid,2,1 | 1,3,kin,2,1 | 1,2,aid,1,1 | 2,1,aid,3,1 | " +
+		"2,3,kin,2,0 | 4,1,kin,2,1"
 	s := load(t, map[string]string{"t": file}, "sampled-from-source", "directed", "relation=aid", "where=wave=2")
 	got := fmt.Sprint(len(s.Sampled()), s.Relation().Strengths)
 	for _, other := range s.OtherRelations() {
@@ -275,10 +297,12 @@ func TestAttributesAsPeopleWriteThem(t *testing.T) {
 	} {
 		roster := "id;income;home"
 		for i, cell := range strings.Split(cells, ";") {
-			roster += fmt.Sprint(" | ", i+1, ";", cell, ";", []string{"North Ridge", "north\u00a0ridge", "North  Ridge\u200b"}[i%3])
+			roster += fmt.Sprint(" | ", i+1, ";", cell, ";",
+				[]string{"North Ridge", "north\u00a0ridge", "North  Ridge\u200b"}[i%3])
 		}
 		s := load(t, map[string]string{"t": "1,2", "r": roster}, "design=whole", "nodes=r")
-		if got := strings.Replace(fmt.Sprint(s.Attributes[0].Numbers), "1.25e+06", "1250000", 1); got != want || len(s.Attributes[1].Levels) != 1 {
+		if got := strings.Replace(fmt.Sprint(s.Attributes[0].Numbers), "1.25e+06", "1250000", 1); got != want ||
+			len(s.Attributes[1].Levels) != 1 {
 			t.Errorf("%s: got %s and %q", cells, got, s.Attributes[1].Levels)
 		}
 	}
@@ -286,7 +310,8 @@ func TestAttributesAsPeopleWriteThem(t *testing.T) {
 
 func TestUnmatchedIDsComeBackAsAliases(t *testing.T) {
 	inFolder(t, map[string]string{
-		"t": "id,friend1,friend2 | Ann Lee,jose ruiz,Bob Strong | Bob Stone,Lee Ann,Zed", "r": "name | Ann Lee | José Ruiz | Bob Stone",
+		"t": "id,friend1,friend2 | Ann Lee,jose ruiz,Bob Strong | Bob Stone,Lee " +
+			"Ann,Zed", "r": "name | Ann Lee | José Ruiz | Bob Stone",
 	})
 	src := with(t, Source{}, "nodes=r")
 	if _, err := Read(t.Context(), src, run.Env{}); err == nil {
@@ -298,7 +323,8 @@ func TestUnmatchedIDsComeBackAsAliases(t *testing.T) {
 		t.Fatal(err)
 	}
 	survey := sampletest.Must(Read(t.Context(), with(t, src, "aliases=a", "outside=drop"), run.Env{}))(t)
-	if got := listTies(survey.Samples[0]); len(unmatched) != 4 || got != "Ann Lee~Bob Stone Ann Lee~José Ruiz" || survey.Findings.OutsideTies != 1 {
+	if got := listTies(survey.Samples[0]); len(unmatched) != 4 || got != "Ann Lee~Bob Stone Ann Lee~José Ruiz" ||
+		survey.Findings.OutsideTies != 1 {
 		t.Errorf("got %s from\n%s", got, &file)
 	}
 }
@@ -327,12 +353,15 @@ func TestPackedFilesKeepToTheBudget(t *testing.T) {
 	var book bytes.Buffer
 	long := strings.Repeat("x", 8<<20)
 	archive := zip.NewWriter(&book)
-	for name, text := range map[string]string{"xl/workbook.xml": "<w/>", "xl/sharedStrings.xml": strings.Repeat("<si><t>a</t></si>", 1<<17)} {
+	for name, text := range map[string]string{"xl/workbook.xml": "<w/>",
+		"xl/sharedStrings.xml": strings.Repeat("<si><t>a</t></si>", 1<<17)} {
 		_, _ = io.WriteString(sampletest.Must(archive.Create(name))(t), text) // a buffer takes anything
 	}
 	_ = archive.Close()
-	for _, file := range []string{book.String(), zipped(`<graphml><graph><node id="a"><data>` + long), zipped(`[{"a": "` + long)} {
-		_, err := Load(t.Context(), Source{Ties: "-", Stdin: strings.NewReader(file), Design: design.Whole}, run.Env{MaxMemory: 4 << 20})
+	for _, file := range []string{book.String(), zipped(`<graphml><graph><node id="a"><data>` + long),
+		zipped(`[{"a": "` + long)} {
+		_, err := Load(t.Context(), Source{Ties: "-", Stdin: strings.NewReader(file), Design: design.Whole},
+			run.Env{MaxMemory: 4 << 20})
 		if err == nil || !strings.Contains(err.Error(), "the budget is 4") {
 			t.Errorf("%q: got %v", clip(file), err)
 		}
@@ -341,29 +370,33 @@ func TestPackedFilesKeepToTheBudget(t *testing.T) {
 
 func TestDataByNodeOrGroup(t *testing.T) {
 	inFolder(t, map[string]string{
-		"t": "source,target,village | a,b,north | x,y,south", "g": "place,takeup | south,0.2 | north,0.3", "n": "id,y | y,5 | a,7",
+		"t": "source,target,village | a,b,north | x,y,south", "g": "place,takeup | south,0.2 | " +
+			"north,0.3", "n": "id,y | y,5 | a,7",
 	})
 	src := with(t, Source{}, "design=whole", "group=village")
 	samples := sampletest.Must(Read(t.Context(), src, run.Env{}))(t).Samples
 	byGroup := sampletest.Must(ReadData(t.Context(), "g", samples, src, run.Env{}))(t).ByGroup
 	byNode := sampletest.Must(ReadData(t.Context(), "n", samples, src, run.Env{}))(t).ByNode
-	if got := fmt.Sprint(byGroup, byNode); got != "[{takeup [0.2 0.3] [0.2 0.3] [1 0]}] [[{y [7] [7] [0 -1]}] [{y [5] [5] [-1 0]}]]" {
+	if got := fmt.Sprint(byGroup,
+		byNode); got != "[{takeup [0.2 0.3] [0.2 0.3] [1 0]}] [[{y [7] [7] [0 -1]}] [{y [5] [5] [-1 0]}]]" {
 		t.Errorf("got %s", got)
 	}
 }
 
-// FuzzReadings reaches recognition and every reader from the files above.
-func FuzzReadings(f *testing.F) {
-	for _, c := range readings {
+// FuzzSchemas reaches recognition and every reader from the files above.
+func FuzzSchemas(f *testing.F) {
+	for _, c := range kindsOfFile {
 		f.Add(strings.ReplaceAll(c.ties, " | ", "\n"))
 	}
 	roster := &Frame{Columns: []Column{{Name: "id", Ints: []int64{1, 2, 3, 4, 101, 102, 103, 104, 105, 106}}}}
 	f.Fuzz(func(t *testing.T, file string) {
 		for _, options := range []string{
 			"design=whole", "design=whole mode=m directed", "design=rds", "nodes=r outside refused=NA,-99", "sampled-from-source anonymous",
-			"sampled-from-source where=3=1 relation=all", "design=crawl sampled-from-source layout=ticks", "group=1 relation=a",
+			"sampled-from-source where=3=1 relation=all", "design=crawl sampled-from-source " +
+				"layout=ticks", "group=1 relation=a",
 		} {
-			src := with(t, Source{Ties: "-", Stdin: strings.NewReader(file), Frames: map[string]*Frame{"r": roster}}, strings.Fields(options)...)
+			src := with(t, Source{Ties: "-", Stdin: strings.NewReader(file), Frames: map[string]*Frame{"r": roster}},
+				strings.Fields(options)...)
 			survey, err := Inspect(t.Context(), src, run.Env{MaxMemory: 1 << 26, Workers: 1})
 			if err == nil && survey.Findings.Nodes < survey.Findings.IDs {
 				t.Errorf("%s: %+v", options, survey.Findings)

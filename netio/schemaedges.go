@@ -27,11 +27,13 @@ func (l *loader) edgeColumns(t *table, every []int) ([]int, error) {
 		return ends, nil
 	}
 	if hint := without(every, columns...); len(hint) > 2 && t.holdsTicks(hint) {
-		return nil, t.errorf(0, "the columns %s hold only 0 and 1, and their names are not the respondents' ids; if they are "+
+		return nil, t.errorf(0, "the columns %s hold only 0 and 1, and their names are not the respondents' ids; "+
+			"if they are "+
 			"tick boxes give `layout=ticks` with %s, and if they are a second kind of node give `mode=mode`",
 			t.names(hint), mention("columns", t.refer(append(every[:1:1], without(hint, every[0])...)...)))
 	}
-	return nil, t.errorf(0, "cannot tell which of the columns %s hold the two ends; name them with `columns=SOURCE,TARGET`, "+
+	return nil, t.errorf(0, "cannot tell which of the columns %s hold the two ends; "+
+		"name them with `columns=SOURCE,TARGET`, "+
 		"or `columns=ID,NAME1,NAME2` for a row a respondent", t.listHeader())
 }
 
@@ -53,7 +55,8 @@ func (l *loader) endsAmong(t *table, columns []int) []int {
 	ids, listed := where(others, t.endsInID), where(others, func(col int) bool { return l.holdsListed(t, col) })
 	if source >= 0 {
 		for _, candidates := range [][]int{targets, others, plain, listed, ids} {
-			if len(candidates) == 1 && (!l.Anonymous || len(others) == 1 || t.endsInID(candidates[0]) || len(targets) == 1) {
+			if len(candidates) == 1 && (!l.Anonymous || len(others) == 1 || t.endsInID(candidates[0]) ||
+				len(targets) == 1) {
 				return []int{source, candidates[0]}
 			}
 		}

@@ -47,8 +47,11 @@ func (l *loader) askedCondition(t *table) (*condition, error) {
 		return nil, nil
 	}
 	if l.found[l.SampledColumn] = true; !hasValue {
-		if cells := values(t.cells(col)); !all(cells, func(cell string) bool { return isYesOrNo(string(t.answer(col, []byte(cell)))) }) {
-			return nil, t.errorf(0, "the column %s holds %s, and not just yes and no; say which marks a respondent, as in %s",
+		if cells := values(t.cells(col)); !all(cells, func(cell string) bool {
+			return isYesOrNo(string(t.answer(col, []byte(cell))))
+		}) {
+			return nil, t.errorf(0, "the column %s holds %s, and not just yes and no; say which marks a respondent, "+
+				"as in %s",
 				name, listSome(cells), mention("sampled-column", name+"="+cells[0]))
 		}
 		value = "yes"
@@ -130,12 +133,15 @@ func (l *loader) applyRelation(t *table, f *rowFilter, free []int) error {
 	}
 	for _, col := range f.values {
 		if cells := values(t.cells(col)); len(cells) > 1 && !t.holdsValues(col) {
-			return t.errorf(0, "the column %s holds %s, and `relation` names one in which 0 means no tie; give %s or the like",
+			return t.errorf(0, "the column %s holds %s, and `relation` names one in which 0 means no tie; "+
+				"give %s or the like",
 				t.nameOf(col), listSome(cells), mention("where", t.nameOf(col)+"="+cells[0]))
 		}
 	}
 	holds := func(col int) bool {
-		return slices.ContainsFunc(t.cells(col), func(cell string) bool { return !isNumber(cell) && l.picks(cell) || l.picks(t.typeOf(col).Labels[cell]) })
+		return slices.ContainsFunc(t.cells(col), func(cell string) bool {
+			return !isNumber(cell) && l.picks(cell) || l.picks(t.typeOf(col).Labels[cell])
+		})
 	}
 	if at := slices.IndexFunc(free, holds); at >= 0 {
 		holder = at
@@ -147,17 +153,15 @@ func (l *loader) applyRelation(t *table, f *rowFilter, free []int) error {
 	if f.values != nil || holder >= 0 {
 		l.found[l.Relation], l.relationInRows = true, true
 	} else if l.alterTieFiles() == nil {
-		return t.errorf(0, "there is no relation %q: no column has that name or holds it; the header has %s", l.Relation, t.listHeader())
+		return t.errorf(0, "there is no relation %q: no column has that name or holds it; the header has %s",
+			l.Relation, t.listHeader())
 	}
 	return nil
 }
 
 // holdsValues reports whether a column holds numbers, or yes and no.
 func (t *table) holdsValues(col int) bool {
-	return all(t.cells(col), func(cell string) bool {
-		_, ok := parseNumber(cell, true)
-		return ok || isYesOrNo(cell)
-	})
+	return all(t.cells(col), func(cell string) bool { return isDecimal(cell) || isYesOrNo(cell) })
 }
 
 // weightColumn returns the column, if there is one, whose name or place says that 0 in it means no tie.
@@ -170,7 +174,8 @@ func (l *loader) weightColumn(t *table, s *tieSchema, free []int) []int {
 		return nil
 	}
 	named := where(free, func(col int) bool {
-		return isStrengthName(t.header[col]) && t.holdsValues(col) && (s.nodes != nil || len(t.cells(col)) > 0 || len(t.head) > mostHeadRows/2)
+		return isStrengthName(t.header[col]) && t.holdsValues(col) &&
+			(s.nodes != nil || len(t.cells(col)) > 0 || len(t.head) > mostHeadRows/2)
 	})
 	if s.anonymous || len(named) == 0 {
 		return nil

@@ -65,7 +65,8 @@ func (t *table) idColumn(columns []int) int {
 		}
 	}
 	for _, col := range named {
-		if col == columns[0] || parseColumnName(t.header[col]).saysID && !strings.HasSuffix(letters(t.header[columns[0]]), "id") {
+		if col == columns[0] || parseColumnName(t.header[col]).saysID &&
+			!strings.HasSuffix(letters(t.header[columns[0]]), "id") {
 			return col
 		}
 	}

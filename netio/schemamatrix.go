@@ -26,8 +26,7 @@ func (m *matrixLayout) width() int {
 }
 
 func isMatrixCell(cell string) bool {
-	_, isNumber := parseNumber(cell, true)
-	return isNumber || isMissing([]byte(cell)) || cell == "-" || isYesOrNo(cell)
+	return isDecimal(cell) || isMissing([]byte(cell)) || cell == "-" || isYesOrNo(cell)
 }
 
 // looseName undoes what R does to a column's name: X1 or V1 for 1, and Ann.Lee for Ann Lee. It ignores letter case.
@@ -48,7 +47,8 @@ func findMatrix(rows [][]string, kind tableKind, whole bool) (int, *matrixLayout
 	}
 	rows = withoutEmptyEnd(rows)
 	first, width := 0, len(rows[len(rows)-1])
-	for first < min(mostTitles, len(rows)-1) && (filled(rows[first]) < 2 && width > 2 && letters(rows[first][0]) != "" && !isMatrixCell(rows[first][0]) || len(rows[first]) < width-1) {
+	for first < min(mostTitles, len(rows)-1) && (filled(rows[first]) < 2 && width > 2 &&
+		letters(rows[first][0]) != "" && !isMatrixCell(rows[first][0]) || len(rows[first]) < width-1) {
 		first++
 	}
 	top, body := rows[first], rows[first+1:]
@@ -57,11 +57,14 @@ func findMatrix(rows [][]string, kind tableKind, whole bool) (int, *matrixLayout
 	}
 	numeric := func(rows [][]string, from int) bool {
 		return !slices.ContainsFunc(rows, func(row []string) bool {
-			return len(row) <= from || slices.ContainsFunc(row[from:], func(cell string) bool { return !isMatrixCell(cell) })
+			return len(row) <= from || slices.ContainsFunc(row[from:], func(cell string) bool {
+				return !isMatrixCell(cell)
+			})
 		})
 	}
 	if width = max(width, len(top)); len(top) >= width-1 && numeric(body, 1) {
-		if names := top[len(top)-(width-1):]; (len(top) < width || !isNumber(top[0])) && namesRows(names, body) && (len(names) > 2 || layout == MatrixLayout) {
+		if names := top[len(top)-(width-1):]; (len(top) < width || !isNumber(top[0])) && namesRows(names, body) &&
+			(len(names) > 2 || layout == MatrixLayout) {
 			return first, &matrixLayout{size: width - 1, names: names, labelled: true}
 		} else if kind.twoMode && !isNumber(top[0]) && !all(body, func(row []string) bool { return isYesOrNo(row[0]) }) &&
 			(layout == MatrixLayout || width > 3 && countNames(top, body, tieTable) < 2) {
@@ -97,7 +100,8 @@ func withoutEmptyEnd(rows [][]string) (cut [][]string) {
 	return cut
 }
 
-// namesRows reports whether the rows start with different ones of the names. A few may be misspelt, which reading then reports.
+// namesRows reports whether the rows start with different ones of the names.
+// A few may be misspelt, which reading then reports.
 func namesRows(names []string, rows [][]string) bool {
 	unused := map[string]bool{}
 	for _, name := range names {
@@ -115,7 +119,8 @@ func namesRows(names []string, rows [][]string) bool {
 
 // looksSquare tells a matrix without row names from a table that happens to have as many rows as columns.
 func looksSquare(rows [][]string, m *matrixLayout, whole bool) bool {
-	if len(rows) > m.size || whole && len(rows) < m.size && m.size < 12 || m.names != nil && (!distinct(m.names) || !hasDigit(m.names[0]) && countNames(m.names, rows, tieTable) > 0) {
+	if len(rows) > m.size || whole && len(rows) < m.size && m.size < 12 ||
+		m.names != nil && (!distinct(m.names) || !hasDigit(m.names[0]) && countNames(m.names, rows, tieTable) > 0) {
 		return false
 	}
 	var firsts []string

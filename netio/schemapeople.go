@@ -12,7 +12,8 @@ func (l *loader) named(t *table, of target, rows ...[]string) (ids []string) {
 			continue
 		}
 		for id := range of.names([]byte(row[of.col]), t) {
-			if id := strings.TrimSuffix(string(id), ".0"); !l.isNobody([]byte(id)) && (!looksLikeCode(id) || l.isListed(id)) {
+			if id := strings.TrimSuffix(string(id), ".0"); !l.isNobody([]byte(id)) &&
+				(!looksLikeCode(id) || l.isListed(id)) {
 				ids = append(ids, id)
 			}
 		}
@@ -62,7 +63,7 @@ func (l *loader) namesPeople(t *table, columns, targets []int) bool {
 	for _, col := range targets {
 		named = append(named, l.named(t, target{col: col}, t.head...)...)
 	}
-	return l.arePeople(t, where(columns, func(col int) bool { return !hasDigit(t.header[col]) }), named)
+	return l.arePeople(t, t.unnumbered(columns), named)
 }
 
 // arePeople reports whether some values are ids: of the roster, or without one, of the respondents in one of some columns.
@@ -70,7 +71,8 @@ func (l *loader) namesPeople(t *table, columns, targets []int) bool {
 func (l *loader) arePeople(t *table, columns []int, named []string) bool {
 	const mostPoints = 10
 	named = values(named)
-	if len(named) <= mostPoints && all(named, func(id string) bool { return isNumber(id) && len(id) <= 2 }) && len(t.head) > mostPoints {
+	if len(named) <= mostPoints && all(named, func(id string) bool { return isNumber(id) && len(id) <= 2 }) &&
+		len(t.head) > mostPoints {
 		return false
 	} else if l.roster != nil {
 		return share(named, l.isListed) >= 0.6

@@ -46,7 +46,9 @@ func (l *loader) tickQuestions(t *table, columns []int, stated bool) (best []que
 	if len(boxes) < 3 && !stated {
 		return nil
 	}
-	candidates := where(without(t.dataColumns(1), boxes...), func(col int) bool { return t.identifiesRows(col, t.find(l.column)) })
+	candidates := where(without(t.dataColumns(1), boxes...), func(col int) bool {
+		return t.identifiesRows(col, t.find(l.column))
+	})
 	mostPeople := 0
 	for _, names := range [][]string{t.captions, t.header} {
 		for _, pattern := range boxNames {
@@ -106,7 +108,8 @@ func (l *loader) countPeople(t *table, q question, candidates []int) int {
 		}
 	}
 	listed := len(where(choices, l.isListed))
-	if l.roster != nil && 5*listed >= 4*len(choices) && (known > 0 || share(choices, isNumber) < 0.5 || 2*listed >= len(l.roster.codes)) {
+	if l.roster != nil && 5*listed >= 4*len(choices) &&
+		(known > 0 || share(choices, isNumber) < 0.5 || 2*listed >= len(l.roster.codes)) {
 		known = max(known, listed)
 	}
 	return known * indicator(len(choices) > 2)

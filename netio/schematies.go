@@ -133,7 +133,8 @@ func (l *loader) knownEnds(t *table, columns []int) ([]int, error) {
 	if l.AlterID != "" {
 		targets, err := t.matching(l.AlterID)
 		if columns = without(columns, targets...); err != nil || len(columns) == 0 {
-			return nil, t.errorf(0, "`alter-id` should name a column beside the respondents'; the header has %s", t.listHeader())
+			return nil, t.errorf(0, "`alter-id` should name a column beside the respondents'; the header has %s",
+				t.listHeader())
 		}
 		return append([]int{t.respondentColumn(columns)}, targets...), nil
 	}
@@ -162,7 +163,8 @@ func (l *loader) setEnds(t *table, s *tieSchema, ends []int) {
 		return
 	}
 	columns := ends[1:]
-	if s.anonymous = slices.Equal(ends, t.numberedAlters()) && l.AlterID == ""; s.anonymous && t.find(egoWebInterview) >= 0 {
+	if s.anonymous = slices.Equal(ends, t.numberedAlters()) && l.AlterID == ""; s.anonymous &&
+		t.find(egoWebInterview) >= 0 {
 		s.traits = where(t.dataColumns(2), func(col int) bool { return col > ends[1] })
 	}
 	if l.Layout == TicksLayout || l.Layout == "" && len(columns) > 2 && t.holdsTicks(columns) {
@@ -223,7 +225,8 @@ func (l *loader) listMarks(t *table, source, col int, alone bool) string {
 			continue
 		}
 		if l.roster != nil && share(items, l.isListed) >= 0.8 && share(where(cells, has), l.isListed) == 0 ||
-			alone && share(cells, has) >= 0.3 && distinct(sources) && len(cells) > 2 && (marks == ";|" || share(items, isSource) > 0.1) {
+			alone && share(cells, has) >= 0.3 && distinct(sources) && len(cells) > 2 &&
+				(marks == ";|" || share(items, isSource) > 0.1) {
 			return marks
 		}
 	}

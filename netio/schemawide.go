@@ -54,16 +54,18 @@ func (t *table) families(columns []int) (families []family) {
 // nominationStem matches the letters of a column of nominations, and not those of their traits, as in friend1_age.
 // Its group is the relation.
 var nominationStem = regexp.MustCompile(`^(?:q|id|name|of|my|best|close|male|female|[mf])*` +
-	`(friend|nomination|nominee|nominated|nom|alter|contact|partner|net|tie|peer|choice|target|neighbou?r|name|advice|advisor)` +
-	`s?(?:id|name|number|num|no|code)?$`)
+	`(friend|nomination|nominee|nominated|nom|alter|contact|partner|net|tie|peer|choice|target|neighbou?r|name|` +
+	`advice|advisor)s?(?:id|name|number|num|no|code)?$`)
 
 // namesSurveyColumns recognises the header of a table with a row for each respondent, which need have no column of ids.
 func namesSurveyColumns(row []string) bool {
 	numbered := 0
 	for _, cell := range row {
-		numbered += indicator(hasDigit(cell) && (nominationStem.MatchString(letters(cell)) || strings.HasPrefix(letters(cell), "alter")))
+		numbered += indicator(hasDigit(cell) && (nominationStem.MatchString(letters(cell)) ||
+			strings.HasPrefix(letters(cell), "alter")))
 	}
-	return len(row) > 2 && (numbered > 1 && !hasDigit(row[0]) || (&table{layout: layout{header: row}}).findAny(totalWords) >= 0)
+	return len(row) > 2 && (numbered > 1 && !hasDigit(row[0]) ||
+		(&table{layout: layout{header: row}}).findAny(totalWords) >= 0)
 }
 
 var (
@@ -122,9 +124,7 @@ func (l *loader) findQuestions(t *table, s *tieSchema, columns []int) (found boo
 		}
 		return found, nil
 	}
-	unnumbered := where(columns, func(col int) bool { return !hasDigit(t.header[col]) && !isStrengthName(t.header[col]) })
-	if l.Layout == "" && len(t.withRole(unnumbered, sourceRole)) > 0 && slices.ContainsFunc(t.withRole(unnumbered, targetRole),
-		func(col int) bool { return !isListName(t.header[col]) && !t.holdsFlags(col) }) {
+	if l.Layout == "" && t.namesBothEnds(columns) {
 		return false, nil
 	}
 	questions := l.tickQuestions(t, columns, false)
@@ -155,36 +155,44 @@ func (l *loader) findQuestions(t *table, s *tieSchema, columns []int) (found boo
 	return true, err
 }
 
-// namingQuestions returns the questions whose cells name people.
+func (t *table) unnumbered(columns []int) []int {
+	return where(columns, func(col int) bool { return !hasDigit(t.header[col]) })
+}
+
+// namesBothEnds reports whether a header has a source and a single target.
+func (t *table) namesBothEnds(columns []int) bool {
+	columns = t.unnumbered(columns)
+	isSingle := func(col int) bool { return !isListName(t.header[col]) && !t.holdsFlags(col) }
+	return len(t.withRole(columns, sourceRole)) > 0 && slices.ContainsFunc(t.withRole(columns, targetRole), isSingle)
+}
+
+// namingQuestions returns the questions whose cells name people. If there are none, the error says why
+// columns that looked like such are not.
 func (l *loader) namingQuestions(t *table, columns []int) (questions []question, err error) {
 	var unfamiliar []question
 	families := t.families(columns)
-	hasID := len(t.withRole(where(columns, func(col int) bool { return !hasDigit(t.header[col]) }), sourceRole, nodeRole)) > 0
+	hasID := len(t.withRole(t.unnumbered(columns), sourceRole, nodeRole)) > 0
+	survives := func(q question) bool { return l.objection(t, q.columns()) == "" }
 	for _, f := range families {
-		familiar := nominationStem.MatchString(f.stem) && (hasID || len(f.columns) > 2)
-		asked := t.questionsOf(f.columns)
-		if familiar && slices.ContainsFunc(asked, func(q question) bool { return len(q.targets) > 1 && l.objection(t, q.columns()) == "" }) {
+		asked, familiar := t.questionsOf(f.columns), nominationStem.MatchString(f.stem) && (hasID || len(f.columns) > 2)
+		switch surviving := where(asked, survives); {
+		case len(surviving) > 0 && familiar:
 			questions = append(questions, asked...)
-			continue
-		}
-		for _, q := range asked {
-			if objection := l.objection(t, q.columns()); objection != "" && (familiar || len(families) == 1 && len(f.columns) > 2) {
-				err = t.errorf(0, "the columns %s hold %s, and so do not name people; choose others with `columns`, "+
-					"or give %s with `layout=wide` if they are ids after all, or with `layout=ticks` if each column is for one person", t.names(q.columns()), objection,
-					mention("columns", t.refer(append([]int{t.respondentColumn(columns)}, without(q.columns(), t.respondentColumn(columns))...)...)))
-			} else if objection == "" && familiar {
-				questions = append(questions, q)
-			} else if objection == "" && len(q.targets) > 1 && !strings.HasPrefix(f.stem, "alter") {
-				unfamiliar = append(unfamiliar, q)
-			}
+		case len(surviving) > 0 && !strings.HasPrefix(f.stem, "alter"):
+			unfamiliar = append(unfamiliar, where(surviving, func(q question) bool { return len(q.targets) > 1 })...)
+		case len(surviving) == 0 && (familiar || len(families) == 1 && len(f.columns) > 2):
+			err = l.errNotPeople(t, t.respondentColumn(columns), asked[0].columns())
 		}
 	}
+	isOnly := len(families) == 1 && len(unfamiliar) == 1
 	for _, q := range unfamiliar {
-		isOnly := len(families) == 1 && len(unfamiliar) == 1 && len(q.targets) > 2
+		isPair := len(q.targets) == 2
+		if isPair && (!hasID || parseColumnName(t.header[q.targets[0].col]).role == nodeRole) {
+			continue // the two ends of a tie, such as node1 and node2
+		}
 		isTrait := slices.ContainsFunc(questions, func(named question) bool { return l.describes(t, q, named) })
-		areEnds := len(q.targets) == 2 && (!hasID || parseColumnName(t.header[q.targets[0].col]).role == nodeRole) // node1, node2
-		isOnly = isOnly || len(families) == 1 && len(unfamiliar) == 1 && distinct(t.cells(t.respondentColumn(columns)))
-		if !areEnds && (isOnly || !isTrait && l.namesPeople(t, columns, q.columns())) {
+		if isOnly && (!isPair || distinct(t.cells(t.respondentColumn(columns)))) ||
+			!isTrait && l.namesPeople(t, columns, q.columns()) {
 			questions = append(questions, q)
 		}
 	}
@@ -196,11 +204,19 @@ func (l *loader) namingQuestions(t *table, columns []int) (questions []question,
 	return l.wordedQuestions(t, columns), nil
 }
 
+func (l *loader) errNotPeople(t *table, id int, columns []int) error {
+	stated := mention("columns", t.refer(append([]int{id}, without(columns, id)...)...))
+	return t.errorf(0, "the columns %s hold %s, and so do not name people; choose others with `columns`, or give %s with "+
+		"`layout=wide` if they are ids after all, or with `layout=ticks` if each column is for one person",
+		t.names(columns), l.objection(t, columns), stated)
+}
+
 // wordedQuestions returns the questions whose slots are told apart by a word or a letter, as in best_friend or friend_b.
 func (l *loader) wordedQuestions(t *table, columns []int) (questions []question) {
 	for _, col := range columns {
 		stem := slotWord.ReplaceAllString(strings.ToLower(t.header[col]), "")
-		if !nominationStem.MatchString(letters(stem)) || letters(stem) == "name" || share(t.cells(col), l.isListed) < 0.6 && l.roster != nil {
+		if !nominationStem.MatchString(letters(stem)) || letters(stem) == "name" ||
+			share(t.cells(col), l.isListed) < 0.6 && l.roster != nil {
 			continue
 		}
 		at := slices.IndexFunc(questions, func(q question) bool { return q.name == letters(stem) })
@@ -225,7 +241,8 @@ func (l *loader) listQuestions(t *table, columns []int, taken []question) (quest
 	for i := 0; i < len(usable) && len(columns) > 2; i++ {
 		col := usable[i]
 		marks := l.listMarks(t, t.respondentColumn(usable), col, false)
-		if marks == "" && t.identifiesRows(t.respondentColumn(usable), -1) && share(t.cells(col), numberList.MatchString) >= 0.5 {
+		if marks == "" && t.identifiesRows(t.respondentColumn(usable), -1) &&
+			share(t.cells(col), numberList.MatchString) >= 0.5 {
 			marks = ",;| []"
 		}
 		named := l.named(t, target{col: col, lists: marks}, t.head...)

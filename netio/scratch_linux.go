@@ -18,6 +18,7 @@ func createScratch(path string, mode fs.FileMode) (file *os.File, name func() er
 		return createNamed(path, mode) // NFS, for one, has no such files
 	}
 	return file, func() error {
-		return unix.Linkat(unix.AT_FDCWD, fmt.Sprint("/proc/self/fd/", file.Fd()), unix.AT_FDCWD, path, unix.AT_SYMLINK_FOLLOW)
+		return unix.Linkat(unix.AT_FDCWD, fmt.Sprint("/proc/self/fd/", file.Fd()), unix.AT_FDCWD, path,
+			unix.AT_SYMLINK_FOLLOW)
 	}, nil
 }

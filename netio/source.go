@@ -35,7 +35,7 @@ type Source struct {
 
 	// Layout is one of Layouts; "" has it recognised.
 	Layout string
-	// Columns name or number the source and the targets of Ties, where its header leaves doubt. A name may end in *.
+	// Columns name or number the source and the targets of Ties, where its header does not say. A name may end in *.
 	Columns []string
 	// IDColumn names the column of ids in the lists that have it.
 	IDColumn string
@@ -218,7 +218,8 @@ func (src *Source) tieRule() sample.TieRule {
 }
 
 var errNoSampled = usagef("a list of ties does not show who was asked, nor who named nobody; give `sampled=FILE` or " +
-	"`sampled-column`, or `sampled-from-source` if everyone asked is in the first column, or `design=whole` for a complete network")
+	"`sampled-column`, or `sampled-from-source` if everyone asked is in the first column, " +
+	"or `design=whole` for a complete network")
 
 func (src *Source) knowsPopulation() bool {
 	traits := src.Design.Traits()
@@ -240,18 +241,21 @@ func (src *Source) population(ids, sampled int) (int, error) {
 	switch {
 	case (src.partialRoster || src.Design.Traits().EstimatesPopulation) && population > ids:
 	case src.Nodes != "" && population != 0 && population != ids:
-		return 0, fmt.Errorf("the population is given as %d, but the roster %s lists %d nodes; correct one of them", population, src.Nodes, ids)
+		return 0, fmt.Errorf("the population is given as %d, but the roster %s lists %d nodes; correct one of them",
+			population, src.Nodes, ids)
 	case src.Nodes != "" || population == 0 && src.Design.Traits().Census:
 		population = ids
 	case population != 0 && population < ids:
-		return 0, fmt.Errorf("the population is given as %d, but the files hold %d different ids; give the size of the whole network, over all groups, or look for misspelt ids", population, ids)
+		return 0, fmt.Errorf("the population is given as %d, but the files hold %d different ids; "+
+			"give the size of the whole network, over all groups, or look for misspelt ids", population, ids)
 	}
 	if !src.Design.Traits().ListsNodes {
 		return population, nil
 	}
 	population, err := sample.SettlePopulation(population, sampled, src.Rate)
 	if err == nil && population < ids {
-		err = fmt.Errorf("%d sampled nodes at a rate of %v make a population of %d, but the files hold %d different ids; correct the rate, or give `population`", sampled, src.Rate, population, ids)
+		err = fmt.Errorf("%d sampled nodes at a rate of %v make a population of %d, but the files hold %d different "+
+			"ids; correct the rate, or give `population`", sampled, src.Rate, population, ids)
 	}
 	return population, err
 }

@@ -46,7 +46,8 @@ func (s *pairStore) number(workers int, numbering *graph.Numbering) {
 	})
 }
 
-// relation holds the ties of one question or wave. Its ranks and strengths are nil, or follow the ties up to the last that has one.
+// relation holds the ties of one question or wave.
+// Its ranks and strengths are nil, or follow the ties up to the last that has one.
 type relation struct {
 	name             string
 	ties             pairStore

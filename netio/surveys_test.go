@@ -40,7 +40,8 @@ func TestLayoutsShowWhoWasSampled(t *testing.T) {
 			t.Fatalf("%q: %v", file, err)
 		}
 		s, f := survey.Samples[0], survey.Findings
-		if listTies(s) != "a~b a~c" || f.Sampled != 3 || f.Silent != 1 || f.NeverNamed != 1 || *f.Reciprocity != 1 || s.AddsUnreported() {
+		if listTies(s) != "a~b a~c" || f.Sampled != 3 || f.Silent != 1 || f.NeverNamed != 1 || *f.Reciprocity != 1 ||
+			s.AddsUnreported() {
 			t.Errorf("%q: got %s, %+v", file, listTies(s), f)
 		}
 	}
@@ -56,7 +57,8 @@ func TestGroupsStayApart(t *testing.T) {
 		src  Source
 	}{
 		{villages, Source{Population: 9, Missing: []string{"0"}}},
-		{"to,from,Village\n2,1,x\n3,1,x.\n1,2,ｘ\n5,1,y\n", Source{Sampled: save(t, "s", "id,village\n1,x\n2,x\n4,x\n1,y\n2,y\n3,y\n"), Rate: 0.67}},
+		{"to,from,Village\n2,1,x\n3,1,x.\n1,2,ｘ\n5,1,y\n",
+			Source{Sampled: save(t, "s", "id,village\n1,x\n2,x\n4,x\n1,y\n2,y\n3,y\n"), Rate: 0.67}},
 	} {
 		c.src.Group = "village"
 		survey, got := sampletest.Must(readText(t, c.ties, c.src))(t), ""
@@ -68,9 +70,11 @@ func TestGroupsStayApart(t *testing.T) {
 		}
 	}
 	roster := save(t, "r", "id,village,age\na,1,5\nb,1,6\nc,2,7\nd,2,7\n")
-	wholes := sampletest.Must(readText(t, "source,target\na,b\nd,c\n", Source{Design: design.Whole, Nodes: roster, Group: "village"}))(t).Samples
+	wholes := sampletest.Must(readText(t, "source,target\na,b\nd,c\n",
+		Source{Design: design.Whole, Nodes: roster, Group: "village"}))(t).Samples
 	dir := filepath.Join(t.TempDir(), "s")
-	if err := WriteSample(t.Context(), dir, sampletest.Must(design.DrawGroups(wholes, design.Ego, 0.5, run.Env{}))(t)...); err != nil {
+	if err := WriteSample(t.Context(), dir,
+		sampletest.Must(design.DrawGroups(wholes, design.Ego, 0.5, run.Env{}))(t)...); err != nil {
 		t.Fatal(err)
 	}
 	back := sampletest.Must(Read(t.Context(), Source{Ties: dir}, run.Env{}))(t).Samples
@@ -93,10 +97,13 @@ func TestSurveyFaultsNameTheirRemedy(t *testing.T) {
 		{"village,from,to\nx,1,2\ny,1,3\n", long, "give `group=village`"},
 		{"from,to\n1,2\n1,-99\n2,-99\n", long, "`missing=-99`"},
 		{"from,to\n1,2\n1,99999999\n2,99999999\n", long, "`real-ids=99999999`"},
-		{"from,to\na,b\n", Source{Design: design.Whole, Group: "v", Nodes: save(t, "r", "id,v\na,1\nb,2\n")}, "line 2: \"a\" of v 1 is tied to \"b\" of v 2"},
-		{"from,to\n1,2\n3,4\n", Source{Sampled: save(t, "s", "1"), Population: 9}, "line 3: \"3\" and \"4\" are tied but neither is an ego"},
+		{"from,to\na,b\n", Source{Design: design.Whole, Group: "v", Nodes: save(t, "r", "id,v\na,1\nb,2\n")},
+			"line 2: \"a\" of v 1 is tied to \"b\" of v 2"},
+		{"from,to\n1,2\n3,4\n", Source{Sampled: save(t, "s", "1"), Population: 9},
+			"line 3: \"3\" and \"4\" are tied but neither is an ego"},
 		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "school,id\n1,1\n2,1\n"), Population: 9}, "`group=school`"},
-		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "id,w\n1,2\n2,\n"), Population: 9, Weights: "w"}, `"2" has no weight above 0`},
+		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "id,w\n1,2\n2,\n"), Population: 9, Weights: "w"},
+			`"2" has no weight above 0`},
 		{"from,to\n1,2\n", Source{Sampled: save(t, "s", "1"), Population: 9, Weights: "w"}, `no file has a column "w"`},
 		{"from,to\n1,2\n", Source{Design: design.Whole, Mutual: true}, "no pair is listed both ways"},
 		{localAlters, Source{Design: design.Whole}, "`alter-id=COLUMN`"},
@@ -108,7 +115,8 @@ func TestSurveyFaultsNameTheirRemedy(t *testing.T) {
 	}
 	// A hub called 0 is a person once it answers, is on the roster, or is said to be.
 	star := "from,to\n1,0\n2,0\n3,0\n4,0\n5,0\n"
-	for _, src := range []Source{{Design: design.Whole}, {SampledFromSource: true, Population: 9, RealIDs: []string{"0"}}, {SampledFromSource: true, Nodes: save(t, "r", "0\n1\n2\n3\n4\n5\n")}} {
+	for _, src := range []Source{{Design: design.Whole}, {SampledFromSource: true, Population: 9,
+		RealIDs: []string{"0"}}, {SampledFromSource: true, Nodes: save(t, "r", "0\n1\n2\n3\n4\n5\n")}} {
 		if survey, err := readText(t, star, src); err != nil || survey.Findings.Ties != 5 {
 			t.Errorf("%+v: error %v", src, err)
 		}
@@ -119,7 +127,8 @@ func TestSurveyFaultsNameTheirRemedy(t *testing.T) {
 func alterCounts(s *sample.Sample) string {
 	var listed, asked, tied []float64
 	for i := range s.Sampled() {
-		listed, asked, tied = append(listed, s.Reported(i)), append(asked, s.Answer(i).AskedPairs), append(tied, s.Answer(i).TiedPairs)
+		listed, asked, tied = append(listed, s.Reported(i)), append(asked, s.Answer(i).AskedPairs),
+			append(tied, s.Answer(i).TiedPairs)
 	}
 	return fmt.Sprint(listed, asked, tied)
 }
@@ -149,7 +158,8 @@ func TestAnonymousAltersAreNeverMerged(t *testing.T) {
 		{Source{Ties: save(t, "a", localAlters), Sampled: save(t, "e", egos), AlterTies: save(t, "t", among)}, three},
 		{Source{Ties: folder(map[string]string{"alters.csv": localAlters, "egos.csv": egos, "edges.csv": among})}, three},
 		{Source{Ties: canvas}, three},
-		{Source{Ties: save(t, "a", "who,whom\n1.0,1.0\n1.0,2.0\n2.0,1.0\n2.0,2.0\n2.0,3.0\n"), SampledFromSource: true}, "[2 3] [0 0] [0 0]"},
+		{Source{Ties: save(t, "a", "who,whom\n1.0,1.0\n1.0,2.0\n2.0,1.0\n2.0,2.0\n2.0,3.0\n"), SampledFromSource: true},
+			"[2 3] [0 0] [0 0]"},
 		{Source{Ties: save(t, "a", counted)}, "[3 0 5] [3 0 2] [2 0 0]"},
 		{Source{Ties: save(t, "a", oneFile)}, "[3 1] [3 0] [1 0]"},
 	} {
@@ -184,8 +194,10 @@ func TestReportsAreCounted(t *testing.T) {
 	if got := listTies(sampletest.Must(readText(t, file, src))(t).Samples[0]); got != "1~2 2~8 3~9" {
 		t.Errorf("mutual ties are %s", got)
 	}
-	survey = sampletest.Must(readText(t, "from,to\n1,7\n1,007\n1,7\n1,1\n1,1e+05\n1,100000\nAnn,ann\n", Source{Sampled: save(t, "s", "1"), Population: 9, KnownTies: true}))(t)
-	if f := survey.Findings; fmt.Sprint(f.NearDuplicates, f.RepeatedTies, f.SelfTies, f.KnownTies, f.Ties) != "[[007 7] [1e+05 100000] [Ann ann]] 1 1 1 4" {
+	survey = sampletest.Must(readText(t, "from,to\n1,7\n1,007\n1,7\n1,1\n1,1e+05\n1,100000\nAnn,ann\n",
+		Source{Sampled: save(t, "s", "1"), Population: 9, KnownTies: true}))(t)
+	if f := survey.Findings; fmt.Sprint(f.NearDuplicates, f.RepeatedTies, f.SelfTies, f.KnownTies,
+		f.Ties) != "[[007 7] [1e+05 100000] [Ann ann]] 1 1 1 4" {
 		t.Errorf("got %+v", f)
 	}
 }

@@ -185,18 +185,23 @@ func saysTotal(cell string) bool {
 // word alone could be an id, so that is left to the caller.
 func (t *table) repeatsHeader(fields [][]byte) bool {
 	names := t.header[:max(0, len(t.header)-len(t.constants))]
-	return len(names) > 1 && slices.EqualFunc(names, fields, func(name string, field []byte) bool { return name == string(field) })
+	return len(names) > 1 && slices.EqualFunc(names, fields, func(name string, field []byte) bool {
+		return name == string(field)
+	})
 }
 
 // checkRagged accepts a row that only lacks its last cells or has empty ones to spare.
 func (t *table) checkRagged(line int, fields [][]byte, width int) error {
 	if len(fields) == 1 && t.typed == nil && bytes.ContainsAny(fields[0], ",;|\t ") {
-		return t.errorf(line, "%q is not split by the separator of the other rows; use one separator throughout", clip(fields[0]))
+		return t.errorf(line, "%q is not split by the separator of the other rows; use one separator throughout",
+			clip(fields[0]))
 	}
 	for _, field := range fields[min(width, len(fields)):] {
 		if len(field) > 0 {
-			return t.errorf(line, "the row has %d fields where the table has %d, and %q is one too many; quote a value that "+
-				"holds the separator, or give `layout=wide` if a row lists an id and its neighbours", len(fields), width, clip(field))
+			return t.errorf(line, "the row has %d fields where the table has %d, and %q is one too many; "+
+				"quote a value that "+
+				"holds the separator, or give `layout=wide` if a row lists an id and its "+
+				"neighbours", len(fields), width, clip(field))
 		}
 	}
 	return nil

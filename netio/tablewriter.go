@@ -147,7 +147,8 @@ func (w *TableWriter) startCell() {
 }
 
 // needsQuotes marks the bytes that a reader could take for a separator or a comment.
-var needsQuotes = [256]bool{',': true, '"': true, '\n': true, '\r': true, ';': true, '\t': true, '|': true, '#': true, '%': true, '`': true}
+var needsQuotes = [256]bool{',': true, '"': true, '\n': true, '\r': true, ';': true, '\t': true, '|': true, '#': true,
+	'%': true, '`': true}
 
 func (w *TableWriter) textCell() {
 	if w.sink != nil {

@@ -108,7 +108,9 @@ func writeSampled(ctx context.Context, out io.Writer, samples []*sample.Sample, 
 	if samples[0].Traits().Steps {
 		names[4] = "" // the ties have that column
 	}
-	table.Columns = append(table.Columns, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })...)
+	table.Columns = append(table.Columns, slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return name == ""
+	})...)
 	w := NewTableWriter(out, CSV, table)
 	for _, s := range samples {
 		spec := s.Spec()

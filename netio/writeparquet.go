@@ -40,7 +40,8 @@ func (s *parquetSink) start() {
 			kind, node = reflect.Int, parquet.Int(64)
 		}
 		group.Group[name] = parquet.Optional(parquet.Encoded(node, &parquet.Plain))
-		s.kinds, group.fields = append(s.kinds, kind), append(group.fields, parquet.Group{name: group.Group[name]}.Fields()...)
+		s.kinds, group.fields = append(s.kinds, kind),
+			append(group.fields, parquet.Group{name: group.Group[name]}.Fields()...)
 	}
 	s.writer = parquet.NewGenericWriter[any](s.out, parquet.NewSchema("unsample", group),
 		parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(1<<18), parquet.DataPageVersion(1))

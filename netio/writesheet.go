@@ -53,7 +53,8 @@ var workbookParts = [][2]string{
 func relate(pairs ...string) string {
 	list := `<Relationships xmlns="` + openXML + `package/2006/relationships">`
 	for i := 0; i < len(pairs); i += 2 {
-		list += fmt.Sprintf(`<Relationship Id="rId%d" Type="%s/%s" Target="%s"/>`, i/2+1, relationships, pairs[i], pairs[i+1])
+		list += fmt.Sprintf(`<Relationship Id="rId%d" Type="%s/%s" Target="%s"/>`, i/2+1, relationships, pairs[i],
+			pairs[i+1])
 	}
 	return list + `</Relationships>`
 }

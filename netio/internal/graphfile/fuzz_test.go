@@ -27,7 +27,9 @@ func fuzz(f *testing.F, name string, seeds ...string) {
 		if err != nil && slices.Contains(seeds, text) {
 			t.Fatal(err)
 		}
-		if err == nil && slices.ContainsFunc(g.Edges, func(e Edge) bool { return min(e.U, e.V) < 0 || int(max(e.U, e.V)) >= g.Nodes || g.ID(e.U) == "" }) {
+		if err == nil && slices.ContainsFunc(g.Edges, func(e Edge) bool {
+			return min(e.U, e.V) < 0 || int(max(e.U, e.V)) >= g.Nodes || g.ID(e.U) == ""
+		}) {
 			t.Errorf("%d nodes have the edges %v", g.Nodes, g.Edges)
 		}
 	})
@@ -46,13 +48,16 @@ func FuzzGML(f *testing.F) {
 }
 
 func FuzzPajek(f *testing.F) {
-	fuzz(f, "Pajek", "*Vertices 3 1\n1 \"a\"\n*Matrix\n1 0\n*Arcs\n1: 1 2 3\n*Edgeslist\n1 2 3\n*Partition p\n*Vertices 3\n1\n")
+	fuzz(f, "Pajek", "*Vertices 3 1\n1 \"a\"\n*Matrix\n1 0\n*Arcs\n1: "+
+		"1 2 3\n*Edgeslist\n1 2 3\n*Partition p\n*Vertices 3\n1\n")
 }
 
 func FuzzDL(f *testing.F) {
-	fuzz(f, "UCINET DL", "dl n=2 nm=2 format=upperhalf\nmatrix labels: p q\nlabels:\na b\ndata:\n0 1 0\n0 0 0", "dl n=3 format=edgelist1 labels embedded data: a b 1\n!\nb c")
+	fuzz(f, "UCINET DL", "dl n=2 nm=2 format=upperhalf\nmatrix labels: p q\nlabels:\na b\ndata:\n0 1 0\n0 0 0",
+		"dl n=3 format=edgelist1 labels embedded data: a b 1\n!\nb c")
 }
 
 func FuzzMatrixMarket(f *testing.F) {
-	fuzz(f, "Matrix Market", "%%MatrixMarket matrix coordinate complex general\n2 2 1\n1 2 0 1", "%%MatrixMarket matrix array real skew-symmetric\n2 2\n1")
+	fuzz(f, "Matrix Market", "%%MatrixMarket matrix coordinate complex general\n2 2 1\n1 2 0 1",
+		"%%MatrixMarket matrix array real skew-symmetric\n2 2\n1")
 }

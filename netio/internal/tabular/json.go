@@ -205,7 +205,8 @@ func (r *jsonReader) record(t *Records) error {
 	return r.members(func(key string) error { return r.field(t, key) })
 }
 
-// field reads a value into the last row. The fields of an object are called PARENT.FIELD, but Cytoscape's data keep their names.
+// field reads a value into the last row. The fields of an object are called PARENT.FIELD, but Cytoscape's
+// data keep their names.
 func (r *jsonReader) field(t *Records, name string) error {
 	switch r.PeekKind() {
 	case '{':
@@ -241,6 +242,7 @@ func (r *jsonReader) item() (item string, err error) {
 // Table returns the table with a key.
 func (d *Document) Table(name string) *Table {
 	t := d.Tables[name].Table()
-	t.Unnamed = len(t.Columns) > 0 && t.Columns[0].Name == "1" && !slices.ContainsFunc(t.Columns, func(c Column) bool { return c.List })
+	t.Unnamed = len(t.Columns) > 0 && t.Columns[0].Name == "1" &&
+		!slices.ContainsFunc(t.Columns, func(c Column) bool { return c.List })
 	return t
 }

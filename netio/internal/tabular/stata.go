@@ -52,7 +52,8 @@ func openStata(file *io.SectionReader, request Request) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &stataFile{strLs: map[[2]uint64]string{}, encoding: cmp.Or[encoding.Encoding](request.Encoding, charmap.Windows1252)}
+	f := &stataFile{strLs: map[[2]uint64]string{},
+		encoding: cmp.Or[encoding.Encoding](request.Encoding, charmap.Windows1252)}
 	c := &cursor{content: content, order: binary.LittleEndian}
 	parse := f.parsePlain
 	if bytes.HasPrefix(content, []byte(taggedStart)) {

@@ -72,7 +72,8 @@ func fixture(t testing.TB, name string) []byte {
 
 // pyarrow, ReadStat and openpyxl wrote these files.
 func TestValuesKeepTheirTypes(t *testing.T) {
-	const coded = "respondent_number,friend,tiemap[0:Not friends 1:Friends],name,born\n2:1,2,1,Zoë,2000-01-02\n3:2,?%s,0,%s,\n4:3,,1,,1960-05-06"
+	const coded = "respondent_number,friend,tiemap[0:Not friends " +
+		"1:Friends],name,born\n2:1,2,1,Zoë,2000-01-02\n3:2,?%s,0,%s,\n4:3,,1,,1960-05-06"
 	const key = ",2024-03-01 10:11:12,00000000-0000-0000-0000-00000000000"
 	spss := fmt.Sprintf(coded, "-99", strings.Repeat("x", 300))
 	for name, want := range map[string]string{
@@ -93,11 +94,13 @@ func TestValuesKeepTheirTypes(t *testing.T) {
 }
 
 var jsonTables = map[string]string{
-	"{\"id\": 1, \"friends\": [2, {\"x\": 0, \"id\": \"c\"}]}\n\n{\"id\": 2.0, \"user\": {\"age\": null}}\n": "id,friends,user.age\n1:1,2+c,\n2:2,,",
-	`[{"a": 12345678901234567890, "b": true}]`:                                                               "a,b\n1:12345678901234567890,true",
-	`{"ann": ["bo", "cy"], "bo": []}`:                                                                        "id,neighbours\n1:ann,bo+cy\n2:bo,",
-	`{"elements": {"edges": [{"data": {"source": 1, "target": 2}}]}}`:                                        "source,target\n1:1,2",
-	"# made by hand\n{\"a\": NaN, \"b\": \"#\\\"/\"}\r{\"a\": 1}\n":                                          "a,b\n1:,#\"/\n2:1,",
+	"{\"id\": 1, \"friends\": [2, {\"x\": 0, \"id\": \"c\"}]}\n\n{\"id\": 2.0, \"user\": {\"age\": " +
+		"null}}\n": "id,friends,user.age\n1:1,2+c,\n2:2,,",
+	`[{"a": 12345678901234567890, "b": true}]`:                        "a,b\n1:12345678901234567890,true",
+	`{"ann": ["bo", "cy"], "bo": []}`:                                 "id,neighbours\n1:ann,bo+cy\n2:bo,",
+	`{"elements": {"edges": [{"data": {"source": 1, "target": 2}}]}}`: "source,target\n1:1,2",
+	"# made by hand\n{\"a\": NaN, \"b\": \"#\\\"/\"}\r{\"a\": " +
+		"1}\n": "a,b\n1:,#\"/\n2:1,",
 	"[[1, 2],\n[2, 3]]": "1,2\n1:1,2\n2:2,3",
 }
 

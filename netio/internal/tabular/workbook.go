@@ -34,7 +34,8 @@ func openWorkbook(content *io.SectionReader, request Request) (*Table, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, errDamaged
 	}
-	w := &workbook{parts: map[string]*zip.File{}, hold: request.Hold, sheets: map[string]string{}, targets: map[string]string{}}
+	w := &workbook{parts: map[string]*zip.File{}, hold: request.Hold, sheets: map[string]string{},
+		targets: map[string]string{}}
 	for _, part := range archive.File {
 		w.parts[strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))] = part
 	}
@@ -152,7 +153,8 @@ func (w *workbook) readStyles() error {
 		id, _ := strconv.Atoi(xmlstream.Attribute(e, "numFmtId")) // without one, the format is the general
 		switch e.Name.Local {
 		case "numFmt":
-			dates[id] = strings.ContainsAny(formatLiterals.ReplaceAllString(xmlstream.Attribute(e, "formatCode"), ""), "ymdhYMDH")
+			dates[id] = strings.ContainsAny(formatLiterals.ReplaceAllString(xmlstream.Attribute(e, "formatCode"), ""),
+				"ymdhYMDH")
 		case "cellXfs", "cellStyleXfs":
 			inCellStyles = e.Name.Local == "cellXfs"
 		case "xf":

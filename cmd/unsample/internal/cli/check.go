@@ -45,7 +45,8 @@ func (a *app) checkCommand() *cobra.Command {
   unsample check network.graphml --design whole`,
 		Args: needsOne("the sample"),
 		RunE: a.runs(func(ctx context.Context, command *cobra.Command, args []string) error {
-			if err := cmp.Or(source.settle(command, args[0]), checkOutputs(source.Files(), a.output, unmatched)); err != nil {
+			if err := cmp.Or(source.settle(command, args[0]),
+				checkOutputs(source.Files(), a.output, unmatched)); err != nil {
 				return err
 			}
 			source.Stdin, source.Frames = a.stdin, a.console.host.Frames()
@@ -59,7 +60,8 @@ func (a *app) checkCommand() *cobra.Command {
 				func(out io.Writer) error { return netio.WriteUnmatched(out, formatByName(unmatched), result.Unmatched) })
 		}),
 	}
-	command.Flags().StringVar(&unmatched, "unmatched", "", "write the ids that are not on the roster to this `file`, for --aliases")
+	command.Flags().StringVar(&unmatched, "unmatched", "",
+		"write the ids that are not on the roster to this `file`, for --aliases")
 	source.addFlags(command)
 	return command
 }
@@ -98,7 +100,8 @@ func (a *app) inspect(survey *netio.Survey) *inspection {
 func (r *inspection) lines(spell spelling) []string {
 	lines := spell.ofAll(r.Sentences())
 	for _, g := range r.Groups {
-		lines = append(lines, fmt.Sprintf("Group %s: %s nodes, %s sampled, %s ties.", g.Group, count(g.Nodes), count(g.Sampled), count(g.Ties)))
+		lines = append(lines, fmt.Sprintf("Group %s: %s nodes, %s sampled, %s ties.", g.Group, count(g.Nodes),
+			count(g.Sampled), count(g.Ties)))
 	}
 	for _, schema := range r.Schemas {
 		lines = append(lines, fmt.Sprintf("Schema of %s (%s):", schema.File, schema.Holds))
@@ -129,7 +132,8 @@ func (a *app) writeInspection(out io.Writer, result *inspection) error {
 		if err := netio.WriteUnmatched(&table, netio.CSV, result.Unmatched); err != nil {
 			return err
 		}
-		lines = append(lines, "Not on the roster (--unmatched FILE saves this table; review its column id, and give it as --aliases FILE):")
+		lines = append(lines, "Not on the roster (--unmatched FILE saves this table; review its column id, "+
+			"and give it as --aliases FILE):")
 		lines = append(lines, strings.Split(strings.TrimSpace(table.String()), "\n")...)
 	}
 	var rows [][]string

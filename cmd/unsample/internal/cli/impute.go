@@ -77,7 +77,8 @@ func (a *app) imputeJob(
 			return analysis.Draws(ctx, lo, hi, func(draw int, groups []graph.Network) error {
 				var networks []netio.Network
 				for g, s := range samples {
-					networks = append(networks, netio.Network{Sample: s, Ties: netio.Plain(groups[g].All()), Everyone: true})
+					networks = append(networks, netio.Network{Sample: s, Ties: netio.Plain(groups[g].All()),
+						Everyone: true})
 				}
 				return netio.WriteNetworks(ctx, drawWriter{draw, emit}, format, networks)
 			})
@@ -101,7 +102,9 @@ type drawWriter struct {
 
 func (w drawWriter) Write(p []byte) (int, error) { return len(p), w.emit(drawnBytes{w.draw, p}) }
 
-func (a *app) writeDraws(ctx context.Context, format netio.Format, draws int, parts func(func(drawnBytes) error) error) error {
+func (a *app) writeDraws(
+	ctx context.Context, format netio.Format, draws int, parts func(func(drawnBytes) error) error,
+) error {
 	earlier := netio.EarlierDraws(a.output)
 	isEarlier := func(name string) bool { return slices.Contains(earlier, name) }
 	err := netio.WriteFolder(ctx, a.output, isEarlier, func(scratch string) error {

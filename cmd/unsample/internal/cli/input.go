@@ -27,7 +27,9 @@ Ids are text: 007 is not 7. "unsample check --help" lists the formats.`
 var designsHelp = func() string {
 	help := "Designs, and what the file of ties holds:"
 	for _, d := range design.Table() {
-		holds := run.Respell(d.Traits().Holds, func(name, value string) string { return strings.TrimSpace("--" + name + " " + value) })
+		holds := run.Respell(d.Traits().Holds, func(name, value string) string {
+			return strings.TrimSpace("--" + name + " " + value)
+		})
 		help += fmt.Sprintf("\n  %-9s %s", d.Name(), holds)
 	}
 	return help
@@ -44,22 +46,28 @@ func (f *sourceFlags) addFileFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.Nodes, "nodes", "", "roster `file` of the whole population: an id column, then attributes")
 	flags.IntVar(&f.Population, "population", 0, "number of nodes in the whole network, over all groups")
-	flags.StringVar(&f.Group, "group", "", "`column` that parts the file into networks, such as village; ids may restart in each")
-	flags.StringSliceVar(&f.Missing, "missing", nil, "`codes` that stand for nobody, such as 0,-99 (blanks and NA always do)")
+	flags.StringVar(&f.Group, "group", "",
+		"`column` that parts the file into networks, such as village; ids may restart in each")
+	flags.StringSliceVar(&f.Missing, "missing", nil,
+		"`codes` that stand for nobody, such as 0,-99 (blanks and NA always do)")
 	flags.StringSliceVar(&f.RealIDs, "real-ids", nil, "`ids` that look like such codes but are people")
 	flags.StringVar(&f.ties, "ties", "either", "what a tie is: either end's nomination, both ends', or directed")
 	flags.StringVar(&f.Mode, "mode", "", "roster `column` that parts a two-mode network")
 	flags.StringSliceVar(&f.Attributes, "attributes", nil, "roster `columns` that models may use (default: all)")
 	flags.StringVar(&f.Layout, "layout", "", "edges, wide, ticks or matrix (default: recognised)")
-	flags.StringSliceVar(&f.Columns, "columns", nil, "`source,target` columns, or id,friend*, by name or number, where the header leaves doubt")
+	flags.StringSliceVar(&f.Columns, "columns", nil,
+		"`source,target` columns, or id,friend*, by name or number, where the header does not say")
 	flags.StringVar(&f.IDColumn, "id-column", "", "`column` of ids in the roster and the list of sampled nodes")
 	flags.StringVar(&f.Relation, "relation", "",
 		"`name` of one of several relations or questions, or of a column in which 0 means no tie; all joins them")
-	flags.StringArrayVar(&f.Where, "where", nil, "keep the rows of ties that meet a `condition` such as wave=1 or 'weight>0'; may be repeated")
+	flags.StringArrayVar(&f.Where, "where", nil,
+		"keep the rows of ties that meet a `condition` such as wave=1 or 'weight>0'; may be repeated")
 	flags.StringSliceVar(&f.Ignore, "ignore", nil, "`columns` that say nothing on which rows are ties or who answered")
-	flags.StringVar(&f.Aliases, "aliases", "", "`file` of spellings and the ids that they stand for, as check --unmatched writes it")
+	flags.StringVar(&f.Aliases, "aliases", "",
+		"`file` of spellings and the ids that they stand for, as check --unmatched writes it")
 	flags.StringVar(&f.outside, "outside", "stop", "what to do with ids that are not on the roster: stop or drop")
-	flags.StringVar(&f.Encoding, "encoding", "", "encoding of the files, such as windows-1252 (default: UTF-8, or as a byte order mark says)")
+	flags.StringVar(&f.Encoding, "encoding", "",
+		"encoding of the files, such as windows-1252 (default: UTF-8, or as a byte order mark says)")
 	complete(command, "ties", "either", "both", "directed")
 	complete(command, "outside", "stop", "drop")
 	complete(command, "layout", netio.Layouts()...)
@@ -67,11 +75,15 @@ func (f *sourceFlags) addFileFlags(command *cobra.Command) {
 
 func (f *sourceFlags) addFlags(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&f.design, "design", "", "how the ties were sampled: "+strings.Join(design.Names(), ", ")+" (default ego)")
+	flags.StringVar(&f.design, "design", "", "how the ties were sampled: "+strings.Join(design.Names(),
+		", ")+" (default ego)")
 	flags.StringVar(&f.Sampled, "sampled", "", "`file` that lists the sampled nodes, those who named nobody included")
-	flags.StringVar(&f.SampledColumn, "sampled-column", "", "roster `column` that marks the respondents with 1 or yes, or COLUMN=VALUE")
-	flags.StringSliceVar(&f.Refused, "refused", nil, "`codes` of a refusal: a row with only these is a non-respondent; or none")
-	flags.BoolVar(&f.SampledFromSource, "sampled-from-source", false, "take the sampled nodes from the first column of the ties")
+	flags.StringVar(&f.SampledColumn, "sampled-column", "",
+		"roster `column` that marks the respondents with 1 or yes, or COLUMN=VALUE")
+	flags.StringSliceVar(&f.Refused, "refused", nil,
+		"`codes` of a refusal: a row with only these is a non-respondent; or none")
+	flags.BoolVar(&f.SampledFromSource, "sampled-from-source", false,
+		"take the sampled nodes from the first column of the ties")
 	flags.Float64Var(&f.Rate, "rate", 0, "sampled share, in (0, 1]")
 	f.addFileFlags(command)
 	flags.StringVar(&f.response, "response", "",

@@ -25,9 +25,11 @@ func (a *app) checkFormat(command string, others []netio.Format) error {
 	formats, asked := append(netio.TableFormats(), others...), a.askedFormat()
 	switch extension := strings.ToLower(filepath.Ext(a.output)); {
 	case asked != "" && !slices.Contains(formats, asked):
-		return usagef("%s cannot write the format %q; use one of %s", command, asked, strings.Trim(fmt.Sprint(formats), "[]"))
+		return usagef("%s cannot write the format %q; use one of %s", command, asked,
+			strings.Trim(fmt.Sprint(formats), "[]"))
 	case asked == "" && slices.Contains([]string{".dta", ".xls", ".sav", ".rds", ".gml", ".net", ".pdf"}, extension):
-		return usagef("%s cannot write %s files; R, Stata, pandas and Gephi open one of %s", command, extension, strings.Trim(fmt.Sprint(formats), "[]"))
+		return usagef("%s cannot write %s files; R, Stata, pandas and Gephi open one of %s", command, extension,
+			strings.Trim(fmt.Sprint(formats), "[]"))
 	case (asked == netio.Excel || asked == netio.Parquet) && a.output == "" && isTerminal(a.stdout):
 		return usagef("%s is not text; give a file for it with -o", asked)
 	}
@@ -84,7 +86,9 @@ func (a *app) writeResult(ctx context.Context, write func(io.Writer) error) erro
 
 // writeResultWith is writeResult with a second file, if its path is set. A
 // failure while either is written leaves both as they were.
-func (a *app) writeResultWith(ctx context.Context, write func(io.Writer) error, path string, writeSecond func(io.Writer) error) error {
+func (a *app) writeResultWith(
+	ctx context.Context, write func(io.Writer) error, path string, writeSecond func(io.Writer) error,
+) error {
 	if path == "" {
 		return a.writeResult(ctx, write)
 	}

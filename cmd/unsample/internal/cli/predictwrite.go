@@ -11,11 +11,14 @@ import (
 	"github.com/unsample/unsample/netio"
 )
 
-func (p *prediction) write(ctx context.Context, out io.Writer, format netio.Format, explain bool, parts func(func(foundLinks) error) error) error {
+func (p *prediction) write(
+	ctx context.Context, out io.Writer, format netio.Format, explain bool, parts func(func(foundLinks) error) error,
+) error {
 	if format.IsGraph() {
 		return p.writeNetwork(ctx, out, format, parts)
 	}
-	table := netio.Table{Columns: []string{"source", "target", p.Models[0].Info.Scale.Column()}, Name: "pairs", About: p.About, Grouped: p.Models[0].Sample.Group() != ""}
+	table := netio.Table{Columns: []string{"source", "target", p.Models[0].Info.Scale.Column()}, Name: "pairs",
+		About: p.About, Grouped: p.Models[0].Sample.Group() != ""}
 	if explain {
 		table.Columns = append(table.Columns, "reason")
 	}
@@ -50,7 +53,9 @@ func (p *prediction) write(ctx context.Context, out io.Writer, format netio.Form
 }
 
 // writeNetwork writes the ties that are known, at a score of 1, and then those predicted.
-func (p *prediction) writeNetwork(ctx context.Context, out io.Writer, format netio.Format, parts func(func(foundLinks) error) error) error {
+func (p *prediction) writeNetwork(
+	ctx context.Context, out io.Writer, format netio.Format, parts func(func(foundLinks) error) error,
+) error {
 	predicted := make([][]link.Link, len(p.Models))
 	if err := p.Collect(ctx, parts, func(group int, links []link.Link) error {
 		predicted[group] = append(predicted[group], links...)
@@ -61,18 +66,19 @@ func (p *prediction) writeNetwork(ctx context.Context, out io.Writer, format net
 	var networks []netio.Network
 	for g, m := range p.Models {
 		s := m.Sample
-		networks = append(networks, netio.Network{Sample: s, ScoreName: m.Info.Scale.Column(), Ties: func(yield func(netio.Tie) bool) {
-			for pair := range s.Certain() {
-				if m.Open.IsTie(pair.U, pair.V) && !yield(netio.Tie{Pair: pair, Score: 1, Observed: true}) {
-					return
+		networks = append(networks, netio.Network{Sample: s, ScoreName: m.Info.Scale.Column(),
+			Ties: func(yield func(netio.Tie) bool) {
+				for pair := range s.Certain() {
+					if m.Open.IsTie(pair.U, pair.V) && !yield(netio.Tie{Pair: pair, Score: 1, Observed: true}) {
+						return
+					}
 				}
-			}
-			for _, l := range predicted[g] {
-				if m.Open.Has(l.U, l.V) && !s.IsKnown(l.U, l.V) && !yield(netio.Tie{Pair: l.Pair, Score: l.Score}) {
-					return
+				for _, l := range predicted[g] {
+					if m.Open.Has(l.U, l.V) && !s.IsKnown(l.U, l.V) && !yield(netio.Tie{Pair: l.Pair, Score: l.Score}) {
+						return
+					}
 				}
-			}
-		}})
+			}})
 	}
 	return netio.WriteNetworks(ctx, out, format, networks)
 }

@@ -1,7 +1,6 @@
 package netio
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -10,8 +9,9 @@ import (
 	"github.com/unsample/unsample/graph"
 )
 
-// doubtTargets stops where many respondents name the same few things, none of which is a respondent: those are places or kinds.
-func (l *loader) doubtTargets() error {
+// checkTargets stops where many respondents name the same few things, none of which is a respondent:
+// those are places or kinds.
+func (l *loader) checkTargets() error {
 	const mostKinds, leastSources = 5, 12
 	if !l.typed || l.anonymous || l.roster != nil || l.Columns != nil || l.Mode != "" || l.column != "" {
 		return nil
@@ -26,21 +26,25 @@ func (l *loader) doubtTargets() error {
 			return nil
 		}
 	}
-	if len(sources) < leastSources || len(targets) < 2 || slices.ContainsFunc(targets, func(code graph.Code) bool { return sources[code] }) {
+	if len(sources) < leastSources || len(targets) < 2 ||
+		slices.ContainsFunc(targets, func(code graph.Code) bool { return sources[code] }) {
 		return nil
 	}
 	var names []string
 	for _, code := range targets {
 		names = append(names, l.show(code))
 	}
-	return &Error{File: l.tiesName, Err: fmt.Errorf("%d people name only %s, which look like places or categories and not like people; "+
-		"choose other `columns`, or give %s if they are ids", len(sources), listSome(names), mention("columns", strings.Join(l.findings.Columns, ",")))}
+	return fileErrorf(l.tiesName, "%d people name only %s, which look like places or categories and not like people; "+
+		"choose other `columns`, or give %s if they are ids", len(sources), listSome(names), mention("columns",
+		strings.Join(l.findings.Columns, ",")))
 }
 
-// doubtCounts stops at a table of two columns that has a row for each person and small numbers as its targets: those count ties.
-func (l *loader) doubtCounts(t *table, s *tieSchema) error {
+// checkCounts stops at a table of two columns that has a row for each person and small numbers as its targets:
+// those count ties.
+func (l *loader) checkCounts(t *table, s *tieSchema) error {
 	const leastRows = 12
-	if l.Columns != nil || l.Layout != "" || s.wide || len(t.dataColumns(2)) != 2 || t.header == nil || len(t.head) < leastRows ||
+	if l.Columns != nil || l.Layout != "" || s.wide || len(t.dataColumns(2)) != 2 || t.header == nil ||
+		len(t.head) < leastRows ||
 		!l.Design.Traits().Egocentric || s.targets[0].col < 0 {
 		return nil
 	}
@@ -52,7 +56,8 @@ func (l *loader) doubtCounts(t *table, s *tieSchema) error {
 			return nil
 		}
 	}
-	if !distinct(t.cells(s.source)) || 3*len(counts) > 2*len(t.head) || most > 4*len(counts) || letters(t.header[col]) == "target" {
+	if !distinct(t.cells(s.source)) || 3*len(counts) > 2*len(t.head) || most > 4*len(counts) ||
+		letters(t.header[col]) == "target" {
 		return nil
 	}
 	return t.errorf(0, "the column %s holds small numbers, one for each person, which look like counts and not like ids; "+
@@ -60,18 +65,20 @@ func (l *loader) doubtCounts(t *table, s *tieSchema) error {
 		t.nameOf(col), mention("total", t.refer(col)), mention("columns", t.refer(s.source, col)))
 }
 
-// doubtBoxes stops at a tick box such as 99 or "none", which stands apart from the others and is no respondent.
-// With a roster there is no doubt.
-func (l *loader) doubtBoxes(t *table, s *tieSchema) error {
+// checkBoxes stops at a tick box such as 99 or "none", which stands apart from the others and is no respondent.
+// With a roster that is certain.
+func (l *loader) checkBoxes(t *table, s *tieSchema) error {
 	known := setOf(slices.Concat(t.cells(s.source), l.RealIDs))
 	for i, of := range s.targets {
 		id := string(of.box)
-		if l.roster != nil || !looksLikeCode(id) || known[id] || l.isNobody(of.box) || !slices.ContainsFunc(t.cells(of.col), saysYes) {
+		if l.roster != nil || !looksLikeCode(id) || known[id] || l.isNobody(of.box) ||
+			!slices.ContainsFunc(t.cells(of.col), saysYes) {
 			continue
 		}
 		number, err := strconv.Atoi(id)
 		follows := func(other int) bool {
-			return other >= 0 && other < len(s.targets) && math.Abs(numberAt([][]byte{s.targets[other].box}, 0)-float64(number)) <= 2
+			return other >= 0 && other < len(s.targets) &&
+				math.Abs(numberAt([][]byte{s.targets[other].box}, 0)-float64(number)) <= 2
 		}
 		if err != nil || number < 0 || !follows(i-1) && !follows(i+1) {
 			return t.errorf(0, "the tick box %s looks like one for nobody; give %s if it is, or %s if it is a person",

@@ -22,7 +22,8 @@ type stray struct {
 	line int
 }
 
-// settleStrays stops at ids that are not on the roster, or leaves them out if that is asked for or the files are only inspected.
+// settleStrays stops at ids that are not on the roster, or leaves them out if that is asked for or the files
+// are only inspected.
 func (l *loader) settleStrays() error {
 	if l.roster == nil {
 		return nil
@@ -36,7 +37,8 @@ func (l *loader) settleStrays() error {
 		return nil
 	}
 	unusable := l.Design.Traits().Steps || len(l.roster.codes) == 0 ||
-		l.sampled != nil && !slices.ContainsFunc(l.sampled.codes, l.roster.has) || !slices.ContainsFunc(l.roster.codes, l.inTies.Has)
+		l.sampled != nil && !slices.ContainsFunc(l.sampled.codes, l.roster.has) ||
+		!slices.ContainsFunc(l.roster.codes, l.inTies.Has)
 	if !l.DropOutside && !l.inspecting || unusable {
 		return l.errStrays()
 	}
@@ -45,7 +47,8 @@ func (l *loader) settleStrays() error {
 		l.findings.Unmatched = l.matchStrays(l.strays, counts)
 	}
 	if l.DropOutside {
-		l.warnf("left out %d ids that are not in the roster %s, with the %d ties that name them", len(l.strays), l.roster.name, l.findings.OutsideTies)
+		l.warnf("left out %d ids that are not in the roster %s, with the %d ties that name them", len(l.strays),
+			l.roster.name, l.findings.OutsideTies)
 	} else {
 		l.warnf("%v. Other commands stop at this, and the counts above leave such ids out", l.errStrays())
 	}
@@ -82,8 +85,9 @@ func (l *loader) errStrays() error {
 	} else if match != "" {
 		remedy = fmt.Sprintf("it has %q; %s", clip(match), remedy)
 	}
-	return &Error{first.file, first.line, fmt.Errorf("the id %s is not in the roster %s; %s. `unsample check` lists all such ids (%d) "+
-		"for `aliases`, and `outside=drop` leaves them out", l.show(first.code), l.roster.name, remedy, len(l.strays))}
+	return &Error{first.file, first.line,
+		fmt.Errorf("the id %s is not in the roster %s; %s. `unsample check` lists all such ids (%d) "+
+			"for `aliases`, and `outside=drop` leaves them out", l.show(first.code), l.roster.name, remedy, len(l.strays))}
 }
 
 // looseID returns an id without its case, accents and punctuation, and with its words in order.
@@ -106,7 +110,8 @@ func (l *loader) matchStrays(strays []stray, counts map[graph.Code]int) (unmatch
 	for _, code := range l.roster.codes {
 		group, id := l.split(l.ids.Name(code))
 		e := entry{id, plainID(id), looseID(id)}
-		groups[group], spellings[group+groupMark+e.loose] = append(groups[group], e), append(spellings[group+groupMark+e.loose], id)
+		groups[group], spellings[group+groupMark+e.loose] = append(groups[group], e),
+			append(spellings[group+groupMark+e.loose], id)
 	}
 	comparisons := 5_000_000
 	for _, s := range strays {
@@ -122,13 +127,17 @@ func (l *loader) matchStrays(strays []stray, counts map[graph.Code]int) (unmatch
 			if strings.Contains(" "+e.loose+" ", " "+loose+" ") && e.loose != loose { // a first name alone
 				distances[e.id] = limit + 1
 			} else if max(len(e.loose)-len(loose), len(loose)-len(e.loose)) <= 2*limit {
-				if d := min(levenshtein.ComputeDistance(loose, e.loose), levenshtein.ComputeDistance(plain, e.plain)); d <= limit {
+				if d := min(levenshtein.ComputeDistance(loose, e.loose),
+					levenshtein.ComputeDistance(plain, e.plain)); d <= limit {
 					distances[e.id] = d
 				}
 			}
 		}
-		near := slices.SortedFunc(maps.Keys(distances), func(a, b string) int { return cmp.Or(distances[a]-distances[b], strings.Compare(a, b)) })
-		u := Unmatched{Group: group, Typed: id, Count: counts[s.code], Others: append([]string{}, near[:min(len(near), 4)]...)}
+		near := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
+			return cmp.Or(distances[a]-distances[b], strings.Compare(a, b))
+		})
+		u := Unmatched{Group: group, Typed: id, Count: counts[s.code],
+			Others: append([]string{}, near[:min(len(near), 4)]...)}
 		if len(near) > 0 && distances[near[0]] <= limit && (len(near) == 1 || distances[near[1]] > distances[near[0]]) &&
 			(distances[near[0]] == 0 || !hasDigit(id)) {
 			u.Match, u.Others = near[0], u.Others[1:]

@@ -13,12 +13,14 @@ import (
 // usualCodes lists what surveys write for nobody, a refusal or someone off the roster.
 var usualCodes = sync.OnceValue(func() []string {
 	codes := strings.Fields("0 0.0 00 000 -1 -2 -3 -4 -5 -6 -7 -8 -9 - -- ? .a .b .c .d .r")
-	for _, word := range []string{"none", "nobody", "no one", "dk", "don't know", "refused", "unknown", "missing", "na", "n.a.", "other"} {
+	for _, word := range []string{"none", "nobody", "no one", "dk", "don't know", "refused", "unknown", "missing", "na",
+		"n.a.", "other"} {
 		codes = append(codes, word, strings.ToUpper(word), strings.ToUpper(word[:1])+word[1:])
 	}
 	for length := 2; length <= 10; length++ {
 		nines := strings.Repeat("9", length-1)
-		for _, code := range []string{nines + "9", nines + "8", nines + "7", strings.Repeat("8", length), strings.Repeat("7", length)} {
+		for _, code := range []string{nines + "9", nines + "8", nines + "7", strings.Repeat("8", length),
+			strings.Repeat("7", length)} {
 			codes = append(codes, code, "-"+code)
 		}
 	}
@@ -40,7 +42,7 @@ type codeTally struct {
 }
 
 // checkCodes stops at an id that looks like a code for nobody and is named implausibly
-// often. Read as a person, it would be the network's hub. With a roster there is no doubt.
+// often. Read as a person, it would be the network's hub. With a roster that is certain.
 func (l *loader) checkCodes(parts []*part) error {
 	if !l.typed || l.roster != nil || l.anonymous || !l.Design.Traits().Egocentric && !l.Design.Traits().Census {
 		return nil
@@ -60,7 +62,8 @@ func (l *loader) checkCodes(parts []*part) error {
 		often := t.named >= 4 && 2*t.named > 5*mostNamed && (l.Design.Traits().Egocentric || l.findings.Wide)
 		if odd && t.named >= 2 || often || number == 0 && t.fillsSlots && l.findings.Wide {
 			return &Error{l.tiesName, t.line, fmt.Errorf("%q is named %d times, and looks like a code for nobody; "+
-				"give %s if it is, or %s if it is a person", code, t.named, mention("missing", code), mention("real-ids", code))}
+				"give %s if it is, or %s if it is a person", code, t.named, mention("missing",
+				code), mention("real-ids", code))}
 		}
 	}
 	return nil

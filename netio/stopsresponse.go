@@ -1,7 +1,6 @@
 package netio
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -69,21 +68,23 @@ func (b *tieBatch) tallyFillers(line int, fields [][]byte, named bool) (refused 
 	})
 }
 
-// doubtFillers stops at a code that never fills an unused slot and yet is all that some rows hold: it could be a refusal.
-func (l *loader) doubtFillers(t *table, s *tieSchema, tally fillerTally) error {
+// checkFillers stops at a code that never fills an unused slot and yet is all that some rows hold: it could be a refusal.
+func (l *loader) checkFillers(t *table, s *tieSchema, tally fillerTally) error {
 	if l.Refused != nil || l.sampled == nil || !l.sampled.fromRows {
 		return nil
 	}
 	for _, code := range slices.Sorted(maps.Keys(tally)) {
 		f := tally[code]
 		ticksOnly := s.targets[0].box != nil && code == blankCode && tally[""].alone == 0
-		if code == "" || f.beside > 0 || f.alone == 0 || (f.throughout == 0 || len(s.targets) == 1) && tally[""].alone == 0 && !ticksOnly {
+		if code == "" || f.beside > 0 || f.alone == 0 ||
+			(f.throughout == 0 || len(s.targets) == 1) && tally[""].alone == 0 && !ticksOnly {
 			continue
 		}
 		if code == blankCode {
 			code = "NA"
 		}
-		return t.errorf(f.line, "%d rows hold nothing but %s, which no row with names has; give %s if they did not answer, "+
+		return t.errorf(f.line, "%d rows hold nothing but %s, which no row with names has; "+
+			"give %s if they did not answer, "+
 			"or `refused=%s` if they named nobody", f.alone, code, mention("refused", code), NoRefusals)
 	}
 	return nil
@@ -116,17 +117,17 @@ func (l *loader) settleRefusals() error {
 	}
 	blank := where(l.sampled.codes, r.blank.Has)
 	if len(blank) > 0 && !slices.ContainsFunc(blank, r.answered.Has) && l.Refused == nil && !l.missing[blankCode] {
-		return &Error{File: l.tiesName, Err: fmt.Errorf("%d respondents, such as %s, have no value in any of their rows, and the "+
+		return fileErrorf(l.tiesName, "%d respondents, such as %s, have no value in any of their rows, and the "+
 			"others have one in all; give `refused=NA` if they did not answer, or `refused=%s` if they named nobody",
-			len(blank), l.show(blank[0]), NoRefusals)}
+			len(blank), l.show(blank[0]), NoRefusals)
 	}
 	l.findings.Refusals = l.sampled.drop(func(code graph.Code) bool { return r.refused.Has(code) && !r.answered.Has(code) })
 	return nil
 }
 
-// doubtSampled stops at a list of sampled nodes that seems to be a roster with a flag for those who answered:
+// checkSampled stops at a list of sampled nodes that seems to be a roster with a flag for those who answered:
 // no tie joins two who share one value of it, where chance would have joined many. Cost: O(ties) for each flag.
-func (l *loader) doubtSampled() error {
+func (l *loader) checkSampled() error {
 	list := l.sampled
 	if list == nil || l.fromFolder || !l.Design.Traits().Egocentric || l.SampledColumn != "" {
 		return nil
@@ -141,10 +142,11 @@ func (l *loader) doubtSampled() error {
 					_, among, _ := l.seemUnasked(c, c.index[text])
 					return c.index[text] != level && (among > 0 || len(c.levels) < 3)
 				})
-				return &Error{File: list.name, Err: fmt.Errorf("the %d rows whose %s is %s seem not to have answered, since ties "+
-					"among them are lacking; give %s if that column marks the respondents, or %s if all in this list answered",
-					count, c.name, append([]string{"blank"}, c.levels...)[level+1],
-					mention("sampled-column", c.name+"="+strings.Join(others, ",")), mention("ignore", c.name))}
+				return fileErrorf(list.name, "the %d rows whose %s is %s seem not to have answered, since ties "+
+					"among them are lacking; give %s if that column marks the respondents, "+
+					"or %s if all in this list answered",
+					count, c.name, c.describe(level),
+					mention("sampled-column", c.name+"="+strings.Join(others, ",")), mention("ignore", c.name))
 			}
 		}
 	}

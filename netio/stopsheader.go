@@ -9,13 +9,13 @@ import (
 // settleFirstRow decides whether a first row of unfamiliar words is a tie or a
 // header: ids come up again, and the names of columns do not.
 func (l *loader) settleFirstRow() error {
-	row := l.doubtfulRow
+	row := l.heldRow
 	if row == nil {
 		return nil
 	}
 	isID := func(code graph.Code) bool {
 		listed := func(list *nodeList) bool {
-			return list.has(code) && (!list.doubtful || list.codes[0] != code || l.roster == nil || l.roster.has(row.V))
+			return list.has(code) && (!list.mayBeHeader || list.codes[0] != code || l.roster == nil || l.roster.has(row.V))
 		}
 		return code != nobody && l.inTies.Has(code) || listed(l.roster) || listed(l.sampled)
 	}
@@ -30,7 +30,9 @@ func (l *loader) settleFirstRow() error {
 	case l.roster != nil || l.Sampled != "":
 		return nil
 	}
-	return &Error{l.tiesName, int(row.line), fmt.Errorf("cannot tell whether the row with %s is a header or a tie; make the first row source,target", l.show(row.U))}
+	return &Error{l.tiesName, int(row.line),
+		fmt.Errorf("cannot tell whether the row with %s is a header or a tie; make the first row source,target",
+			l.show(row.U))}
 }
 
 // settleLists does the same for the lists.
@@ -44,7 +46,7 @@ func (l *loader) settleLists() error {
 		if list.has(again) && !l.inTies.Has(again) && !l.fromFolder {
 			list.drop(func(code graph.Code) bool { return code == again })
 		}
-		if !list.doubtful {
+		if !list.mayBeHeader {
 			continue
 		}
 		first, other := list.codes[0], l.roster
@@ -52,12 +54,15 @@ func (l *loader) settleLists() error {
 			other = l.sampled
 		}
 		switch {
-		case l.inTies.Has(first) || other.has(first) && (!other.doubtful || other.codes[0] != first):
-			list.doubtful = false
-		case len(list.columns) > 0 && list == l.roster || list == l.sampled && l.roster != nil && (!l.roster.has(first) || len(l.roster.columns) > 0):
+		case l.inTies.Has(first) || other.has(first) && (!other.mayBeHeader || other.codes[0] != first):
+			list.mayBeHeader = false
+		case len(list.columns) > 0 && list == l.roster ||
+			list == l.sampled && l.roster != nil && (!l.roster.has(first) || len(l.roster.columns) > 0):
 			list.takeFirstAsHeader()
 		default:
-			return &Error{list.name, int(list.lines[0]), fmt.Errorf("cannot tell whether %s is a header or a node without ties; make the first row id", l.show(first))}
+			return &Error{list.name, int(list.lines[0]),
+				fmt.Errorf("cannot tell whether %s is a header or a node without ties; make the first row id",
+					l.show(first))}
 		}
 	}
 	return nil
