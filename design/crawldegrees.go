@@ -159,24 +159,23 @@ func (*crawl) Degrees(ctx context.Context, s *sample.Sample, level float64, _ ru
 	d.SecondMoment = perNode(func(size float64) interval.Measured { return m.Squares(size, m.Ends(size)) }).At(level)
 	if level > 0 {
 		low, high := distribution(d.Mean.High*population), distribution(d.Mean.Low*population)
-		boundCrawl(d, m, population, low.CDF, high.CDF, level)
+		boundCrawl(d, m.Seen(), m.Weights(population, ends), m.OutsideError(population), low.CDF, high.CDF, level)
 	}
 	return d, ctx.Err()
 }
 
 // boundCrawl gives a distribution its band, from three errors: that of the mean, which gives the CDFs low and high;
 // the noise of the weighted counts; and the unknown degrees of the nodes out of the crawl's range.
-func boundCrawl(d *interval.Distribution, m *frontier.Model, population float64, low, high []float64, level float64) {
-	seen := m.Seen()
+func boundCrawl(d *interval.Distribution, seen, weights []float64, outside float64, low, high []float64, level float64) {
+	population := floats.Sum(d.Counts)
 	// squares sums the squared weights of the queried nodes up to each degree, for the nodes that they stand for.
 	squares := make([]float64, len(seen))
-	for k, weight := range m.Weights(population, d.Mean.Value*population) {
+	for k, weight := range weights {
 		squares[k] = seen[k] * weight * (weight - 1) / (population * population)
 	}
 	floats.CumSum(squares, squares)
 	known, allSquares := floats.CumSum(make([]float64, len(seen)), seen), squares[len(seen)-1]
 	unqueried, critical := 1-known[len(seen)-1]/population, interval.Critical(level, math.Inf(1))
-	outside := m.OutsideError(population)
 	d.Low, d.High = make([]float64, len(d.CDF)), make([]float64, len(d.CDF))
 	for k, cdf := range d.CDF {
 		// A degree that was never seen may still have been missed, as often as a typical weight allows.

@@ -35,6 +35,8 @@ type learnt struct {
 	// seen counts the queried nodes by degree, and ends sums their degrees.
 	seen []float64
 	ends float64
+	// returned is the share of the arcs between queried nodes that are returned, or 1 without direction.
+	returned float64
 
 	// hidden is the number of ties that each node of the frontier is predicted to hide.
 	hidden []float32
@@ -65,8 +67,24 @@ func learn(c Crawl, order []graph.Node) *learnt {
 		r.query(v)
 	}
 	l.queried, l.named, l.ends = r.queried, r.named, r.ends
+	l.returned = l.reciprocity()
 	l.predictFrontier(r, examples)
 	return l
+}
+
+func (l *learnt) reciprocity() float64 {
+	arcs, returned := 1.0, 1.0
+	for i := 0; i < len(l.order) && l.Directed; i++ {
+		for _, w := range l.Lists.Neighbors(l.order[i]) {
+			if !l.queried[w] {
+				continue
+			}
+			if arcs++; l.Lists.Has(w, l.order[i]) {
+				returned++
+			}
+		}
+	}
+	return returned / arcs
 }
 
 func (l *learnt) predictFrontier(r *replay, examples []example) {

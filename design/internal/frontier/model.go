@@ -176,14 +176,15 @@ func (m *Model) unnamedDegree(unnamed float64) float64 {
 }
 
 // modelledEnds blends the frontier's prediction with successive sampling, which counts for more
-// the more nodes were never named. It returns the relative variance too.
+// the more nodes were never named, and the more a long list means being named often.
+// It returns the relative variance too.
 func (m *Model) modelledEnds(population float64) (ends, variance float64) {
 	size := m.modelled(population)
 	unnamed := max(0, size-m.reached())
 	predicted := m.ends + m.shownEnds + m.hiddenEnds + unnamed*m.unnamedDegree(unnamed)
 	successive := interval.Moment(sizebias.Successive(m.seen, size).Population(m.seen), 1)
 	gap := math.Log((successive+1)/(predicted+1)) * unnamed / size
-	ends = predicted * math.Exp(fitted.CrawlSuccessiveShare.Value*gap) * population / size
+	ends = predicted * math.Exp(fitted.CrawlSuccessiveShare.Value*m.returned*gap) * population / size
 
 	unseen := max(0, 1-(m.ends+m.shownEnds)/max(ends, 1))
 	ofHidden := square(fitted.CrawlNoise.Value)*m.scatter/float64(len(m.order)) +
