@@ -33,7 +33,8 @@ func tallyEstimate(t *tally, e interval.Estimate, truth float64, key ...any) {
 }
 
 func termRow(t *tally, key ...any) {
-	row(append(key, t.percent(append(key, "bias")...), t.median(append(key, "error")...), t.percent(append(key, "covered")...))...)
+	of := func(what string) []any { return append(key, what) }
+	row(append(key, t.percent(of("bias")...), t.median(of("error")...), t.percent(of("covered")...))...)
 }
 
 func clusteringStudy(l *lab) {
@@ -89,8 +90,8 @@ func nominationsStudy(l *lab) {
 			rate := rates[task%len(rates)]
 			s := draw(whole, design.Ego, rate, task)
 			for _, rule := range []sample.TieRule{sample.Either, sample.Both} {
-				census := rule.Apply(whole, whole.Arcs)
-				l.tallyTerm(&t, l.surveyOf(s, rule, a.predicted()), census, statistic.Clustering, "clustering, "+rule.String(), rate)
+				survey, census := l.surveyOf(s, rule, a.predicted()), rule.Apply(whole, whole.Arcs)
+				l.tallyTerm(&t, survey, census, statistic.Clustering, "clustering, "+rule.String(), rate)
 			}
 			l.tallyDirected(&t, s, whole, rate)
 		})

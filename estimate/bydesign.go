@@ -21,7 +21,8 @@ const noTies = "no tie was seen"
 func isCount(s statistic.Statistic) bool {
 	term, _ := s.(*statistic.Term)
 	return term != nil && slices.Contains([]string{
-		"nodes", "ties", "density", "largest_eigenvalue", "mean_degree", "mean(degree)", "mean(in_degree)", "mean(out_degree)",
+		"nodes", "ties", "density", "largest_eigenvalue",
+		"mean_degree", "mean(degree)", "mean(in_degree)", "mean(out_degree)",
 	}, term.Name())
 }
 
@@ -69,37 +70,9 @@ func (e *estimator) whyUnshown() string {
 	case e.Graph.Ties() == 0:
 		return noTies
 	case e.Traits().Egocentric:
-		return "the population is too large to be completed"
+		return "the sample shows too little of so large a network"
 	}
 	return fmt.Sprintf("the %s design does not show it; an ego sample or a crawl would", e.Design().Name())
-}
-
-// withoutTies returns a term that is meaningless, or that the roster gives. The mean of a column that is known only
-// of the nodes that the design reached is the design's to estimate.
-func (e *estimator) withoutTies(ctx context.Context, term *statistic.Term) (interval.Estimate, error) {
-	traits, subject := term.Traits(e.Network)[0], statistic.NewSubject(e.Network, e.env)
-	value, err := term.Value(ctx, subject)
-	own, estimates := e.Design().(design.MeanEstimator)
-	if err != nil || math.IsNaN(value) || !estimates {
-		return exactly(value, traits), err
-	}
-	values, err := term.Averaged(ctx, subject)
-	if err != nil || e.hasRoster(term) {
-		return interval.Exact(value), err
-	}
-	return own.Mean(e.Sample, values, e.level), nil
-}
-
-// hasRoster reports whether a term's columns describe the whole population: every node is listed,
-// and some that the design never met have a value.
-func (e *estimator) hasRoster(term *statistic.Term) bool {
-	if !e.PopulationKnown() || e.Graph.Nodes() < e.Population() {
-		return false
-	}
-	column := e.Attribute(term.Columns()[0])
-	return slices.ContainsFunc(e.Unsampled(e.Graph.Nodes()), func(v int32) bool {
-		return e.Graph.Degree(v) == 0 && column.Level(v) >= 0
-	})
 }
 
 // count returns a term that isCount.

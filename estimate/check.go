@@ -74,7 +74,8 @@ func CheckDraws(ctx context.Context, s *sample.Sample, im *impute.Imputer, env r
 			foreseen := interval.Around(mean, interval.Critical(level, count-1)*spread*math.Sqrt(1+1/count))
 			near := math.Abs(seen[i]-mean) <= max(leastMiss*math.Abs(mean), 0.01)
 			foreseen = foreseen.Clamped(traits.Least, traits.Most)
-			checks = append(checks, Reproduction{statistics[i].Names()[0], seen[i], foreseen, near || foreseen.Covers(seen[i])})
+			holds := near || foreseen.Covers(seen[i])
+			checks = append(checks, Reproduction{statistics[i].Names()[0], seen[i], foreseen, holds})
 		}
 	}
 	return checks, nil

@@ -55,8 +55,8 @@ func (e *estimator) overDraws(ctx context.Context, statistics []statistic.Statis
 		return nil, err
 	}
 	wholes, repeats, draws := make(columns, len(values)), make(columns, len(values)), 0
-	estimates, steady, most := make([]interval.Estimate, len(values)), make([]bool, len(values)), e.imputer.DrawsFor(8e5, 6, 40)
-	names := statistic.Names(statistics...)
+	estimates, steady := make([]interval.Estimate, len(values)), make([]bool, len(values))
+	names, most := statistic.Names(statistics...), e.imputer.DrawsFor(8e5, 6, 40)
 	// Each value is settled when it is steady itself, so that it does not depend on what else was asked for.
 	update := func() {
 		const leastDraws = 20
@@ -67,7 +67,7 @@ func (e *estimator) overDraws(ctx context.Context, statistics []statistic.Statis
 			now := v.estimate(wholes[i], repeats[i], draws, e.level)
 			estimates[i], steady[i] = now, draws == most || draws >= leastDraws && isSteady(estimates[i], now)
 			if steady[i] && v.contradicts(repeats[i]) {
-				e.env.Warnf("surveys of the completed networks show another %s than this one did; it is less sure", names[i])
+				e.env.Warnf("the completed networks do not reproduce the sample's %s, so its estimate is less sure", names[i])
 			}
 		}
 	}
@@ -135,7 +135,8 @@ func (e *estimator) describe(ctx context.Context, statistics []statistic.Statist
 	for _, s := range statistics {
 		term, _ := s.(*statistic.Term)
 		for _, traits := range statistic.Describe(network, s) {
-			v, bound := value{Traits: traits, seen: seen[len(values)], byHubs: term == statistic.Eigencentralization}, bounds[len(values)]
+			v := value{Traits: traits, seen: seen[len(values)], byHubs: term == statistic.Eigencentralization}
+			bound := bounds[len(values)]
 			switch v.Scale {
 			case statistic.Count:
 				v.unit = 1
@@ -160,7 +161,8 @@ func (v value) estimate(wholes, repeats []float64, draws int, level float64) int
 	if len(wholes) < 2 || 2*len(wholes) < draws {
 		return interval.Undefined(v.Undefined)
 	}
-	positive := v.Scale != statistic.Signed && slices.Min(wholes) > 0 && !(v.seen <= 0) && !slices.ContainsFunc(repeats, func(x float64) bool { return x <= 0 })
+	all := slices.Concat(wholes, repeats, []float64{v.seen})
+	positive := v.Scale != statistic.Signed && !slices.ContainsFunc(all, func(x float64) bool { return x <= 0 })
 	centre, count := stat.Mean(wholes, nil), float64(len(wholes))
 	if !varies(wholes) {
 		halfWidth := v.unit

@@ -37,6 +37,11 @@ func NeedsDraws(s *sample.Sample, statistics ...statistic.Statistic) bool {
 	if impute.Check(s) != nil || s.IsExact() || s.Graph.Ties() == 0 {
 		return false
 	}
+	// A national survey would need draws of gigabytes, and they would show the model alone.
+	const manyNodes, leastRate = 1_000_000, 0.002
+	if s.Population() > manyNodes && s.Rate() < leastRate {
+		return false
+	}
 	for _, term := range statistics {
 		if !isCount(term) && !needsNoTies(s, term) {
 			return true
@@ -89,7 +94,8 @@ func Of(ctx context.Context, s *sample.Sample, im *impute.Imputer, level float64
 // censusSeeds is how often a value that rests on random sources or trials is computed, to show its error.
 const censusSeeds = 6
 
-func (e *estimator) ofCensus(ctx context.Context, statistics []statistic.Statistic) (estimates []interval.Estimate, _ error) {
+func (e *estimator) ofCensus(ctx context.Context, statistics []statistic.Statistic,
+) (estimates []interval.Estimate, _ error) {
 	defer e.env.Start("counting", 0).Done()
 	whole := e.Padded().Network
 	first := statistic.NewSubject(whole, e.env)

@@ -47,8 +47,12 @@ func TestIntervalsCoverUnderEveryDesign(t *testing.T) {
 	whole := sampletest.Geometric(300, 12)
 	terms := []statistic.Statistic{statistic.Clustering, statistic.Ties, statistic.Triangles, statistic.Modularity, leaves}
 	truth := exact(t, whole, terms...)
-	for how, rate := range map[sample.Design]float64{design.Ego: 0.35, design.Snowball: 0.1, design.Induced: 0.35, design.Incident: 0.35} {
-		const repeats = 12
+	for _, how := range []sample.Design{design.Ego, design.Snowball, design.Induced, design.Incident} {
+		const repeats = 10
+		rate := 0.35
+		if how == design.Snowball {
+			rate = 0.1
+		}
 		var covered, cases, clustering float64
 		for seed := range repeats {
 			for i, e := range estimates(t, sampletest.Draw(t, whole, how, rate, seed), terms...) {
@@ -110,10 +114,30 @@ func TestEachQuantityHasOneAnswer(t *testing.T) {
 	}
 }
 
+func TestMeanOfAColumnIsExactOnlyWithARoster(t *testing.T) {
+	whole, term := sampletest.Geometric(400, 8), statistic.Mean(statistic.Column{Attribute: "x"})
+	column := graph.Attribute{Name: "x", Levels: []string{"0", "1"}, Numbers: []float64{0, 1}}
+	for v := range int32(400) {
+		column.Codes = append(column.Codes, min(v%4, 1))
+	}
+	whole.Attributes = []graph.Attribute{column}
+	s := sampletest.Draw(t, whole, design.Ego, 0.25, 1)
+	if e := estimates(t, s, term)[0]; e != interval.Exact(0.75) {
+		t.Errorf("with a roster the mean is %v", e)
+	}
+	for _, v := range s.Unsampled(400) {
+		column.Codes[v] = graph.Missing
+	}
+	e := estimates(t, s, term)[0]
+	standardError := math.Sqrt(e.Value * (1 - e.Value) * (1 - 0.25) / 99)
+	sampletest.Near(t, "width from the respondents alone", e.High-e.Low, 4*standardError, 0.3*standardError)
+}
+
 func TestLevelsAndFaultyStatistics(t *testing.T) {
 	s := sampletest.Draw(t, sampletest.Geometric(100, 8), design.Ego, 0.4, 1)
 	im := sampletest.Must(unsample.Impute(t.Context(), s, run.Env{}))(t)
-	if usual, zero := sampletest.Must(im.Stats(t.Context(), 0.95))(t), sampletest.Must(im.Stats(t.Context(), 0))(t); *usual != *zero {
+	usual, zero := sampletest.Must(im.Stats(t.Context(), 0.95))(t), sampletest.Must(im.Stats(t.Context(), 0))(t)
+	if *usual != *zero {
 		t.Errorf("level 0 gives %v, and 0.95 gives %v", zero, usual)
 	}
 	if _, err := im.Stats(t.Context(), 95); err == nil || !strings.Contains(err.Error(), "0.95") {

@@ -77,7 +77,8 @@ func NodesOf(ctx context.Context, im *impute.Imputer, draws int, level float64, 
 	return n, n.finish(ctx, im, env, measures)
 }
 
-func measureNodes(ctx context.Context, subject *statistic.Subject, measures []statistic.Measure) (all [][]float64, _ error) {
+func measureNodes(ctx context.Context, subject *statistic.Subject, measures []statistic.Measure,
+) (all [][]float64, _ error) {
 	for _, m := range measures {
 		values, err := m.OfNodes(ctx, subject)
 		if err != nil {

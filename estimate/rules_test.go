@@ -72,8 +72,8 @@ func checkDraws(t *testing.T, im *impute.Imputer) {
 		t.Error("a draw lost a tie that is certain")
 	}
 	for tie := range n.All() {
-		listed := int(max(tie.U, tie.V)) < s.Graph.Nodes()
-		if !n.Dyads().Allows(tie.U, tie.V) || listed && s.IsSampled(tie.U) && s.IsSampled(tie.V) && !s.Has(tie.U, tie.V) && !s.AddsUnreported() {
+		bothAnswered := int(max(tie.U, tie.V)) < s.Graph.Nodes() && s.IsSampled(tie.U) && s.IsSampled(tie.V)
+		if !n.Dyads().Allows(tie.U, tie.V) || bothAnswered && !s.Has(tie.U, tie.V) && !s.AddsUnreported() {
 			t.Errorf("a draw has the tie %v, which the sample rules out", tie)
 		}
 	}

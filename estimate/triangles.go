@@ -26,8 +26,8 @@ func (e *estimator) closure(ctx context.Context, term *statistic.Term) (interval
 	}
 	// Where a bound on the triangles moves the estimate, the interval keeps its length on the open side.
 	possible := min(max(clustering.Value, 3*least.Value/wedges.Value), 3*most.Value/wedges.Value, 1)
-	clustering.Low, clustering.High = clustering.Low+min(0, possible-clustering.Value), clustering.High+max(0, possible-clustering.Value)
-	clustering.Value = possible
+	move := possible - clustering.Value
+	clustering.Value, clustering.Low, clustering.High = possible, clustering.Low+min(0, move), clustering.High+max(0, move)
 	if clustering = clustering.Clamped(3*least.Low/wedges.High, 1); term == statistic.Clustering {
 		return clustering, nil
 	}
@@ -39,7 +39,11 @@ func (e *estimator) closure(ctx context.Context, term *statistic.Term) (interval
 }
 
 func (e *estimator) clustering(ctx context.Context) (interval.Estimate, error) {
-	if own, found := design.Offered[design.ClusteringEstimator](e.Design()); found && (e.imputer == nil || e.Traits().Adaptive) {
+	if e.imputer == nil && e.Traits().Egocentric && !e.Anonymous() && !e.Traits().Adaptive {
+		return interval.Undefined(e.whyUnshown()), nil
+	}
+	own, found := design.Offered[design.ClusteringEstimator](e.Design())
+	if found && (e.imputer == nil || e.Traits().Adaptive) {
 		return own.Clustering(ctx, e.Sample, e.level, e.env)
 	}
 	s := e.imputer.Structure()
@@ -52,7 +56,8 @@ func (e *estimator) clustering(ctx context.Context) (interval.Estimate, error) {
 		return interval.Undefined("no wedge was seen that two respondents could have shown closed"), nil
 	}
 	factor := math.Exp(interval.Critical(e.level, s.Freedom) * s.LogError)
-	c := interval.Estimate{Value: s.Clustering, Low: (s.Clustering+s.Guard)/factor - s.Guard, High: (s.Clustering+s.Guard)*factor - s.Guard}
+	guarded := s.Clustering + s.Guard
+	c := interval.Estimate{Value: s.Clustering, Low: guarded/factor - s.Guard, High: guarded*factor - s.Guard}
 	// With few triangles seen or none, the next ones that could have been set the upper end.
 	unseen := 1 - e.Rate()*e.Rate()*(3-2*e.Rate())
 	c.High = max(c.High, c.Value-math.Log((1-e.level)/2)*2*s.Guard*math.Sqrt(unseen))
@@ -82,7 +87,8 @@ func (e *estimator) wedges(ctx context.Context) (interval.Estimate, error) {
 // They include those that are certain and those that so many ties force (Moon and Moser 1962), and are
 // at most those of a clique (Kruskal 1963, Katona 1968).
 func (e *estimator) possibleTriangles(ctx context.Context) (least, most interval.Estimate, _ error) {
-	certain, err := statistic.Triangles.Value(ctx, statistic.NewSubject(graph.Network{Graph: design.CertainTies(e.Sample)}, e.env))
+	subject := statistic.NewSubject(graph.Network{Graph: design.CertainTies(e.Sample)}, e.env)
+	certain, err := statistic.Triangles.Value(ctx, subject)
 	if err != nil {
 		return least, most, err
 	}

@@ -52,7 +52,9 @@ func values(t *testing.T, n graph.Network, statistics ...statistic.Statistic) []
 }
 
 // checkFaithful compares draws with the truth, to within a share of it.
-func checkFaithful(t *testing.T, im *Imputer, whole graph.Network, inspect func(graph.Network), within map[*statistic.Term]float64) {
+func checkFaithful(t *testing.T, im *Imputer, whole graph.Network, inspect func(graph.Network),
+	within map[*statistic.Term]float64,
+) {
 	t.Helper()
 	var terms []statistic.Statistic
 	for term := range within {
@@ -117,7 +119,9 @@ func TestDirectedDrawsKeepReciprocityTriplesAndTheCap(t *testing.T) {
 
 func TestTwoModeDrawsHaveNoTieWithinAMode(t *testing.T) {
 	rng := run.Env{}.Rand("modes", 0)
-	whole := sampletest.Rule(400, func(u, v int) bool { return u < 300 && v >= 300 && rng.Float64() < 0.02+0.1*float64(flag(u%4 == v%4)) })
+	whole := sampletest.Rule(400, func(u, v int) bool {
+		return u < 300 && v >= 300 && rng.Float64() < 0.02+0.1*float64(flag(u%4 == v%4))
+	})
 	whole.Mode = &graph.Attribute{Name: "kind", Levels: []string{"person", "event"}, Codes: make([]int32, 400)}
 	copy(whole.Mode.Codes[300:], slices.Repeat([]int32{1}, 100))
 	for _, asked := range []int{400, 300} {
@@ -163,7 +167,8 @@ func TestDrawsAddWhatListsLack(t *testing.T) {
 func TestDrawsOfACrawlVaryInTheirPopulation(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 1500, 8).Network
 	s := sampletest.Draw(t, whole, design.WalkCrawl, 0.2, 1)
-	met := slices.DeleteFunc(shuffledNodes(1500, run.Env{}.Rand("ids", 0)), func(v graph.Node) bool { return s.Graph.Degree(v) == 0 })
+	met := shuffledNodes(1500, run.Env{}.Rand("ids", 0))
+	met = slices.DeleteFunc(met, func(v graph.Node) bool { return s.Graph.Degree(v) == 0 })
 	seen, _ := graph.Renumber(s.Graph, s.Graph, met)
 	spec := s.Spec()
 	for i, v := range spec.Sampled {
@@ -202,7 +207,8 @@ func TestWeightedCountsAreUnbiased(t *testing.T) {
 }
 
 func TestPerturbedEstimatesKeepTheirMean(t *testing.T) {
-	m, rng, mean := design.Ties(sampletest.Draw(t, sampletest.Geometric(100, 6), design.Ego, 0.1, 1)), run.Env{}.Rand("z", 0), 0.0
+	m := design.Ties(sampletest.Draw(t, sampletest.Geometric(100, 6), design.Ego, 0.1, 1))
+	rng, mean := run.Env{}.Rand("z", 0), 0.0
 	for range 4000 {
 		mean += perturb(m, rng.NormFloat64()) / 4000
 	}

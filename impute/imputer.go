@@ -156,7 +156,9 @@ func (im *Imputer) prepare(ctx context.Context) (err error) {
 	if im.structure = (Structure{Clustering: math.NaN()}); s.Graph.Ties() == 0 || s.Mode != nil {
 		return nil
 	}
-	c, err := run.Checkpoint(im.env, "calibration", func(env run.Env) (calibration, error) { return im.calibrate(ctx, env) })
+	c, err := run.Checkpoint(im.env, "calibration", func(env run.Env) (calibration, error) {
+		return im.calibrate(ctx, env)
+	})
 	im.tuning, im.structure = c.Tuning, c.Estimates
 	return err
 }

@@ -27,7 +27,8 @@ type stubModel struct {
 
 // newStubModel describes the arcs that nodes receive, or else those that they send, which are all ties without direction.
 func (im *Imputer) newStubModel(receiving bool) *stubModel {
-	m := &stubModel{named: make([]int32, im.listed+1), means: make([]float32, im.listed+1), fixed: make([]bool, im.listed+1)}
+	size := im.listed + 1
+	m := &stubModel{named: make([]int32, size), means: make([]float32, size), fixed: make([]bool, size)}
 	for _, ego := range im.sample.Sampled() {
 		for _, v := range listOf(im.sample, ego) {
 			m.named[v]++

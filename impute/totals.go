@@ -43,7 +43,8 @@ func (im *Imputer) fitTotal(counts []float64, l limits, total float64) {
 		for v, count := range counts {
 			sums[im.side(graph.Node(v))] += count
 		}
-		if math.Abs(sums[0]-total) < 0.1 && (im.side(0) == 0 && sums[1] == 0 || math.Abs(sums[1]-total) < 0.1) && round > 0 {
+		oneSide := im.dyads.Directed || im.dyads.Mode == nil
+		if round > 0 && math.Abs(sums[0]-total) < 0.1 && (oneSide || math.Abs(sums[1]-total) < 0.1) {
 			return
 		}
 		canMove := func(v int, side int32) bool {

@@ -59,7 +59,8 @@ func (o observation) guard() float64 { return o.step / 2 }
 
 // repeatSurvey is a pseudo-population bootstrap (Booth, Butler and Hall 1994).
 // It leaves out the repeats that show no wedge.
-func (im *Imputer) repeatSurvey(ctx context.Context, whole truth, own observation, repeats int, env run.Env) ([]trial, error) {
+func (im *Imputer) repeatSurvey(ctx context.Context, whole truth, own observation, repeats int, env run.Env,
+) ([]trial, error) {
 	clustering := 3 * whole.triangles / whole.wedges
 	exact := observation{clustering: clustering, assisted: clustering, wedges: whole.wedges}
 	truth, trials := exact.values(own.guard()), make([]trial, repeats)
@@ -93,7 +94,7 @@ func (o observation) corrected(trials []trial) Structure {
 		}
 		misses := residuals.ColView(logClustering)
 		s.LogError = math.Sqrt(mat.Dot(misses, misses)/float64(len(trials)) + o.priorVariance)
-		s.WedgeCorrelation = stat.Correlation(mat.Col(nil, logClustering, residuals), mat.Col(nil, logWedges, residuals), nil)
+		s.WedgeCorrelation = stat.Correlation(mat.Col(nil, 0, misses), mat.Col(nil, logWedges, residuals), nil)
 		// The trials ran on networks completed from these egos, so they know the error only as well as the egos do.
 		s.Freedom = 1 / (1/float64(len(trials)-coefficients) + 2/float64(o.egos))
 	}
