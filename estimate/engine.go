@@ -56,7 +56,7 @@ func (e *estimator) overDraws(ctx context.Context, statistics []statistic.Statis
 	}
 	wholes, repeats, draws := make(columns, len(values)), make(columns, len(values)), 0
 	estimates, steady := make([]interval.Estimate, len(values)), make([]bool, len(values))
-	names, most := statistic.Names(statistics...), e.imputer.DrawsFor(8e5, 6, 40)
+	names, most := statistic.Names(statistics...), e.imputer.DrawsFor(8e5, e.imputer.DrawsFor(1e7, 4, 6), 40)
 	// Each value is settled when it is steady itself, so that it does not depend on what else was asked for.
 	update := func() {
 		const leastDraws = 20
@@ -106,8 +106,26 @@ func (e *estimator) evaluate(ctx context.Context, whole graph.Network, env run.E
 	if err != nil {
 		return r, err
 	}
-	r.Repeat, err = rough(repeat.Padded().Network, env).Evaluate(ctx, statistics...)
+	r.Repeat, err = evaluateSeen(ctx, repeat.Padded().Network, env, statistics)
 	return r, err
+}
+
+// byHubs reports whether a statistic hinges on single nodes. What a sample shows of it is then luck,
+// and its draws are skewed.
+func byHubs(s statistic.Statistic) bool {
+	term, _ := s.(*statistic.Term)
+	return term == statistic.Eigencentralization
+}
+
+// evaluateSeen evaluates the statistics on the ties of a sample. Those that go byHubs are NaN.
+func evaluateSeen(ctx context.Context, seen graph.Network, env run.Env, statistics []statistic.Statistic) ([]float64, error) {
+	statistics = slices.Clone(statistics)
+	for i, s := range statistics {
+		if byHubs(s) {
+			statistics[i] = statistic.Func(s.Names()[0], func(graph.Network) float64 { return math.NaN() })
+		}
+	}
+	return rough(seen, env).Evaluate(ctx, statistics...)
 }
 
 // value is what is known of one value of a statistic before any draw.
@@ -116,26 +134,24 @@ type value struct {
 	// seen is that of the sample's own ties.
 	seen float64
 	// unit is about the least by which it could differ, or 0 if that is not known.
-	unit float64
-	// byHubs says that it hinges on single nodes. What a sample shows of it is then luck, and its draws are skewed.
+	unit   float64
 	byHubs bool
 }
 
 // describe evaluates the statistics on the ties seen. That bounds a value which moves one way with the ties.
 func (e *estimator) describe(ctx context.Context, statistics []statistic.Statistic) (values []value, _ error) {
 	network := e.imputer.Sample().Network
-	seen, err := rough(network, e.env).Evaluate(ctx, statistics...)
+	seen, err := evaluateSeen(ctx, network, e.env, statistics)
 	bounds := seen
 	if certain := e.imputer.Certain(); certain.Graph != network.Graph && err == nil {
-		bounds, err = rough(certain, e.env).Evaluate(ctx, statistics...)
+		bounds, err = evaluateSeen(ctx, certain, e.env, statistics)
 	}
 	if err != nil {
 		return nil, err
 	}
 	for _, s := range statistics {
-		term, _ := s.(*statistic.Term)
 		for _, traits := range statistic.Describe(network, s) {
-			v := value{Traits: traits, seen: seen[len(values)], byHubs: term == statistic.Eigencentralization}
+			v := value{Traits: traits, seen: seen[len(values)], byHubs: byHubs(s)}
 			bound := bounds[len(values)]
 			switch v.Scale {
 			case statistic.Count:
@@ -177,7 +193,7 @@ func (v value) estimate(wholes, repeats []float64, draws int, level float64) int
 	variance := stat.Variance(wholes, nil)
 	prior := math.Pow(fitted.ModelError.Value, 2) * variance
 	var trust, correction float64
-	if gap, noise := v.gap(repeats); !math.IsNaN(gap) && !v.byHubs {
+	if gap, noise := v.gap(repeats); !math.IsNaN(gap) {
 		trust = prior / (prior + noise)
 		correction = trust * gap
 	}
@@ -207,7 +223,7 @@ func (v value) gap(repeats []float64) (gap, noise float64) {
 func (v value) contradicts(repeats []float64) bool {
 	gap, noise := v.gap(repeats)
 	far := math.Abs(gap) > interval.Critical(0.9999, float64(len(repeats)-1))*math.Sqrt(noise)
-	return far && !v.byHubs && math.Abs(gap) > max(cmp.Or(v.unit, 0.01), 0.05*math.Abs(v.seen))
+	return far && math.Abs(gap) > max(cmp.Or(v.unit, 0.01), 0.05*math.Abs(v.seen))
 }
 
 func logs(values []float64) []float64 {

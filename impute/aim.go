@@ -10,12 +10,13 @@ import (
 type aim struct {
 	nodes int
 	// ties are arcs if the network is directed. wedges is NaN if there is no estimate.
-	ties, wedges, reciprocity, closure float64
+	ties, wedges, reciprocity float64
+	pull                      pull
 }
 
 // centralAim is that of the estimates themselves.
-func (im *Imputer) centralAim(closure float64) aim {
-	return aim{im.sample.Population(), im.ties.Value, im.wedges.Value, im.returns.Value, closure}
+func (im *Imputer) centralAim(p pull) aim {
+	return aim{im.sample.Population(), im.ties.Value, im.wedges.Value, im.returns.Value, p}
 }
 
 // drawAim moves each estimate by one possible error. Draws come in pairs with opposite errors,
@@ -23,7 +24,7 @@ func (im *Imputer) centralAim(closure float64) aim {
 func (im *Imputer) drawAim(draw int) aim {
 	rng, sign := im.env.Rand("aim", draw/2), float64(1-2*(draw%2))
 	normal := func() float64 { return sign * rng.NormFloat64() }
-	a, ofTies := im.centralAim(im.tuning.closure(normal())), normal()
+	a, ofTies := im.centralAim(im.tuning.pull(normal())), normal()
 	// An error in the ties is mostly one in the population, if that is not known, and brings twice as much in wedges.
 	along := func(m interval.Measured, power float64) float64 {
 		correlation := min(1, power*relativeError(im.ties)/max(relativeError(m), 1e-12))

@@ -17,14 +17,20 @@ type tuning struct {
 	// Setting is on a scale along which the logarithm of the triangles is near linear.
 	// Spread is the error of the clustering on it, less what draws vary by themselves.
 	Setting, Spread float64
+	// Turns is the share of the nodes that are pulled.
+	Turns float64
 }
 
 // The settings that are tried, and the first of them.
 const leastSetting, firstSetting, mostSetting = -4, 1, 6
 
-// closure returns the pull that gives the estimate, moved by so many standard errors.
-func (t tuning) closure(errors float64) float64 {
-	return math.Sinh(min(max(t.Setting+errors*t.Spread, leastSetting), mostSetting)) / 4
+// pull draws a share of the nodes toward common neighbours. With a strength below 0 it pushes them away.
+type pull struct{ strength, turns float32 }
+
+// pull returns the one that gives the estimate, moved by so many standard errors.
+func (t tuning) pull(errors float64) pull {
+	setting := min(max(t.Setting+errors*t.Spread, leastSetting), mostSetting)
+	return pull{float32(math.Sinh(setting) / 4), float32(t.Turns)}
 }
 
 // pilot is a draw at one setting.
@@ -58,68 +64,87 @@ type calibration struct {
 }
 
 // calibrate draws pilots one after another, each at the setting that those before it suggest. The survey is repeated
-// on the early ones, which corrects the estimate that the later ones aim at. Cost: 3 to 12 draws.
+// on the early ones, which corrects the estimate that the later ones aim at. Cost: 1 to 12 draws.
 func (im *Imputer) calibrate(ctx context.Context, env run.Env) (c calibration, err error) {
 	observed, err := im.observeSample(ctx, env)
 	if err != nil {
 		return c, err
 	}
-	count := im.DrawsFor(3e5, 3, 12)
+	c = calibration{tuning{Setting: firstSetting, Turns: 1}, observed.corrected(nil)}
 	// The first pilot is far from the aim, so it is not surveyed.
-	surveyed, repeats := count/3, im.DrawsFor(6e6, 24, 96)
-	progress := env.Start("measuring the sampling error", count)
-	defer progress.Done()
-	c = calibration{tuning{Setting: firstSetting}, observed.corrected(nil)}
+	count := im.DrawsFor(3e5, 3, 12)
+	first, last := 1, count/3
+	// Where triangles are rare, a few turns can close them all, and chance alone may have closed enough.
+	const ampleClustering = 0.04
+	if turns := (observed.clustering + observed.guard()) / ampleClustering; turns < 1 {
+		if c.Tuning.Turns = turns; count == 3 {
+			c.Tuning.Setting, first, last = 0, 0, 0
+		}
+	}
 	if own, found := design.Offered[design.ClusteringEstimator](im.sample.Design()); found && im.sample.Traits().Adaptive {
 		e, err := own.Clustering(ctx, im.sample, interval.DefaultLevel, env)
 		if err != nil {
 			return c, err
 		}
-		c.Estimates, surveyed = structureOf(e), -1
+		c.Estimates, last = structureOf(e), -1
 	}
-	var goal Structure
-	if im.dyads.Directed { // the arcs between respondents show this better than they show the clustering
-		goal = structureOf(Transitivity(im.sample).At(interval.DefaultLevel, math.Inf(1)))
-	}
+	progress := env.Start("measuring the sampling error", count)
+	defer progress.Done()
 	var pilots []pilot
 	var trials []trial
 	for i := range count {
 		env := env.Child("pilot", i)
-		n, err := im.complete(ctx, im.centralAim(c.Tuning.closure(0)), env)
+		whole, err := im.drawPilot(ctx, c.Tuning, env)
 		if err != nil {
 			return c, err
 		}
-		whole, err := newTruth(ctx, n, env)
-		if err != nil {
-			return c, err
-		}
-		pilots = append(pilots, pilot{c.Tuning.Setting, whole.closure()})
-		if i >= 1 && i <= surveyed {
-			more, err := im.repeatSurvey(ctx, whole, observed, repeats/surveyed, env)
+		if first <= i && i <= last {
+			more, err := im.repeatSurvey(ctx, whole, observed, im.DrawsFor(6e6, 20, 96)/(last-first+1), env)
 			if err != nil {
 				return c, err
 			}
-			trials = append(trials, more...)
+			if trials = append(trials, more...); i == last {
+				c.Estimates = observed.corrected(trials)
+			}
 		}
-		if i == surveyed {
-			c.Estimates = observed.corrected(trials)
-		}
-		c.Estimates.Wedges = whole.wedges
-		if !im.dyads.Directed {
-			goal = c.Estimates
-		}
-		c.Tuning = im.tune(pilots, goal)
 		progress.Add(1)
+		c.Estimates.Wedges, pilots = whole.wedges, append(pilots, pilot{c.Tuning.Setting, whole.closure()})
+		goal := im.goal(c.Estimates)
+		if first == 0 && i == 0 && goal.admits(pilots[0].closure) {
+			break
+		}
+		c.Tuning.Setting, c.Tuning.Spread = im.tune(pilots, goal)
 	}
 	return c, nil
 }
 
+func (im *Imputer) drawPilot(ctx context.Context, t tuning, env run.Env) (truth, error) {
+	n, err := im.complete(ctx, im.centralAim(t.pull(0)), env)
+	if err != nil {
+		return truth{}, err
+	}
+	return newTruth(ctx, n, env)
+}
+
+// goal returns the closure to aim at. The arcs between respondents show transitivity better than they show clustering.
+func (im *Imputer) goal(clustering Structure) Structure {
+	if !im.dyads.Directed {
+		return clustering
+	}
+	return structureOf(Transitivity(im.sample).At(interval.DefaultLevel, math.Inf(1)))
+}
+
+// admits reports whether a network's closure lies within the estimate's 95% interval.
+func (s Structure) admits(c closure) bool {
+	return math.Abs(math.Log((c.closed/c.all+s.Guard)/(s.Clustering+s.Guard))) < normalCritical*s.LogError
+}
+
 // tune fits a line to the logarithm of the triangles that the pilots added, and solves it for the aim.
 // A pilot counts for less the further it was from that.
-func (im *Imputer) tune(pilots []pilot, aim Structure) tuning {
+func (im *Imputer) tune(pilots []pilot, aim Structure) (setting, spread float64) {
 	last := pilots[len(pilots)-1]
 	if !finite(aim.Clustering+aim.LogError+aim.Guard) || last.all == 0 {
-		return tuning{}
+		return 0, 0
 	}
 	const guard, curvature, usualSlope, leastSlope, longestStep = 3, 0.2, 0.2, 0.04, 2
 	added := func(clustering float64) float64 { return max(clustering*last.all-im.leastClosed, 0)/3 + guard }
@@ -140,8 +165,8 @@ func (im *Imputer) tune(pilots []pilot, aim Structure) tuning {
 	// The residuals show how much draws at one setting vary.
 	natural := (yy - 2*slope*xy + slope*slope*xx) / total
 	wanted := aim.LogError * (aim.Clustering + aim.Guard) * last.all / 3 / goal
-	spread := math.Sqrt(max(0, wanted*wanted-natural)) / slope
-	return tuning{min(max(last.setting+step, leastSetting), mostSetting), min(spread, 1)}
+	spread = math.Sqrt(max(0, wanted*wanted-natural)) / slope
+	return min(max(last.setting+step, leastSetting), mostSetting), min(spread, 1)
 }
 
 // truth is a completed network, with what a survey of it should find.

@@ -38,7 +38,7 @@ func (im *Imputer) complete(ctx context.Context, a aim, env run.Env) (graph.Netw
 	if stubs := round(counts, rng); im.dyads.Directed {
 		drawn, err = im.drawArcs(ctx, settled, stubs, a, rng)
 	} else {
-		drawn, err = im.newWiring(settled.Graph, stubs, a.closure, rng).join(ctx, stubs, nil, false)
+		drawn, err = im.newWiring(settled.Graph, stubs, a.pull, rng).join(ctx, stubs, nil, false)
 	}
 	return nodes.WithTies(env.Cores(), certain, returned, drawn), err
 }
@@ -85,7 +85,7 @@ func (im *Imputer) drawArcs(ctx context.Context, settled graph.Network, sends []
 
 	// Mutual ties are the strong ones, and close more triangles (Granovetter 1973).
 	const mutualPull = 3
-	w := im.newWiring(settled.Graph, further, mutualPull*a.closure, rng)
+	w := im.newWiring(settled.Graph, further, pull{mutualPull * a.pull.strength, a.pull.turns}, rng)
 	pairs, err := w.join(ctx, mutual, nil, true)
 	if err != nil {
 		return nil, err
@@ -93,8 +93,8 @@ func (im *Imputer) drawArcs(ctx context.Context, settled graph.Network, sends []
 	for v, left := range mutual {
 		sends[v], receives[v] = sends[v]+left, receives[v]+left
 	}
-	w.closure, w.named = float32(a.closure), make([][]graph.Node, len(sends))
-	for v := range graph.Node(len(sends)) {
+	w.pull, w.named = a.pull, make([][]graph.Node, len(sends))
+	for v := graph.Node(0); int(v) < len(sends) && a.pull.strength != 0; v++ {
 		w.named[v] = slices.DeleteFunc(slices.Clone(w.neighbors[v]), func(other graph.Node) bool {
 			return sends[v] == 0 || settled.Has(other, v) && !settled.Has(v, other)
 		})

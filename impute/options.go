@@ -39,16 +39,13 @@ func (w *wiring) listOptions(u graph.Node, wanted int32) {
 	if w.sends != nil {
 		via = w.named[u]
 	}
-	for i := 0; i < len(via) && wanted > 0; i++ {
+	for i := 0; i < len(via) && wanted > 0 && w.pulled; i++ {
 		w.addPaths(via[i], wanted)
 	}
 }
 
 // addPaths counts a common neighbour for each open neighbour of via. Of a hub's it takes a random run.
 func (w *wiring) addPaths(via graph.Node, wanted int32) {
-	if w.closure == 0 {
-		return
-	}
 	hub := &w.nodes[via]
 	open, allocation := w.neighbors[via][hub.full:], 1/float32(hub.degree)
 	lo, hi, full := 0, len(open), 0
@@ -91,17 +88,17 @@ func (w *wiring) weight(u *vertex, o option, crossingTilt float32) float32 {
 		return odds
 	}
 	inverse := 1 / float32(math.Sqrt(float64(float32(u.degree)*float32(v.degree))))
-	strength := max(w.closure, -w.closure)
-	// The pull is about exponential in the cosine of the two neighbourhoods.
-	pull := 1 + strength*o.common*inverse/2
-	pull *= pull
-	pull *= pull
-	if pull *= pull; w.closure < 0 {
-		return odds / pull
+	strength := max(w.pull.strength, -w.pull.strength)
+	// This is about exponential in the cosine of the two neighbourhoods.
+	factor := 1 + strength*o.common*inverse/2
+	factor *= factor
+	factor *= factor
+	if factor *= factor; w.pull.strength < 0 {
+		return odds / factor
 	}
 	// A path makes a pair possible even if it is no candidate, the more so between nodes of low degree.
 	byPaths := strength * o.allocation * w.meanDegree * inverse * float32(v.stubs) / float32(v.degree)
-	return (odds + byPaths) * pull
+	return (odds + byPaths) * factor
 }
 
 // race picks up to wanted partners by Pareto sampling (Rosén 1997): each option arrives at a random time that is

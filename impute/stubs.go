@@ -153,8 +153,9 @@ func (im *Imputer) classify(m *stubModel) {
 		}
 		shift = min(max(shift, -2.5), 2.5)
 		ofDonors := max(1+a.spread(named)*c.mean/a.mean(named), 0.1)
-		// A model cannot vouch for hubs, of which it has seen few.
-		c.byModel = 1 + (min(max(s.ratios/s.count/ofDonors, 0.5), 2)-1)*s.count/(s.count+1)
+		// The model may differ by the noise in the count of namings, which is slight for a hub.
+		noise := 0.5 / math.Sqrt(named+1)
+		c.byModel = min(max(s.ratios/s.count/ofDonors, 1-noise), 1+noise)
 		m.shifts[v], s.squares = float32(shift), s.squares+shift*shift/s.count
 	})
 	const mostExplained = 0.6

@@ -16,9 +16,10 @@ import (
 type wiring struct {
 	*Imputer
 	*partition
-	rng *rand.Rand
-	// closure is the strength of the pull toward common neighbours. Below 0 it pushes away.
-	closure    float32
+	rng  *rand.Rand
+	pull pull
+	// pulled says that it acts in this turn.
+	pulled     bool
 	meanDegree float32
 
 	nodes []vertex
@@ -69,9 +70,9 @@ type vertex struct {
 }
 
 // newWiring starts from the ties that are settled, and the number of further ones that each node is to have.
-func (im *Imputer) newWiring(settled *graph.Graph, further []int32, closure float64, rng *rand.Rand) *wiring {
+func (im *Imputer) newWiring(settled *graph.Graph, further []int32, p pull, rng *rand.Rand) *wiring {
 	n := len(further)
-	w := &wiring{Imputer: im, partition: im.communities.draw(n, im.out, rng), rng: rng, closure: float32(closure)}
+	w := &wiring{Imputer: im, partition: im.communities.draw(n, im.out, rng), rng: rng, pull: p}
 	w.nodes, w.neighbors = make([]vertex, n), make([][]graph.Node, n)
 	ends := 0
 	for _, count := range further {
@@ -137,9 +138,10 @@ func (w *wiring) turn(u graph.Node) (left int32) {
 		w.templates.alive -= int(left)
 		rest *= w.unplayed
 	}
+	w.pulled = w.pull.strength != 0 && w.rng.Float32() < w.pull.turns
 	w.listOptions(u, left)
 	// Where a partner brings neighbours that are still open, the first picks guide the later ones.
-	stepwise := w.sends != nil || w.respondentsOpen
+	stepwise := w.pulled && (w.sends != nil || w.respondentsOpen)
 	const rounds = 8
 	for round, stretch := 0, float32(1); left > 0 && round < rounds; round++ {
 		wanted, before := left, len(w.made)
