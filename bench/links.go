@@ -16,6 +16,7 @@ import (
 	"github.com/unsample/unsample/link"
 	"github.com/unsample/unsample/link/accuracy"
 	"github.com/unsample/unsample/link/auto"
+	"github.com/unsample/unsample/link/linktest"
 	"github.com/unsample/unsample/link/method"
 	"github.com/unsample/unsample/netio"
 	"github.com/unsample/unsample/run"
@@ -25,7 +26,8 @@ import (
 func init() {
 	studies["links"] = study{"the default predictor against SE, resource allocation and holdout.py; its calibration", linkAccuracy}
 	studies["links-attributes"] = study{"what attributes add to the default predictor", linkAttributes}
-	studies["links-speed"] = study{"the default predictor against holdout.py, and on a million nodes", linkSpeed}
+	studies["links-speed"] = study{"the default predictor against holdout.py, on the small set", linkSpeed}
+	studies["links-scale"] = study{"the default predictor on up to a million nodes: plain, with hubs and directed", linkScale}
 	studies["links-forecast"] = study{"how many of the likeliest ties are real, against the forecast", linkForecast}
 	studies["links-search"] = study{"how much of the exact top 1,000 the default's shortlist finds", linkSearch}
 }
@@ -196,25 +198,31 @@ func linkSpeed(l *lab) {
 		row(name, ours.seconds, peer.seconds, peer.seconds/ours.seconds)
 	}
 	fmt.Printf("\nGeometric mean of the ratios: %.3g\n", t.geomean())
+}
 
-	heading("Network", "Command", "s", "MB", "Over one read and fit of se.py")
-	for _, name := range []string{"dcsbm-1000000-25", "dcsbm-1000000-25+hubs"} {
+func linkScale(l *lab) {
+	heading("Network", "`predict`, s", "Processor, s", "MB", "Over one read and fit of se.py")
+	for _, name := range []string{"dcsbm-100000-25", "dcsbm-1000000-25"} {
 		if !l.wants(name) {
 			continue
 		}
-		dir, population := l.egoFolder("dcsbm-1000000-25")
-		peer, commands := l.sePeer(append(sampleArgs(dir, population), "--rank", "16", "--top", "0")...), []string{"predict", "stats"}
-		if strings.HasSuffix(name, "hubs") {
-			dir, commands = l.folder(name, func() *sample.Sample { return withHubs(l.network("dcsbm-1000000-25")) }), commands[:1]
+		dir, population := l.egoFolder(name)
+		peer := l.sePeer(append(sampleArgs(dir, population), "--rank", "16", "--top", "0")...)
+		folders := [][2]string{
+			{name, dir},
+			{name + ", hubs", l.folder(name+"+hubs", func() *sample.Sample { return withHubs(l.network(name)) })},
+			{name + ", directed", l.folder(name+"+directed", func() *sample.Sample {
+				return draw(linktest.Oriented(l.network(name), 0.4), design.Ego, 0.2, 0)
+			})},
 		}
-		for _, command := range commands {
-			ours := l.unsample(command, dir)
-			row(name, command, ours.seconds, ours.megabytes, ours.seconds/peer.seconds)
+		for _, folder := range folders {
+			ours := l.unsample("predict", folder[1])
+			row(folder[0], ours.seconds, ours.cpu, ours.megabytes, ours.seconds/peer.seconds)
 		}
 	}
 }
 
-// withHubs samples a network after giving one ego and one non-ego 100,000 more ties each.
+// withHubs samples a network after giving one ego and one non-ego ties to a tenth of the nodes.
 func withHubs(whole graph.Network) *sample.Sample {
 	s := draw(whole, design.Ego, 0.2, 0)
 	return design.Egos(addHubs(whole, s.Sampled()[0], s.Unsampled(s.Population())[0]), s.Sampled())
@@ -223,7 +231,7 @@ func withHubs(whole graph.Network) *sample.Sample {
 func addHubs(whole graph.Network, hubs ...graph.Node) graph.Network {
 	ties := slices.Collect(whole.Graph.All())
 	for _, hub := range hubs {
-		for _, v := range design.Choose(run.Env{}.Rand("hub", int(hub)), whole.Graph.Nodes(), 100_000) {
+		for _, v := range design.Choose(run.Env{}.Rand("hub", int(hub)), whole.Graph.Nodes(), whole.Graph.Nodes()/10) {
 			ties = append(ties, graph.Pair{U: hub, V: v})
 		}
 	}

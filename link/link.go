@@ -1,4 +1,4 @@
-// Package link predicts the ties that an ego sample leaves unobserved.
+// Package link predicts the ties that an ego sample or a crawl leaves unobserved.
 //
 // A Method fits a Scorer, and a Model does the rest once for all methods: the
 // best pairs overall or for each node, chosen pairs, or a stream of all of them.
