@@ -29,7 +29,8 @@ func (a *Analysis) EvaluateDegrees(ctx context.Context, study eval.DegreeStudy) 
 		return nil, err
 	}
 	if len(samples) > 1 {
-		return nil, run.OptionErrorf("group", "degrees are studied on one network at a time; leave `group` out, or give one group's file")
+		return nil, run.OptionErrorf("group", "degrees are studied on one network at a time; leave `group` out, "+
+			"or give one group's file")
 	}
 	return study.Run(ctx, samples[0], a.env)
 }

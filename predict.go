@@ -67,7 +67,8 @@ func (a *Analysis) Predict(ctx context.Context, queries ...link.Query) (*Predict
 	if len(queries) == 1 {
 		queries = slices.Repeat(queries, len(samples))
 	} else if len(queries) != len(samples) {
-		return nil, run.OptionErrorf("", "there are %d queries for %d groups; give one, or one for each", len(queries), len(samples))
+		return nil, run.OptionErrorf("", "there are %d queries for %d groups; give one, or one for each", len(queries),
+			len(samples))
 	}
 	if err := link.Afford(a.options.Method, samples, queries, a.env); err != nil {
 		return nil, err

@@ -68,7 +68,8 @@ func (l *lab) releaseScores(s *sample.Sample, pairs []graph.Pair) (scores []floa
 		asked = fmt.Appendf(asked, "%s,%s\n", s.IDs.Name(p.U), s.IDs.Name(p.V))
 	}
 	check(os.WriteFile(filepath.Join(dir, "pairs.csv"), asked, 0o666))
-	l.execute(append([]string{l.release(), "predict", "--pairs", filepath.Join(dir, "pairs.csv"), "-o", out}, holdoutArgs(dir)...)...)
+	l.execute(append([]string{l.release(), "predict", "--pairs", filepath.Join(dir, "pairs.csv"), "-o", out},
+		holdoutArgs(dir)...)...)
 	for _, record := range readTable(out, ',') {
 		scores = append(scores, must(strconv.ParseFloat(record[2], 64)))
 	}

@@ -69,7 +69,8 @@ func readAnswers(path string, nodes int, leastStrength float64) answers {
 		}
 		r := cmp.Or(byName[name], &sample.RelationRows{Name: name, Ties: [][]graph.Pair{nil}})
 		byName[name] = r
-		r.Ties[0] = append(r.Ties[0], graph.Pair{U: graph.Node(must(strconv.Atoi(record[0]))), V: graph.Node(must(strconv.Atoi(record[1])))})
+		r.Ties[0] = append(r.Ties[0], graph.Pair{U: graph.Node(must(strconv.Atoi(record[0]))),
+			V: graph.Node(must(strconv.Atoi(record[1])))})
 		if weight >= 0 {
 			r.Strengths = append(r.Strengths, float32(strength))
 		}
@@ -103,7 +104,8 @@ func rowsFrom(r sample.RelationRows, answered func(graph.Node) bool) sample.Rela
 }
 
 // surveyOf returns the sample in which the egos of another answered a question, and perhaps others.
-func (l *lab) surveyOf(egos *sample.Sample, rule sample.TieRule, asked sample.RelationRows, others ...sample.RelationRows) *sample.Sample {
+func (l *lab) surveyOf(egos *sample.Sample, rule sample.TieRule, asked sample.RelationRows, others ...sample.RelationRows,
+) *sample.Sample {
 	b := sample.Builder{Design: design.Ego, Direction: sample.Nominations}
 	b.Ties, b.Response = rule, sample.RandomResponse
 	b.Add(sample.Rows{
@@ -129,7 +131,8 @@ func linkDirected(l *lab) {
 				t.add(ours.AveragePrecision(), name, rate)
 				t.add(returned.AveragePrecision(), name, rate, "returned")
 				t.add(ours.Sum/ties, name, rate, "sum")
-				t.add(l.peerAccuracy("directed", fmt.Sprint(name, "-", rate, "-", repeat), s, whole).AveragePrecision, name, rate, "peer")
+				t.add(l.peerAccuracy("directed", fmt.Sprint(name, "-", rate, "-", repeat), s, whole).AveragePrecision,
+					name, rate, "peer")
 			}
 			ap := t.mean(name, rate)
 			cells := []any{name, rate, ap}
@@ -216,7 +219,8 @@ func (l *lab) extras(a answers, egos *sample.Sample) map[string]*sample.Sample {
 func linkRelations(l *lab) {
 	var t tally
 	rates, kinds := l.ratesOr(0.2, 0.5), []string{"strengths", "others", "shuffled", "everyone's"}
-	heading("Network", "Rate", "AP gained by strengths", "By the respondents' other answers", "By those shuffled", "By everyone's earlier waves")
+	heading("Network", "Rate", "AP gained by strengths", "By the respondents' other answers", "By those shuffled",
+		"By everyone's earlier waves")
 	l.eachCensus("directed", 1100, func(name string, a answers) {
 		whole := a.whole()
 		for _, rate := range rates {
@@ -242,7 +246,8 @@ func linkRelations(l *lab) {
 		}
 	})
 	for _, rate := range rates {
-		row("Geometric mean", rate, t.geomean(rate, kinds[0]), t.geomean(rate, kinds[1]), t.geomean(rate, kinds[2]), t.geomean(rate, kinds[3]))
+		row("Geometric mean", rate, t.geomean(rate, kinds[0]), t.geomean(rate, kinds[1]), t.geomean(rate, kinds[2]),
+			t.geomean(rate, kinds[3]))
 	}
 }
 

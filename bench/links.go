@@ -24,7 +24,8 @@ import (
 )
 
 func init() {
-	studies["links"] = study{"the default predictor against SE, resource allocation and holdout.py; its calibration", linkAccuracy}
+	studies["links"] = study{"the default predictor against SE, resource allocation and holdout.py; its calibration",
+		linkAccuracy}
 	studies["links-attributes"] = study{"what attributes add to the default predictor", linkAttributes}
 	studies["links-speed"] = study{"the default predictor against holdout.py, on the small set", linkSpeed}
 	studies["links-scale"] = study{"the default predictor on up to a million nodes: plain, with hubs and directed", linkScale}
@@ -39,12 +40,14 @@ func plain(network graph.Network) graph.Network {
 }
 
 func holdoutArgs(dir string) []string {
-	return []string{filepath.Join(dir, "ties.csv"), "--sampled", filepath.Join(dir, "sampled.csv"), "--nodes", filepath.Join(dir, "nodes.csv")}
+	return []string{filepath.Join(dir, "ties.csv"), "--sampled", filepath.Join(dir, "sampled.csv"), "--nodes",
+		filepath.Join(dir, "nodes.csv")}
 }
 
 // holdoutPeer returns the accuracy of holdout.py on a sample at rate 0.2.
 func (l *lab) holdoutPeer(name string, whole graph.Network, repeat int) accuracy.Measures {
-	return l.peerAccuracy("holdout", fmt.Sprint(name, "-", len(whole.Attributes), "-", repeat), draw(whole, design.Ego, 0.2, repeat), whole)
+	return l.peerAccuracy("holdout", fmt.Sprint(name, "-", len(whole.Attributes), "-", repeat),
+		draw(whole, design.Ego, 0.2, repeat), whole)
 }
 
 // peerAccuracy returns the accuracy of a script that scores every open pair of a sample of numbered nodes.
@@ -132,15 +135,19 @@ func linkAccuracy(l *lab) {
 			}
 		}
 	}
-	heading("Set", "Rate", "AUC", "SE's AUC", "AP over SE's", "Worst network", "AP over RA's", "Sum over true count", "Reported AUC's bias", "Its mean error")
+	heading("Set", "Rate", "AUC", "SE's AUC", "AP over SE's", "Worst network", "AP over RA's", "Sum over true count",
+		"Reported AUC's bias", "Its mean error")
 	for _, set := range sets {
 		for _, rate := range rates {
-			row(set, rate, t.mean("auc", set, rate, "auto"), t.mean("auc", set, rate, "se"), t.geomean("over", set, rate, "se"), t.get("over", set, rate, "se")[0],
-				t.geomean("over", set, rate, "ra"), t.mean("sum", set, rate), fmt.Sprintf("%+.3f", t.mean("reported", set, rate)), t.mean("reported error", set, rate))
+			row(set, rate, t.mean("auc", set, rate, "auto"), t.mean("auc", set, rate, "se"),
+				t.geomean("over", set, rate, "se"), t.get("over", set, rate, "se")[0],
+				t.geomean("over", set, rate, "ra"), t.mean("sum", set, rate), fmt.Sprintf("%+.3f",
+					t.mean("reported", set, rate)), t.mean("reported error", set, rate))
 		}
 	}
 	fmt.Printf("\nAgainst holdout.py on the small set at 0.2: AP ratio %.3f, AUC %.4f against %.4f\n",
-		t.geomean("over", "small", 0.2, "holdout.py"), t.mean("auc", "small", 0.2, "auto"), t.mean("auc", "small", 0.2, "holdout.py"))
+		t.geomean("over", "small", 0.2, "holdout.py"), t.mean("auc", "small", 0.2, "auto"), t.mean("auc", "small", 0.2,
+			"holdout.py"))
 	heading("Mean probability", "Share that are ties")
 	for band := range len(reliabilityEdges) + 1 {
 		row(t.mean("predicted", band)/t.mean("pairs", band), t.mean("observed", band)/t.mean("pairs", band))
@@ -151,7 +158,8 @@ var reliabilityEdges = []float64{0.003, 0.025, 0.1, 0.3, 0.5, 0.7, 0.9}
 
 func linkAttributes(l *lab) {
 	var t tally
-	heading("Network", "AP with attributes over AP without", "With them shuffled", "holdout.py's gain", "AP over holdout.py's, both with attributes")
+	heading("Network", "AP with attributes over AP without", "With them shuffled", "holdout.py's gain",
+		"AP over holdout.py's, both with attributes")
 	for _, name := range l.names("small", "medium") {
 		whole := l.network(name)
 		if len(whole.Attributes) == 0 {
@@ -182,7 +190,8 @@ func linkAttributes(l *lab) {
 			row(name, gain, noise, "", "")
 		}
 	}
-	fmt.Printf("\nGeometric means: schools and universities %.3f, others %.3f, shuffled %.3f\n", t.geomean(true), t.geomean(false), t.geomean("noise"))
+	fmt.Printf("\nGeometric means: schools and universities %.3f, others %.3f, shuffled %.3f\n", t.geomean(true),
+		t.geomean(false), t.geomean("noise"))
 }
 
 func linkSpeed(l *lab) {
@@ -281,5 +290,6 @@ func linkForecast(l *lab) {
 			}
 		}
 	}
-	row("All: median over the real; covered", t.median(100, "ratio"), t.percent(100), t.median(1000, "ratio"), t.percent(1000))
+	row("All: median over the real; covered", t.median(100, "ratio"), t.percent(100), t.median(1000, "ratio"),
+		t.percent(1000))
 }

@@ -68,7 +68,8 @@ type degreeRun struct{ KS, Naive []float64 }
 func (study DegreeStudy) check(whole *sample.Sample) error {
 	switch {
 	case !whole.Traits().Census || study.Repeats < 0:
-		return errors.New("degree estimators are evaluated on a whole network, whose true distribution is known, with one repeat or more")
+		return errors.New("degree estimators are evaluated on a whole network, whose true distribution is known, " +
+			"with one repeat or more")
 	case whole.Dyads() != graph.Dyads{}:
 		return run.OptionErrorf("task", "degree estimators are compared on undirected ties of one mode; "+
 			"leave `ties=directed` and `mode` out, or use `task=links`")
@@ -107,7 +108,8 @@ func (study DegreeStudy) Run(ctx context.Context, whole *sample.Sample, env run.
 	return study.summarize(runs, truth), nil
 }
 
-func (study DegreeStudy) repeat(ctx context.Context, whole *sample.Sample, d sample.Design, counts []float64, env run.Env) (r degreeRun, _ error) {
+func (study DegreeStudy) repeat(ctx context.Context, whole *sample.Sample, d sample.Design, counts []float64, env run.Env,
+) (r degreeRun, _ error) {
 	s, err := design.Draw(whole.Network, d, study.Rate, env)
 	if err != nil {
 		return r, err

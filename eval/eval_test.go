@@ -18,7 +18,8 @@ func TestStudyFindsNoSignalInNoise(t *testing.T) {
 	network := sampletest.Generate(t, "er", 600, 30).Network
 	whole := sampletest.Draw(t, network, design.Whole, 1, 0)
 	for _, s := range []*sample.Sample{whole, design.Egos(network, []graph.Node{}), sampletest.Draw(t, network, design.Ego, 0.5, 1)} {
-		results, err := eval.LinkStudy{Methods: []link.Method{method.SE{Rank: 4}}}.Run(t.Context(), []*sample.Sample{s}, run.Env{})
+		results, err := eval.LinkStudy{Methods: []link.Method{method.SE{Rank: 4}}}.Run(t.Context(), []*sample.Sample{s},
+			run.Env{})
 		if s.Graph.Ties() == 0 {
 			if err == nil {
 				t.Error("a sample without egos was evaluated")
@@ -35,7 +36,8 @@ func TestStudyFindsNoSignalInNoise(t *testing.T) {
 
 func TestDegreeStudyShowsTheBiasOfThinning(t *testing.T) {
 	whole := sampletest.Draw(t, sampletest.Generate(t, "er", 2000, 20).Network, design.Whole, 1, 0)
-	study := eval.DegreeStudy{Methods: []degree.Method{degree.Auto{}, degree.Raw{}}, Designs: []sample.Design{design.Induced}, Rate: 0.4, Repeats: 3}
+	study := eval.DegreeStudy{Methods: []degree.Method{degree.Auto{}, degree.Raw{}},
+		Designs: []sample.Design{design.Induced}, Rate: 0.4, Repeats: 3}
 	results := sampletest.Must(study.Run(t.Context(), whole, run.Env{}))(t)
 	sampletest.Near(t, "bias of the mean degree", float64(results.Bias[0].Mean), -0.6, 0.02)
 	if corrected, raw := results.KS[0].Median, results.KS[1].Median; corrected > 0.1 || raw < 0.8 {

@@ -115,9 +115,11 @@ func (study LinkStudy) Run(ctx context.Context, samples []*sample.Sample, env ru
 
 func (study LinkStudy) summarize(results []LinkResult, env run.Env) error {
 	if done := len(results[0].Runs); done == 0 {
-		return errors.New("no repeat had ties both to learn from and to find, so accuracy cannot be measured; a larger sample is needed")
+		return errors.New("no repeat had ties both to learn from and to find, so accuracy cannot be measured; " +
+			"a larger sample is needed")
 	} else if done < study.Repeats {
-		env.Warnf("%d of %d repeats had no tie to learn from or none to find, and were left out", study.Repeats-done, study.Repeats)
+		env.Warnf("%d of %d repeats had no tie to learn from or none to find, and were left out", study.Repeats-done,
+			study.Repeats)
 	}
 	for i := range results {
 		results[i].summarize()
@@ -158,7 +160,8 @@ func (study LinkStudy) plan(samples []*sample.Sample, env run.Env) (held, bytes 
 }
 
 // holdouts returns each group's holdout, and what of it a method may see.
-func (study LinkStudy) holdouts(samples []*sample.Sample, repeat int, env run.Env) (holdouts []*sample.Holdout, train []*sample.Sample, err error) {
+func (study LinkStudy) holdouts(samples []*sample.Sample, repeat int, env run.Env,
+) (holdouts []*sample.Holdout, train []*sample.Sample, err error) {
 	if !samples[0].Traits().Census {
 		return hideEgos(samples, repeat, env)
 	}
@@ -169,9 +172,11 @@ func (study LinkStudy) holdouts(samples []*sample.Sample, repeat int, env run.En
 	return holdouts, train, err
 }
 
-func hideEgos(samples []*sample.Sample, repeat int, env run.Env) (holdouts []*sample.Holdout, train []*sample.Sample, err error) {
+func hideEgos(samples []*sample.Sample, repeat int, env run.Env,
+) (holdouts []*sample.Holdout, train []*sample.Sample, err error) {
 	if !samples[0].Traits().Egocentric {
-		return nil, nil, fmt.Errorf("link methods are evaluated on an ego sample, a crawl or a whole network, and the design is %s",
+		return nil, nil, fmt.Errorf("link methods are evaluated on an ego sample, a crawl or a whole network, "+
+			"and the design is %s",
 			samples[0].Design().Name())
 	}
 	for g, s := range samples {
@@ -186,7 +191,9 @@ func hideEgos(samples []*sample.Sample, repeat int, env run.Env) (holdouts []*sa
 	return holdouts, sample.NewSurvey(train...).Samples, nil
 }
 
-func (study LinkStudy) repeat(ctx context.Context, samples []*sample.Sample, repeat int, env run.Env, progress run.Progress) ([]LinkRun, error) {
+func (study LinkStudy) repeat(ctx context.Context, samples []*sample.Sample, repeat int, env run.Env,
+	progress run.Progress,
+) ([]LinkRun, error) {
 	holdouts, train, err := study.holdouts(samples, repeat, env)
 	if err != nil {
 		return nil, err

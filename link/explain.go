@@ -26,7 +26,8 @@ func (m *Model) Explain(links []Link, anonymous bool) []string {
 			} else if !m.Open.Has(p.U, p.V) || m.Sample.IsKnown(p.U, p.V) {
 				reasons[i] = "observed"
 			} else {
-				pairs, places, reasons[i] = append(pairs, p), append(places, i), cmp.Or(SharedEgos(m.Sample, p, anonymous), "no shared ego")
+				pairs, places = append(pairs, p), append(places, i)
+				reasons[i] = cmp.Or(SharedEgos(m.Sample, p, anonymous), "no shared ego")
 			}
 		}
 		if explainer, ok := m.Scorer.(Explainer); ok {

@@ -17,7 +17,8 @@ var (
 	ErrNoTies = errors.New("the sample has no ties, so there is nothing to learn from; check the ties file")
 	// ErrUnsuited marks a method's refusal of a kind of sample.
 	ErrUnsuited    = errors.New("the method does not suit this sample")
-	ErrAllObserved = errors.New("every pair is observed, because everyone (or all but one) is an ego; check the list of sampled nodes and the population")
+	ErrAllObserved = errors.New("every pair is observed, because everyone (or all but one) is an ego; " +
+		"check the list of sampled nodes and the population")
 )
 
 // Check returns the reason why no method can be fitted to a sample, if there is one.
@@ -25,9 +26,11 @@ func Check(s *sample.Sample) error {
 	switch {
 	case !s.Traits().Egocentric:
 		return fmt.Errorf("link prediction needs an ego sample or a crawl, and the design is %s; `unsample degrees` and "+
-			"`unsample stats` take any design, and `unsample sample` draws an ego sample from a whole network", s.Design().Name())
+			"`unsample stats` take any design, and `unsample sample` draws an ego sample from a whole "+
+			"network", s.Design().Name())
 	case s.Anonymous():
-		return errors.New("link prediction needs a column that identifies alters across respondents, and these are numbered " +
+		return errors.New("link prediction needs a column that identifies alters across respondents, " +
+			"and these are numbered " +
 			"within each respondent or not named; give it with `alter-id=COLUMN`, or use `unsample degrees` and " +
 			"`unsample stats`, which work without")
 	case s.Population() > graph.MaxNodes:
@@ -137,7 +140,8 @@ func FitGroups(ctx context.Context, method Method, samples []*sample.Sample, env
 	}
 	models, err := sample.MapGroups(ctx, samples, "fitting", env, func(i int, env run.Env) (m *Model, err error) {
 		s := samples[i]
-		m = &Model{Sample: s, Open: OpenPairs(s), Info: shared, env: env, held: cost.Bytes / int64(len(samples)), listed: s.IDs.Len()}
+		m = &Model{Sample: s, Open: OpenPairs(s), Info: shared, env: env, held: cost.Bytes / int64(len(samples)),
+			listed: s.IDs.Len()}
 		switch {
 		case scorers != nil:
 			m.Scorer = scorers[i]

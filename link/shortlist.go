@@ -39,7 +39,9 @@ func (m *Model) shortlister() Shortlister {
 func (m *Model) Exact() bool { return m.shortlister() == nil || m.shortlister().Complete() }
 
 // scorePartners scores every node against the partners that a list gives it, and passes each node's links to found.
-func (m *Model) scorePartners(ctx context.Context, share run.Share, newPartners func() func(graph.Node) []graph.Node, found func(worker, place int, links []Link)) error {
+func (m *Model) scorePartners(ctx context.Context, share run.Share, newPartners func() func(graph.Node) []graph.Node,
+	found func(worker, place int, links []Link),
+) error {
 	type scratch struct {
 		partners func(graph.Node) []graph.Node
 		pairs    []graph.Pair

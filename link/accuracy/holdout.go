@@ -23,12 +23,14 @@ var ErrOneKind = errors.New("the hidden pairs do not include both ties and non-t
 // at most maxPairs (0 means DefaultMaxPairs), and says so in exact. Otherwise it
 // scores up to a tenth as many ties and as many non-ties, drawn at random and
 // weighted to stand for all. The same env draws the same pairs for any scorer.
-func Rank(ctx context.Context, scorer link.Scorer, h *sample.Holdout, maxPairs int, env run.Env) (r *Ranking, exact bool, err error) {
+func Rank(ctx context.Context, scorer link.Scorer, h *sample.Holdout, maxPairs int, env run.Env,
+) (r *Ranking, exact bool, err error) {
 	return RankGroups(ctx, []link.Scorer{scorer}, []*sample.Holdout{h}, maxPairs, env)
 }
 
 // RankGroups is Rank over the hidden pairs of several groups together.
-func RankGroups(ctx context.Context, scorers []link.Scorer, holdouts []*sample.Holdout, maxPairs int, env run.Env) (r *Ranking, exact bool, err error) {
+func RankGroups(ctx context.Context, scorers []link.Scorer, holdouts []*sample.Holdout, maxPairs int, env run.Env,
+) (r *Ranking, exact bool, err error) {
 	maxPairs = cmp.Or(maxPairs, DefaultMaxPairs)
 	ties := make([][]graph.Pair, len(holdouts))
 	var allTies, pairs int64
@@ -59,7 +61,8 @@ func RankGroups(ctx context.Context, scorers []link.Scorer, holdouts []*sample.H
 		if h := holdouts[g]; exact && h.Pairs() > 0 {
 			err = r.addAllNonTies(ctx, scorers[g], h, env)
 		} else if h.Pairs() > 0 {
-			err = r.addDrawnNonTies(ctx, scorers[g], h, max(100, int(float64(draws)*float64(h.Pairs())/float64(pairs))), env.ForGroup(g))
+			err = r.addDrawnNonTies(ctx, scorers[g], h, max(100, int(float64(draws)*float64(h.Pairs())/float64(pairs))),
+				env.ForGroup(g))
 		}
 	}
 	if _, nonTies := r.Totals(); err == nil && nonTies == 0 {

@@ -71,7 +71,8 @@ func (r *Ranking) Reliability(leastTies float64) (curve []ReliabilityPoint) {
 		case last < 0 || bands[last].scores >= leastTies:
 			bands = append(bands, b)
 		default:
-			bands[last] = band{bands[last].scores + b.scores, bands[last].ties.plus(b.ties), bands[last].nonTies.plus(b.nonTies)}
+			bands[last] = band{bands[last].scores + b.scores, bands[last].ties.plus(b.ties),
+				bands[last].nonTies.plus(b.nonTies)}
 		}
 	}
 	for _, b := range bands {
@@ -83,7 +84,8 @@ func (r *Ranking) Reliability(leastTies float64) (curve []ReliabilityPoint) {
 // point takes its bounds from Jeffreys's interval for the effective counts of ties and non-ties.
 func (b band) point() ReliabilityPoint {
 	tieWeight, nonTieWeight, pairs := b.ties.typical(), b.nonTies.typical(), b.ties.sum+b.nonTies.sum
-	p := ReliabilityPoint{Predicted: b.scores / pairs, Observed: b.ties.sum / pairs, Pairs: pairs, Ties: b.ties.sum / tieWeight}
+	p := ReliabilityPoint{Predicted: b.scores / pairs, Observed: b.ties.sum / pairs, Pairs: pairs,
+		Ties: b.ties.sum / tieWeight}
 	posterior := distuv.Beta{Alpha: p.Ties + 0.5, Beta: b.nonTies.sum/nonTieWeight + 0.5}
 	bound := func(tail float64) float64 {
 		share := posterior.Quantile(tail)

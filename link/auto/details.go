@@ -36,7 +36,8 @@ type Expected struct {
 
 func (v *survey) details(p *predictor) Details {
 	e := &p.trained.Examples
-	d := Details{TrainingTies: e.Ties, Attributes: v.attributeNames(), Expected: expect(p.trained), Importance: p.importance(v.schemas[0])}
+	d := Details{TrainingTies: e.Ties, Attributes: v.attributeNames(), Expected: expect(p.trained),
+		Importance: p.importance(v.schemas[0])}
 	for _, layer := range v.schemas[0].Layers {
 		if layer.IsOther() {
 			d.Relations = append(d.Relations, layer.Name)
@@ -71,9 +72,11 @@ func (d Details) describe(v *survey, ignoredAttributes bool) (lines []string) {
 		measuredOn = "the nominations of hidden egos"
 	}
 	if x := d.Expected; x == nil {
-		lines = append(lines, "There are too few ties to measure accuracy; the probabilities rest mostly on degrees and shared egos.")
+		lines = append(lines, "There are too few ties to measure accuracy; "+
+			"the probabilities rest mostly on degrees and shared egos.")
 	} else {
-		lines = append(lines, fmt.Sprintf("Expect ROC AUC %.2f and average precision %.2g, against a base rate of %.2g (measured on %s).",
+		lines = append(lines, fmt.Sprintf("Expect ROC AUC %.2f and average precision %.2g, "+
+			"against a base rate of %.2g (measured on %s).",
 			x.AUC, x.AveragePrecision, x.BaseRate, measuredOn), link.DescribeImportance(d.Importance))
 	}
 	var attributes, relations []string
@@ -85,7 +88,8 @@ func (d Details) describe(v *survey, ignoredAttributes bool) (lines []string) {
 	for _, r := range s.OtherRelations() {
 		relations = append(relations, r.Name)
 	}
-	return slices.Concat(lines, leftOut("Attributes", attributes, d.Attributes), leftOut("Other answers", relations, d.Relations))
+	return slices.Concat(lines, leftOut("Attributes", attributes, d.Attributes),
+		leftOut("Other answers", relations, d.Relations))
 }
 
 // leftOut returns a sentence on those of all that were not used, if there are any.

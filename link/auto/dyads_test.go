@@ -52,7 +52,8 @@ func TestDirectedTiesKnowReciprocity(t *testing.T) {
 	checkSum(t, model, whole, 0.12)
 	ours, theirs := linktest.Rank(t, model, whole), linktest.Rank(t, linktest.Fit(t, method.Returned{}, s), whole)
 	if ours.AveragePrecision() < 1.05*theirs.AveragePrecision() {
-		t.Errorf("average precision is %v, and %v by returning nominations", ours.AveragePrecision(), theirs.AveragePrecision())
+		t.Errorf("average precision is %v, and %v by returning nominations", ours.AveragePrecision(),
+			theirs.AveragePrecision())
 	}
 	links, _ := allLinks(t, model)
 	chances := map[graph.Pair]float64{}
@@ -111,12 +112,14 @@ func TestSelectiveAndWeightedSamplesAndCrawlsKeepTheirTotal(t *testing.T) {
 	var weighted sample.Spec
 	for v := range graph.Node(700) {
 		if every := 2 + 4*int(min(1, 12/max(1, whole.Graph.Degree(v)))); int(v)%every == 0 {
-			weighted.Sampled, weighted.Answers = append(weighted.Sampled, v), append(weighted.Answers, sample.Answer{Weight: float64(every)})
+			weighted.Sampled, weighted.Answers = append(weighted.Sampled, v), append(weighted.Answers,
+				sample.Answer{Weight: float64(every)})
 		}
 	}
 	for _, spec := range []sample.Spec{selective, weighted} {
 		spec.Design, spec.Population = design.Ego, 700
-		checkSum(t, linktest.Fit(t, auto.Method{}, sample.Assemble(design.Egos(whole, spec.Sampled).Network, spec)), whole, 0.15)
+		checkSum(t, linktest.Fit(t, auto.Method{}, sample.Assemble(design.Egos(whole, spec.Sampled).Network, spec)),
+			whole, 0.15)
 	}
 	checkSum(t, linktest.Fit(t, auto.Method{}, sampletest.Draw(t, whole, design.WalkCrawl, 0.2, 1)), whole, 0.2)
 }

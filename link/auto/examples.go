@@ -77,7 +77,8 @@ type describer struct {
 	env   run.Env
 }
 
-func (d describer) examples(ctx context.Context, train *sample.Sample, labelled drawn, rivals []Contender) (e examples, err error) {
+func (d describer) examples(ctx context.Context, train *sample.Sample, labelled drawn, rivals []Contender,
+) (e examples, err error) {
 	var pairs []graph.Pair
 	for _, x := range labelled.merged(d.view) {
 		place, _ := slices.BinarySearch(d.egos, x.U)

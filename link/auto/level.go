@@ -77,7 +77,8 @@ func (m *mergedScorer) shareOf(x pairSample) func(i int) float64 {
 		shares[i] = indicator(m.open.Has(p.U, p.V)) / (2 - indicator(m.sample.IsSampled(p.V)))
 	}
 	return func(i int) float64 {
-		return shares[i] * m.tie(x.pairs[i].U, x.pairs[i].V, m.nominations.chance(x.forth[i]), m.nominations.chance(x.back[i]))
+		return shares[i] * m.tie(x.pairs[i].U, x.pairs[i].V, m.nominations.chance(x.forth[i]),
+			m.nominations.chance(x.back[i]))
 	}
 }
 

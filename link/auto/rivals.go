@@ -29,7 +29,8 @@ type Rival struct {
 }
 
 // scoreByRivals fits the rivals to a fold, and returns their scores of some pairs.
-func scoreByRivals(ctx context.Context, train *sample.Sample, pairs []graph.Pair, rivals []Contender, env run.Env) ([][]float32, error) {
+func scoreByRivals(ctx context.Context, train *sample.Sample, pairs []graph.Pair, rivals []Contender, env run.Env,
+) ([][]float32, error) {
 	scores, all := make([]float64, len(pairs)), make([][]float32, len(rivals))
 	for r, rival := range rivals {
 		if train.Graph.Ties() > 0 {

@@ -44,7 +44,8 @@ func learners(schema *features.Schema, e *examples) (trees.Regression, trees.Boo
 	ties := float64(e.Ties)
 	regression := trees.Regression{Prior: schema.Prior(e.Table.Floors()), Ridge: 100}
 	for _, feature := range schema.List() {
-		regression.Rising, regression.Loose = append(regression.Rising, feature.Rising), append(regression.Loose, feature.Loose)
+		regression.Rising, regression.Loose = append(regression.Rising, feature.Rising), append(regression.Loose,
+			feature.Loose)
 	}
 	// Trees times their rate is what matters; more than this many, in smaller steps, predict no better.
 	const mostTrees, leastRate = 40, 0.1

@@ -90,7 +90,8 @@ func (a *Attribute) skew(s *sample.Sample) (gap float64) {
 }
 
 func newAttribute(s *sample.Sample, column *graph.Attribute) *Attribute {
-	a := &Attribute{Attribute: column, class: make([]uint8, s.Population()), level: make([]int32, s.Population()), sizes: make([]float64, len(column.Levels))}
+	a := &Attribute{Attribute: column, class: make([]uint8, s.Population()), level: make([]int32, s.Population()),
+		sizes: make([]float64, len(column.Levels))}
 	known := 0.0
 	for v := range a.level {
 		if a.level[v] = column.Level(graph.Node(v)); a.level[v] != graph.Missing {

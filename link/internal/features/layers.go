@@ -114,7 +114,8 @@ func chooseLayers(samples []*sample.Sample) (layers []*Layer) {
 	}
 	for _, layer := range others {
 		if layer.columns = shared; layer.answeredByOthers(samples) {
-			layer.columns = []layerColumn{back, forth, backPaths, forthPaths, secondNamed, firstNamed, secondNaming, firstNaming, coNamed, coNaming}
+			layer.columns = []layerColumn{back, forth, backPaths, forthPaths, secondNamed, firstNamed, secondNaming,
+				firstNaming, coNamed, coNaming}
 		}
 		layers = append(layers, layer)
 	}

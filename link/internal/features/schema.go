@@ -85,5 +85,6 @@ func (s *Schema) structureOf(fold *sample.Sample) *sample.Sample {
 	}
 	merged := graph.New(fold.Population(), slices.AppendSeq(ties, fold.Graph.All()))
 	network := graph.Network{Graph: merged, Mode: fold.Mode, IDs: fold.IDs}
-	return sample.Assemble(network, sample.Spec{Design: fold.Design(), Population: fold.Population(), Sampled: fold.Sampled()})
+	return sample.Assemble(network, sample.Spec{Design: fold.Design(), Population: fold.Population(),
+		Sampled: fold.Sampled()})
 }

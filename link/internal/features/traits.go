@@ -39,7 +39,8 @@ func (t *egoTraits) weighChance(k *egoKernel) {
 		}
 		t.masses[a] = mass
 		for l := range lifted {
-			totals[l], sums[l], squares[l] = totals[l]+float64(mass[l]*t.degree[a]), sums[l]+float64(sum[l]), squares[l]+float64(square[l])
+			totals[l] += float64(mass[l] * t.degree[a])
+			sums[l], squares[l] = sums[l]+float64(sum[l]), squares[l]+float64(square[l])
 		}
 	}
 	for l := range lifted {

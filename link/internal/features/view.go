@@ -55,7 +55,8 @@ func Bytes(s *sample.Sample) int64 {
 	if s.Arcs != nil || s.Relation().Arcs != nil || len(s.OtherRelations()) > 0 {
 		layers = 2*s.Bytes() + 26*int64(s.Population())*int64(2+len(s.OtherRelations()))
 	}
-	return egos.Bytes(s, 20) + 90*related + kernel.MatrixBytes(s.Population()+n, latentWidth) + 24*int64(s.Population()) + profiles + layers
+	return egos.Bytes(s, 20) + 90*related + kernel.MatrixBytes(s.Population()+n, latentWidth) +
+		24*int64(s.Population()) + profiles + layers
 }
 
 // NewView prepares the features of the schema's sample, or of a fold of it.

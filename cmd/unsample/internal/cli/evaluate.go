@@ -79,7 +79,8 @@ biased the statistics of the observed network are.
 	f.settings.addFlags(command)
 	flags.IntVar(&f.study.Repeats, "repeats", 10, "samples to draw, or tenths of the egos to hide")
 	flags.IntVar(&f.study.K, "k", 100, "the k of precision at k")
-	flags.IntVar(&f.study.MaxPairs, "max-pairs", accuracy.DefaultMaxPairs, "above this many hidden pairs, score a re-weighted subsample")
+	flags.IntVar(&f.study.MaxPairs, "max-pairs", accuracy.DefaultMaxPairs,
+		"above this many hidden pairs, score a re-weighted subsample")
 	flags.StringVar(&f.curves, "curves", "", "also write the mean ROC and precision-recall curves to this `file`")
 	f.source.addFlags(command)
 	return command
@@ -180,7 +181,8 @@ func writeLinkMeans(out io.Writer, results []eval.LinkResult) error {
 		}
 		rows = append(rows, row)
 	}
-	columns := []string{"method", "repeats", "ROC AUC", "average precision", fmt.Sprint("precision at ", results[0].K), "base rate"}
+	columns := []string{"method", "repeats", "ROC AUC", "average precision", fmt.Sprint("precision at ", results[0].K),
+		"base rate"}
 	return netio.WriteTable(out, netio.Aligned, netio.Table{Columns: columns}, rows)
 }
 
@@ -188,7 +190,8 @@ func writeLinkRuns(out io.Writer, format netio.Format, results []eval.LinkResult
 	var rows [][]any
 	for _, result := range results {
 		for _, r := range result.Runs {
-			rows = append(rows, []any{result.Method, r.Repeat, r.AUC, r.AveragePrecision, r.PrecisionAtK, result.K, r.BaseRate})
+			rows = append(rows, []any{result.Method, r.Repeat, r.AUC, r.AveragePrecision, r.PrecisionAtK, result.K,
+				r.BaseRate})
 		}
 	}
 	columns := []string{"method", "repeat", "auc", "average_precision", "precision_at_k", "k", "base_rate"}
@@ -202,5 +205,6 @@ func writeCurves(out io.Writer, format netio.Format, results []eval.LinkResult) 
 			rows = append(rows, []any{result.Method, point.Recall, point.FalsePositiveRate, point.Precision})
 		}
 	}
-	return netio.WriteTable(out, format, netio.Table{Columns: []string{"method", "recall", "false_positive_rate", "precision"}, Name: "points"}, rows)
+	return netio.WriteTable(out, format, netio.Table{Columns: []string{"method", "recall", "false_positive_rate",
+		"precision"}, Name: "points"}, rows)
 }

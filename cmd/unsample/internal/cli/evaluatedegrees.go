@@ -58,7 +58,8 @@ func (a *app) writeDegreeResults(ctx context.Context, f *evaluateFlags, s studie
 			if err := writeMedians(out, "Median K-S distance from the true degree distribution", results.KS, "%.3g", 1); err != nil {
 				return err
 			}
-			return writeMedians(out, "\nMedian error of the observed network's statistics, in percent (for assortativity, in hundredths)", results.Bias, "%+.0f", 100)
+			return writeMedians(out, "\nMedian error of the observed network's statistics, "+
+				"in percent (for assortativity, in hundredths)", results.Bias, "%+.0f", 100)
 		}
 		var rows [][]any
 		for i, measures := range [][]eval.Measure{results.KS, results.Bias} {
@@ -68,7 +69,8 @@ func (a *app) writeDegreeResults(ctx context.Context, f *evaluateFlags, s studie
 				}
 			}
 		}
-		return netio.WriteTable(out, a.resultFormat(), netio.Table{Columns: []string{"design", "measure", "name", "repeat", "value"}}, rows)
+		return netio.WriteTable(out, a.resultFormat(),
+			netio.Table{Columns: []string{"design", "measure", "name", "repeat", "value"}}, rows)
 	})
 }
 

@@ -32,7 +32,8 @@ type methodFlags struct{ method.Options }
 
 func (f *methodFlags) addFlags(command *cobra.Command) {
 	command.Flags().IntVar(&f.Rank, "rank", 0, "rank of se or rdpg, or blocks of sbm (default: by cross-validation)")
-	command.Flags().DurationVar(&f.TimeLimit, "time-limit", method.DefaultTimeLimit, "time budget of one fit of mc, ergm or rdpg")
+	command.Flags().DurationVar(&f.TimeLimit, "time-limit", method.DefaultTimeLimit,
+		"time budget of one fit of mc, ergm or rdpg")
 	command.Flags().BoolVar(&f.IgnoreAttributes, "no-attributes", false, "do not use the roster's attributes")
 }
 
@@ -87,7 +88,8 @@ func (f *modelFlags) chosen(command *cobra.Command) (link.Method, error) {
 // describeFit prints the summary of a fit.
 func (a *app) describeFit(chosen link.Method, models []*link.Model) {
 	if !link.SharesFit(chosen, len(models)) {
-		a.console.sayf("Method %s was fitted to each group by itself; the default trains one model on them all.", chosen.Name())
+		a.console.sayf("Method %s was fitted to each group by itself; the default trains one model on them all.",
+			chosen.Name())
 		return
 	}
 	for _, line := range models[0].Info.Summary {

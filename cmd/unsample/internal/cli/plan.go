@@ -57,14 +57,16 @@ They are ego samples, unless the pilot is a crawl, or --design names a crawl of 
 			}
 			return a.writeResult(ctx, func(out io.Writer) error {
 				if a.resultFormat() == netio.HTML {
-					return report.Plan(samples, outlooks, netio.Summarize(samples...), a.provenance(command, args, false)).Write(out)
+					return report.Plan(samples, outlooks, netio.Summarize(samples...),
+						a.provenance(command, args, false)).Write(out)
 				}
 				return writeOutlooks(out, a.resultFormat(), samples, outlooks, a.notesOf(analysis))
 			})
 		}, netio.HTML),
 	}
 	flags := command.Flags()
-	flags.IntSliceVar(&f.plan.Respondents, "respondents", nil, "numbers of respondents to try (default: 5, 10, 20, 35 and 50% of the population)")
+	flags.IntSliceVar(&f.plan.Respondents, "respondents", nil,
+		"numbers of respondents to try (default: 5, 10, 20, 35 and 50% of the population)")
 	flags.IntVar(&f.plan.Repeats, "repeats", 5, "surveys of each size")
 	addLevelFlag(command, &f.options.Level)
 	flags.StringVar(&f.spec.Model, "model", "", "plan on a network of this model of \"unsample generate\"")
@@ -73,11 +75,13 @@ They are ego samples, unless the pilot is a crawl, or --design names a crawl of 
 	return command
 }
 
-func (a *app) planInput(ctx context.Context, command *cobra.Command, args []string, f *planFlags) (*unsample.Analysis, error) {
+func (a *app) planInput(ctx context.Context, command *cobra.Command, args []string, f *planFlags,
+) (*unsample.Analysis, error) {
 	if (len(args) == 1) == (f.spec.Model != "") {
 		return nil, usagef("give either a pilot sample or a whole network, or --model with --population")
 	}
-	if err := cmp.Or(checkPositive(command, "repeats"), f.source.settle(command, append(args, "")[0]), checkOutputs(f.source.Files(), a.output)); err != nil {
+	err := cmp.Or(checkPositive(command, "repeats"), f.source.settle(command, append(args, "")[0]))
+	if err := cmp.Or(err, checkOutputs(f.source.Files(), a.output)); err != nil {
 		return nil, err
 	}
 	if f.plan.Design = f.source.takeDesign(); len(args) == 1 {
@@ -97,13 +101,18 @@ func (a *app) planInput(ctx context.Context, command *cobra.Command, args []stri
 	return unsample.Analyze(sample.NewSurvey(design.Census(network.Network)), f.options, a.env), nil
 }
 
-func writeOutlooks(out io.Writer, format netio.Format, samples []*sample.Sample, outlooks [][]eval.Outlook, about notes) error {
-	columns := []string{"respondents", "rate", "density_margin", "clustering_margin", "eigencentralization_margin", "auc", "average_precision"}
-	w := netio.NewTableWriter(out, format, netio.Table{Columns: columns, Name: "plan", About: about, Grouped: grouped(samples)})
+func writeOutlooks(out io.Writer, format netio.Format, samples []*sample.Sample, outlooks [][]eval.Outlook, about notes,
+) error {
+	columns := []string{"respondents", "rate", "density_margin", "clustering_margin", "eigencentralization_margin",
+		"auc", "average_precision"}
+	w := netio.NewTableWriter(out, format, netio.Table{Columns: columns, Name: "plan", About: about,
+		Grouped: grouped(samples)})
 	for g, s := range samples {
 		w.Group = s.Group()
 		for _, o := range outlooks[g] {
-			if err := netio.WriteRows(w, [][]any{{o.Respondents, o.Rate, o.DensityMargin, o.ClusteringMargin, o.EigencentralizationMargin, o.AUC, o.AveragePrecision}}); err != nil {
+			row := []any{o.Respondents, o.Rate, o.DensityMargin, o.ClusteringMargin, o.EigencentralizationMargin, o.AUC,
+				o.AveragePrecision}
+			if err := netio.WriteRows(w, [][]any{row}); err != nil {
 				return err
 			}
 		}

@@ -60,7 +60,8 @@ With --group, each group gets a list of its own. GraphML and GEXF hold the obser
 	command.MarkFlagsMutuallyExclusive("top", "per-node", "pairs", "all")
 	flags.BoolVar(&f.explain, "explain", false, "add a column that says why each pair scores as it does")
 	flags.BoolVar(&f.query.Exhaustive, "exact", false, "score every pair to find the best, even in a very large network")
-	flags.StringVar(&f.embedding, "embedding", "", "also write each node's coordinates under a low-rank method to this `file`")
+	flags.StringVar(&f.embedding, "embedding", "",
+		"also write each node's coordinates under a low-rank method to this `file`")
 	f.addFlags(command)
 	return command
 }
@@ -110,7 +111,8 @@ func (a *app) preparePrediction(ctx context.Context, chosen link.Method, f *pred
 		return nil, usagef("method %s has no embedding; use --method se", chosen.Name())
 	}
 	if nameless := p.About.Nameless; nameless > 0 {
-		a.console.sayf("%s nodes that nobody named have no id, so their pairs cannot be listed; a roster (--nodes) would add them.",
+		a.console.sayf("%s nodes that nobody named have no id, so their pairs cannot be listed; "+
+			"a roster (--nodes) would add them.",
 			count(nameless))
 	}
 	if !p.About.Exact {
@@ -123,13 +125,15 @@ func (a *app) preparePrediction(ctx context.Context, chosen link.Method, f *pred
 }
 
 // readQueries returns the query of the flags, or else each group's pairs from a file.
-func (a *app) readQueries(ctx context.Context, analysis *unsample.Analysis, f *predictFlags) (queries []link.Query, err error) {
+func (a *app) readQueries(ctx context.Context, analysis *unsample.Analysis, f *predictFlags,
+) (queries []link.Query, err error) {
 	samples, err := analysis.Samples(ctx)
 	switch {
 	case err != nil:
 		return nil, err
 	case f.embedding != "" && len(samples) > 1:
-		return nil, usagef("each group has a space of its own, so their embeddings do not go in one file; leave --embedding or --group out")
+		return nil, usagef("each group has a space of its own, so their embeddings do not go in one file; " +
+			"leave --embedding or --group out")
 	case f.pairs == "":
 		return []link.Query{f.query}, nil
 	}
