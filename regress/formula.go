@@ -113,8 +113,9 @@ func (b *binder) unknown(text string) error {
 	if columns == nil {
 		have = "columns come from a roster (`nodes`) or from `data`, and there are none"
 	}
-	return formulaErrorf("%q is neither a column nor a term, so no row can be used; %s; the terms of a node are %s; "+
-		"those of a group are %s", text, have, strings.Join(statistic.NodeTerms(), ", "), strings.Join(statistic.Terms(), ", "))
+	return formulaErrorf("%q is neither a column nor a term, so 0 of %d rows can be used; %s; "+
+		"the terms of a node are %s; those of a group are %s",
+		text, len(b.used), have, strings.Join(statistic.NodeTerms(), ", "), strings.Join(statistic.Terms(), ", "))
 }
 
 func (b *binder) bindNodeTerm(text string) ([]regressor, error) {

@@ -26,17 +26,19 @@ import (
 type coinFlips struct {
 	samples []*sample.Sample
 	env     run.Env
+	// ownDensity has each group's density estimated from its own sample, where else it is known.
+	ownDensity bool
 }
 
 const meanDegree = 6
 
 func flipCoins(survey *sample.Survey, env run.Env) regress.Completer {
-	return coinFlips{survey.Samples, env}
+	return coinFlips{samples: survey.Samples, env: env}
 }
 
-func randomTies(nodes int, rng *rand.Rand) []graph.Pair {
+func randomTies(nodes int, degree float64, rng *rand.Rand) []graph.Pair {
 	all := slices.Collect(sampletest.Rule(nodes, func(int, int) bool { return true }).All())
-	return statistic.Percolate(nil, all, meanDegree/float64(nodes), rng)
+	return statistic.Percolate(nil, all, degree/float64(nodes-1), rng)
 }
 
 func (c coinFlips) Samples(context.Context) ([]*sample.Sample, error) { return c.samples, nil }
@@ -45,7 +47,13 @@ func (c coinFlips) Draws(_ context.Context, lo, hi int, visit func(int, []graph.
 	for d := lo; d < hi; d++ {
 		var groups []graph.Network
 		for g, s := range c.samples {
-			ties := randomTies(s.Population(), c.env.ForGroup(g).Rand("ties", d))
+			rng, degree := c.env.ForGroup(g).Rand("ties", d), float64(meanDegree)
+			if c.ownDensity {
+				seen, n := float64(s.Ties()), s.Population()
+				pairs := s.Dyads().Count(n) - s.Dyads().Without(n, s.Sampled())
+				degree = (seen + math.Sqrt(seen)*rng.NormFloat64()) / pairs * float64(n-1)
+			}
+			ties := randomTies(s.Population(), max(degree, 0.1), rng)
 			ties = slices.DeleteFunc(ties, func(p graph.Pair) bool { return s.Observed(p.U, p.V) })
 			groups = append(groups, s.WithTies(1, ties, slices.Collect(s.All())))
 		}
@@ -76,7 +84,7 @@ func normals(n int, rng *rand.Rand) (values []float64) {
 
 // village returns a random graph whose y is 2x + degree/2 + peers × peer_mean(y) + noise.
 func village(nodes int, peers float64, rng *rand.Rand) graph.Network {
-	n := graph.Numbered(graph.New(nodes, randomTies(nodes, rng)))
+	n := graph.Numbered(graph.New(nodes, randomTies(nodes, meanDegree, rng)))
 	x, own := normals(nodes, rng), normals(nodes, rng)
 	floats.AddScaled(own, 2, x)
 	floats.AddScaled(own, 0.5, n.Graph.Degrees())
@@ -185,6 +193,30 @@ func TestCoefficientsKeepTheirSizeAndAreCovered(t *testing.T) {
 			t.Errorf("%s: %d of %d intervals cover, and the naive mean is %v", c.term, covered, repeats, stat.Mean(naive, nil))
 		}
 	}
+}
+
+// Each group's estimate has an error that, left alone, would take about a fifth off the coefficient.
+func TestATermOfGroupsKeepsItsSize(t *testing.T) {
+	const groups, nodes, repeats = 60, 24, 12
+	ownDensity := func(survey *sample.Survey, env run.Env) regress.Completer {
+		return coinFlips{survey.Samples, env, true}
+	}
+	var values []float64
+	for seed := range repeats {
+		env := run.Env{Seed: uint64(seed)}
+		rng := env.Rand("villages", 0)
+		var samples []*sample.Sample
+		var y []float64
+		for range groups {
+			whole := graph.Numbered(graph.New(nodes, randomTies(nodes, 4+4*rng.Float64(), rng)))
+			samples = append(samples, design.Egos(whole, design.Choose(rng, nodes, nodes/4)))
+			y = append(y, 2*float64(whole.Ties())/nodes)
+		}
+		model := regress.Model{Formula: "y ~ mean_degree", ByGroup: []graph.Attribute{column("y", y)}, Draws: 6}
+		r := sampletest.Must(regress.Fit(t.Context(), sample.NewSurvey(samples...), model, ownDensity, 0.95, env))(t)
+		values = append(values, r.Get("mean_degree").Value)
+	}
+	sampletest.Near(t, "the coefficient", stat.Mean(values, nil), 1, 0.1)
 }
 
 func TestModelsSeeOnlyTheRightSide(t *testing.T) {
