@@ -13,6 +13,8 @@ import (
 type Options struct {
 	// Dyads is the kind of network, which decides the default terms and what "all" includes.
 	Dyads graph.Dyads
+	// WithSize adds nodes and mean_degree to the default terms, as where the population is itself an estimate.
+	WithSize bool
 	// Transmissibility is the chance that a tie passes an infection on; 0 means that it was not given.
 	Transmissibility float64
 }

@@ -19,6 +19,9 @@ func Default(o Options) []Statistic {
 	if o.Dyads.Directed {
 		statistics = append(statistics, Reciprocity)
 	}
+	if o.WithSize {
+		statistics = append([]Statistic{Nodes, MeanDegree}, statistics...)
+	}
 	return statistics
 }
 

@@ -120,7 +120,8 @@ func (a *app) estimateStats(ctx context.Context, analysis *unsample.Analysis, f 
 	if err != nil {
 		return nil, err
 	}
-	terms, err := f.terms(statistic.Options{Dyads: samples[0].Dyads()})
+	withSize := !samples[0].PopulationKnown() || samples[0].Traits().Referrals
+	terms, err := f.terms(statistic.Options{Dyads: samples[0].Dyads(), WithSize: withSize})
 	if err = cmp.Or(err, checkColumns(terms, samples)); err != nil {
 		return nil, err
 	}
