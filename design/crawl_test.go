@@ -114,6 +114,15 @@ func TestCrawlsEstimateTheNetwork(t *testing.T) {
 	}
 }
 
+func TestEvenDegreesStayEven(t *testing.T) {
+	whole := sampletest.Rule(120, func(u, v int) bool { return u/10 == v/10 || u%10 == v%10 && (u+v)%7 == 0 })
+	want := degree.Histogram(whole.Graph)
+	for _, how := range crawls {
+		got := sampletest.Must(how.(design.DegreeEstimator).Degrees(t.Context(), sampletest.Draw(t, whole, how, 0.3, 1), 0, run.Env{}))(t)
+		sampletest.Near(t, how.Name()+" K-S", got.KS(want), 0, 0.15)
+	}
+}
+
 func TestACrawlHasOneAnswer(t *testing.T) {
 	whole := sampletest.Generate(t, "dcsbm", 2000, 8).Network
 	for _, how := range crawls {

@@ -25,7 +25,7 @@ type Recruitment struct {
 }
 
 func (r Recruitment) String() string {
-	return fmt.Sprintf("homophily %.2f; pull of the %d seeds %+.2g after %d waves", r.Homophily, r.Seeds, r.SeedPull, r.Waves)
+	return fmt.Sprintf("homophily %.2f; pull of the seeds %+.2g", r.Homophily, r.SeedPull)
 }
 
 // RecruitmentOf describes the recruitment of a referral sample for a value of each node, which is NaN where missing.

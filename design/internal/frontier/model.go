@@ -149,6 +149,11 @@ func (m *Model) Ends(population float64) interval.Measured {
 		ends = math.Pow(ends, 1-share) * math.Pow(stratified*population/size, share)
 		variance = max(variance*fitted.WalkModelShare.Value, noise)
 	}
+	// Where degrees hardly vary, a crawl has little to favour, and a model has more to lose than to gain.
+	const evenScatter = 0.04
+	if successive := m.successiveEnds(population); successive > 0 {
+		ends = successive * math.Pow(ends/successive, square(m.scatter)/(square(m.scatter)+square(evenScatter)))
+	}
 	variance += square(m.OutsideError(population))
 	return withError(min(max(ends, floor), population*(population-1)), floor, variance)
 }
@@ -175,6 +180,12 @@ func (m *Model) unnamedDegree(unnamed float64) float64 {
 	return m.harmonicOnce * math.Pow(max(1, unnamed/(robbins+1)), fitted.CrawlUnnamedPower.Value)
 }
 
+// successiveEnds takes the nodes to have been drawn in proportion to degree from the part that is modelled.
+func (m *Model) successiveEnds(population float64) float64 {
+	size := m.modelled(population)
+	return population * sizebias.Mean(sizebias.Successive(m.seen, size).Population(m.seen))
+}
+
 // modelledEnds blends the frontier's prediction with successive sampling, which counts for more
 // the more nodes were never named, and the more a long list means being named often.
 // It returns the relative variance too.
@@ -182,7 +193,7 @@ func (m *Model) modelledEnds(population float64) (ends, variance float64) {
 	size := m.modelled(population)
 	unnamed := max(0, size-m.reached())
 	predicted := m.ends + m.shownEnds + m.hiddenEnds + unnamed*m.unnamedDegree(unnamed)
-	successive := interval.Moment(sizebias.Successive(m.seen, size).Population(m.seen), 1)
+	successive := m.successiveEnds(population) * size / population
 	gap := math.Log((successive+1)/(predicted+1)) * unnamed / size
 	ends = predicted * math.Exp(fitted.CrawlSuccessiveShare.Value*m.returned*gap) * population / size
 
