@@ -11,7 +11,7 @@ import (
 // ErrElsewhere ends a task that another process will finish. It is no failure, so Try goes on with the other tasks.
 var ErrElsewhere = errors.New("the rest of the work is done elsewhere")
 
-// BeforeTask, if a test sets it, is called as a worker starts a task that runs beside others.
+// BeforeTask is called, if a test sets it, as a worker starts a task that runs beside others.
 // The test can then upset the order of the tasks, and see that work was shared.
 var BeforeTask func(worker, task int)
 
