@@ -9,7 +9,7 @@ import (
 )
 
 func init() {
-	studies["packages"] = study{"what a call from Python or R adds to the command's time; needs python and Rscript on the path", packagesStudy}
+	studies["packages"] = study{"what a call from Python or R adds to the command's time; needs python and R", packagesStudy}
 }
 
 // packagesStudy times the command on CSV files, and each package on data frames that hold the same.

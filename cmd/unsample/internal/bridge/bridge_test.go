@@ -33,7 +33,7 @@ func toyRoot() *cobra.Command {
 
 func TestMessagesNameArguments(t *testing.T) {
 	for _, c := range []struct{ message, python, r string }{
-		{"give --design whole, or -o DIR.", "give `design=\"whole\"`, or `output=DIR`.", "give `design = \"whole\"`, or `output = DIR`."},
+		{"--design whole, -o DIR.", "`design=\"whole\"`, `output=DIR`.", "`design = \"whole\"`, `output = DIR`."},
 		{"--design is unknown", "`design` is unknown", "`design` is unknown"},
 		{"--known-ties --max-nominations 5", "`known_ties` `max_nominations=5`", "`known_ties` `max_nominations = 5`"},
 		{"give `missing=0,007` or `for`", "give `missing=[0, \"007\"]` or `for_`", "give `missing = c(0, \"007\")` or `for_`"},
@@ -106,7 +106,8 @@ func TestColumnsSurviveTheirEncoding(t *testing.T) {
 
 func TestOnlyPlainNumbersAreCast(t *testing.T) {
 	for text, isNumber := range map[string]bool{"7": true, "0": true, "-7": true, "007": false, "unnamed-1": false} {
-		if cast := castLike(netio.Column{Texts: []string{text}}, netio.Column{Ints: []int64{}}); (cast.Ints != nil) != isNumber {
+		cast := castLike(netio.Column{Texts: []string{text}}, netio.Column{Ints: []int64{}})
+		if (cast.Ints != nil) != isNumber {
 			t.Errorf("%q became %v", text, cast)
 		}
 	}

@@ -48,7 +48,9 @@ func (c column) decode() (values netio.Column, err error) {
 	case int64Type:
 		values.Ints = decodeEach(c.data, 8, func(b []byte) int64 { return int64(binary.LittleEndian.Uint64(b)) })
 	case float64Type:
-		values.Floats = decodeEach(c.data, 8, func(b []byte) float64 { return math.Float64frombits(binary.LittleEndian.Uint64(b)) })
+		values.Floats = decodeEach(c.data, 8, func(b []byte) float64 {
+			return math.Float64frombits(binary.LittleEndian.Uint64(b))
+		})
 	case textType:
 		texts := strings.Split(string(c.data), "\x00")
 		values.Texts = texts[:len(texts)-1]
@@ -128,9 +130,13 @@ func castLike(values, like netio.Column) netio.Column {
 	switch {
 	case values.Ints != nil || values.Floats != nil:
 	case like.Ints != nil:
-		cast.Ints, ok = parseEach(values.Texts, netio.NoInt, func(text string) (int64, error) { return strconv.ParseInt(text, 10, 64) })
+		cast.Ints, ok = parseEach(values.Texts, netio.NoInt, func(text string) (int64, error) {
+			return strconv.ParseInt(text, 10, 64)
+		})
 	case like.Floats != nil:
-		cast.Floats, ok = parseEach(values.Texts, math.NaN(), func(text string) (float64, error) { return strconv.ParseFloat(text, 64) })
+		cast.Floats, ok = parseEach(values.Texts, math.NaN(), func(text string) (float64, error) {
+			return strconv.ParseFloat(text, 64)
+		})
 	}
 	if !ok {
 		return values

@@ -33,7 +33,7 @@ const graphDefault = ": what a network comes as (default: the kind of graph that
 
 // answers holds the commands whose result is more than a plain table.
 var answers = map[string]answer{
-	"check":    {Handler: "check", Type: "Findings", Value: "The findings, a row each, which print as sentences.", Details: true},
+	"check":    {Handler: "check", Type: "Findings", Value: "The findings, which print as sentences.", Details: true},
 	"stats":    {Details: true},
 	"choose":   {Details: true},
 	"degrees":  {Handler: "degrees", Type: "Degrees", Value: "The distribution, as a data frame that plots.", Details: true},
@@ -121,7 +121,7 @@ func (f function) positionals() (list []argument) {
 			continue
 		}
 		name, _, _ := strings.Cut(strings.ToLower(strings.Trim(word, "[]…")), "|")
-		a := cmp.Or(positionalKinds[name], argument{Kind: "data", Help: "the ties: a table, a matrix, a graph, a sample or a path"})
+		a := cmp.Or(positionalKinds[name], argument{Kind: "data", Help: "the ties: a table, matrix, graph, sample or path"})
 		a.Name, a.Positional, a.Optional = name, true, word[0] == '['
 		list = append(list, a)
 	}

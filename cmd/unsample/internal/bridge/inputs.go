@@ -43,7 +43,8 @@ func (in *inputs) addTable(m message) error {
 			return err
 		}
 		if frame.Columns = append(frame.Columns, narrowed(values)); values.Len() != frame.Columns[0].Len() {
-			return fmt.Errorf("%s: the columns %q and %q differ in length; look for a zero byte in their text", path, m.Columns[0].Name, c.Name)
+			return fmt.Errorf("%s: the columns %q and %q differ in length; look for a zero byte in their text",
+				path, m.Columns[0].Name, c.Name)
 		}
 		kind := netio.Column{Name: c.Name, Ints: emptied(values.Ints), Floats: emptied(values.Floats)}
 		in.sent = append(in.sent, sentColumn{path, m.Part == "nodes", kind})
