@@ -89,7 +89,7 @@ us_check(
 )
 }
 \arguments{
-  \item{sample}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{sample}{the ties: a table, matrix, graph, sample or path}
   \item{unmatched}{write the ids that are not on the roster to this table, for \code{aliases}}
   \item{design}{how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk, crawl, bfs,
     walk-crawl, forest-fire, waves, rds, whole (default ego)}
@@ -107,7 +107,7 @@ us_check(
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
   \item{layout}{edges, wide, ticks or matrix (default: recognised)}
-  \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
+  \item{columns}{source,target columns, or id,friend*, by name or number, where the header does not say}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
   \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
     all joins them}
@@ -142,7 +142,7 @@ us_check(
   \item{workers}{cores to use (default: all)}
 }
 \value{
-The findings, a row each, which print as sentences. See \link{unsample-package} for what all results share.
+The findings, which print as sentences. See \link{unsample-package} for what all results share.
 }
 \examples{
 \dontrun{

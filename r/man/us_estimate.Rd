@@ -71,7 +71,7 @@ us_estimate(
 }
 \arguments{
   \item{fn}{a function of a whole network that returns a number, or several with names}
-  \item{sample}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{sample}{the ties: a table, matrix, graph, sample or path}
   \item{graph}{"igraph", "network", "matrix" or "data.frame": what a network comes as (default: the
     kind of graph that was given, or the first that is installed)}
   \item{level}{confidence level of the intervals (default 0.95)}
@@ -95,7 +95,7 @@ us_estimate(
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
   \item{layout}{edges, wide, ticks or matrix (default: recognised)}
-  \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
+  \item{columns}{source,target columns, or id,friend*, by name or number, where the header does not say}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
   \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
     all joins them}

@@ -102,7 +102,7 @@ us_evaluate(
 )
 }
 \arguments{
-  \item{network}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{network}{the ties: a table, matrix, graph, sample or path}
   \item{task}{what to compare: links or degrees (default links)}
   \item{method}{methods to compare, split by commas (default auto,se,ra)}
   \item{rank}{rank of se or rdpg, or blocks of sbm (default: by cross-validation)}
@@ -128,7 +128,7 @@ us_evaluate(
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
   \item{layout}{edges, wide, ticks or matrix (default: recognised)}
-  \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
+  \item{columns}{source,target columns, or id,friend*, by name or number, where the header does not say}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
   \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
     all joins them}

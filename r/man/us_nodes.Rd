@@ -73,7 +73,7 @@ us_nodes(
 )
 }
 \arguments{
-  \item{sample}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{sample}{the ties: a table, matrix, graph, sample or path}
   \item{measures}{the terms to estimate, split by commas, or all}
   \item{draws}{completed networks to average over (default 100, and fewer for a large network)}
   \item{level}{confidence level of the intervals (default 0.95)}
@@ -97,7 +97,7 @@ us_nodes(
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
   \item{layout}{edges, wide, ticks or matrix (default: recognised)}
-  \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
+  \item{columns}{source,target columns, or id,friend*, by name or number, where the header does not say}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
   \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
     all joins them}

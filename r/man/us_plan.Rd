@@ -73,7 +73,7 @@ us_plan(
 )
 }
 \arguments{
-  \item{pilot}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{pilot}{the ties: a table, matrix, graph, sample or path}
   \item{respondents}{numbers of respondents to try (default: 5, 10, 20, 35 and 50\% of the population)}
   \item{repeats}{surveys of each size (default 5)}
   \item{level}{confidence level of the intervals (default 0.95)}
@@ -95,7 +95,7 @@ us_plan(
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
   \item{layout}{edges, wide, ticks or matrix (default: recognised)}
-  \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
+  \item{columns}{source,target columns, or id,friend*, by name or number, where the header does not say}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
   \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
     all joins them}

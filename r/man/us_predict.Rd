@@ -96,7 +96,7 @@ us_predict(
 )
 }
 \arguments{
-  \item{sample}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{sample}{the ties: a table, matrix, graph, sample or path}
   \item{top}{list the K best pairs (default 1000)}
   \item{per_node}{list each node's K best pairs}
   \item{pairs}{score the pairs in this table}
@@ -124,7 +124,7 @@ us_predict(
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
   \item{layout}{edges, wide, ticks or matrix (default: recognised)}
-  \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
+  \item{columns}{source,target columns, or id,friend*, by name or number, where the header does not say}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
   \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
     all joins them}

@@ -86,7 +86,7 @@ us_regress(
 )
 }
 \arguments{
-  \item{sample}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{sample}{the ties: a table, matrix, graph, sample or path}
   \item{formula}{the model, as 'OUTCOME ~ TERM + TERM'}
   \item{data}{table of further columns, with a row for each node or each group}
   \item{no_group_effects}{give all groups one intercept}
@@ -113,7 +113,7 @@ us_regress(
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
   \item{layout}{edges, wide, ticks or matrix (default: recognised)}
-  \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
+  \item{columns}{source,target columns, or id,friend*, by name or number, where the header does not say}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
   \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
     all joins them}

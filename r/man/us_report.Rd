@@ -87,7 +87,7 @@ us_report(
 )
 }
 \arguments{
-  \item{sample}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{sample}{the ties: a table, matrix, graph, sample or path}
   \item{anonymize}{leave out ids, the attributes of single nodes, and the names of groups and files}
   \item{title}{title of the page}
   \item{top}{list the K likeliest ties of each group, up to 8,000 in all (default 1000)}
@@ -109,7 +109,7 @@ us_report(
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
   \item{layout}{edges, wide, ticks or matrix (default: recognised)}
-  \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
+  \item{columns}{source,target columns, or id,friend*, by name or number, where the header does not say}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
   \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
     all joins them}

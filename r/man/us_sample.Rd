@@ -10,8 +10,17 @@ command reads too.
 NETWORK is a file of ties, or a folder made by \code{us_generate()}. A file of ties leaves
 out isolated nodes; give \code{nodes} to keep them and any attributes.
 
-\code{rate} is the share of the nodes (ego, snowball, induced) or of the ties (incident). A
-walk takes as many steps as that share of the ties, in the largest component.
+\code{rate} is a share of the nodes, but for incident of the ties. The designs are:
+
+\preformatted{  ego, snowball, induced  nodes drawn at random
+  incident                ties drawn at random
+  walk, mh-walk           a simple or Metropolis-Hastings walk in the largest
+                          component, of as many steps as that share of the ties
+  bfs (or crawl)          a breadth-first crawl
+  walk-crawl              a walk that stores each node's ties
+  forest-fire             a crawl that goes on to a random few of each node's ties
+  waves                   a snowball of several waves from ten seeds
+  rds                     referrals from ten seeds, with three coupons each}
 }
 \usage{
 us_sample(
@@ -44,7 +53,7 @@ us_sample(
 )
 }
 \arguments{
-  \item{network}{the ties: a table, a matrix, a graph, a sample or a path}
+  \item{network}{the ties: a table, matrix, graph, sample or path}
   \item{design}{how to sample: ego, snowball, induced, incident, walk, mh-walk, crawl, bfs, walk-crawl,
     forest-fire, waves, rds, whole (default ego)}
   \item{rate}{share to sample, in (0, 1]}
@@ -57,7 +66,7 @@ us_sample(
   \item{mode}{roster column that parts a two-mode network}
   \item{attributes}{roster columns that models may use (default: all)}
   \item{layout}{edges, wide, ticks or matrix (default: recognised)}
-  \item{columns}{source,target columns, or id,friend*, by name or number, where the header leaves doubt}
+  \item{columns}{source,target columns, or id,friend*, by name or number, where the header does not say}
   \item{id_column}{column of ids in the roster and the list of sampled nodes}
   \item{relation}{name of one of several relations or questions, or of a column in which 0 means no tie;
     all joins them}
@@ -81,5 +90,6 @@ A sample that the other functions take. See \link{unsample-package} for what all
 \examples{
 \dontrun{
 us_sample("network.csv.gz", nodes = "roster.csv", design = "ego", rate = 0.2, output = "sample-dir")
+us_sample("network.csv.gz", design = "forest-fire", rate = 0.1, output = "crawl-dir")
 }
 }

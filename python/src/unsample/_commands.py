@@ -150,7 +150,7 @@ def check(
       whole     a complete network
 
     Args:
-        sample: the ties: a table, a matrix, a graph, a sample or a path
+        sample: the ties: a table, matrix, graph, sample or path
         unmatched: write the ids that are not on the roster to this table, for `aliases`
         design: how the ties were sampled: ego, snowball, induced, incident, walk, mh-walk,
             crawl, bfs, walk-crawl, forest-fire, waves, rds, whole (default ego)
@@ -169,8 +169,8 @@ def check(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -206,7 +206,7 @@ def check(
         workers: cores to use (default: all)
 
     Returns:
-        The findings, a row each, which print as sentences.
+        The findings, which print as sentences.
 
     Examples:
         unsample.check("survey.csv", nodes="roster.csv")
@@ -300,7 +300,7 @@ def report(
       whole     a complete network
 
     Args:
-        sample: the ties: a table, a matrix, a graph, a sample or a path
+        sample: the ties: a table, matrix, graph, sample or path
         anonymize: leave out ids, the attributes of single nodes, and the names of groups and
             files
         title: title of the page
@@ -324,8 +324,8 @@ def report(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -462,7 +462,7 @@ def predict(
       oracle   the true probabilities, for a sample of a folder made by generate
 
     Args:
-        sample: the ties: a table, a matrix, a graph, a sample or a path
+        sample: the ties: a table, matrix, graph, sample or path
         top: list the K best pairs (default 1000)
         per_node: list each node's K best pairs
         pairs: score the pairs in this table
@@ -491,8 +491,8 @@ def predict(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -622,7 +622,7 @@ def degrees(
       sample   the observed histogram, uncorrected
 
     Args:
-        sample: the ties: a table, a matrix, a graph, a sample or a path
+        sample: the ties: a table, matrix, graph, sample or path
         method: one of the methods above (default auto)
         level: confidence level of the intervals (default 0.95)
         histogram: SAMPLE is a table of observed degrees and their counts, not of ties
@@ -645,8 +645,8 @@ def degrees(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -789,7 +789,7 @@ def stats(
       whole     a complete network
 
     Args:
-        sample: the ties: a table, a matrix, a graph, a sample or a path
+        sample: the ties: a table, matrix, graph, sample or path
         statistics: the terms to estimate, split by commas, or all
         wide: give one row for each group, with three columns for each term
         transmissibility: the chance that a tie passes it on, for outbreak_size
@@ -821,8 +821,8 @@ def stats(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -940,7 +940,7 @@ def nodes(
     `nodes`, `population` and `rate`.
 
     Args:
-        sample: the ties: a table, a matrix, a graph, a sample or a path
+        sample: the ties: a table, matrix, graph, sample or path
         measures: the terms to estimate, split by commas, or all
         draws: completed networks to average over (default 100, and fewer for a large network)
         level: confidence level of the intervals (default 0.95)
@@ -965,8 +965,8 @@ def nodes(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -1075,7 +1075,7 @@ def impute(
     `nodes`, `population` and `rate`.
 
     Args:
-        sample: the ties: a table, a matrix, a graph, a sample or a path
+        sample: the ties: a table, matrix, graph, sample or path
         graph: "networkx", "igraph", "scipy" or "pandas": what a network comes as (default: the
             kind of graph that was given, or the first that is installed)
         draws: number of completed networks (default 20)
@@ -1100,8 +1100,8 @@ def impute(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -1229,7 +1229,7 @@ def regress(
     `nodes`, `population` and `rate`.
 
     Args:
-        sample: the ties: a table, a matrix, a graph, a sample or a path
+        sample: the ties: a table, matrix, graph, sample or path
         formula: the model, as 'OUTCOME ~ TERM + TERM'
         data: table of further columns, with a row for each node or each group
         no_group_effects: give all groups one intercept
@@ -1258,8 +1258,8 @@ def regress(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -1379,7 +1379,7 @@ def choose(
     `nodes`, `population` and `rate`.
 
     Args:
-        sample: the ties: a table, a matrix, a graph, a sample or a path
+        sample: the ties: a table, matrix, graph, sample or path
         for_: the purpose: reach, vaccination, interviews
         top: how many to choose, in each group (default 10)
         eligible: roster column that marks who may be chosen, or COLUMN=VALUE
@@ -1406,8 +1406,8 @@ def choose(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -1522,7 +1522,7 @@ def plan(
     `nodes`, `population` and `rate`.
 
     Args:
-        pilot: the ties: a table, a matrix, a graph, a sample or a path
+        pilot: the ties: a table, matrix, graph, sample or path
         respondents: numbers of respondents to try (default: 5, 10, 20, 35 and 50% of the
             population)
         repeats: surveys of each size (default 5)
@@ -1546,8 +1546,8 @@ def plan(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -1691,7 +1691,7 @@ def evaluate(
       oracle   the true probabilities, for a sample of a folder made by generate
 
     Args:
-        network: the ties: a table, a matrix, a graph, a sample or a path
+        network: the ties: a table, matrix, graph, sample or path
         task: what to compare: links or degrees (default links)
         method: methods to compare, split by commas (default auto,se,ra)
         rank: rank of se or rdpg, or blocks of sbm (default: by cross-validation)
@@ -1719,8 +1719,8 @@ def evaluate(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -1803,11 +1803,20 @@ def sample(
     NETWORK is a file of ties, or a folder made by `unsample.generate()`. A file of ties
     leaves out isolated nodes; give `nodes` to keep them and any attributes.
 
-    `rate` is the share of the nodes (ego, snowball, induced) or of the ties (incident). A
-    walk takes as many steps as that share of the ties, in the largest component.
+    `rate` is a share of the nodes, but for incident of the ties. The designs are:
+
+      ego, snowball, induced  nodes drawn at random
+      incident                ties drawn at random
+      walk, mh-walk           a simple or Metropolis-Hastings walk in the largest
+                              component, of as many steps as that share of the ties
+      bfs (or crawl)          a breadth-first crawl
+      walk-crawl              a walk that stores each node's ties
+      forest-fire             a crawl that goes on to a random few of each node's ties
+      waves                   a snowball of several waves from ten seeds
+      rds                     referrals from ten seeds, with three coupons each
 
     Args:
-        network: the ties: a table, a matrix, a graph, a sample or a path
+        network: the ties: a table, matrix, graph, sample or path
         design: how to sample: ego, snowball, induced, incident, walk, mh-walk, crawl, bfs,
             walk-crawl, forest-fire, waves, rds, whole (default ego)
         rate: share to sample, in (0, 1]
@@ -1821,8 +1830,8 @@ def sample(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
@@ -1847,6 +1856,7 @@ def sample(
     Examples:
         unsample.sample("network.csv.gz", nodes="roster.csv", design="ego", rate=0.2,
             output="sample-dir")
+        unsample.sample("network.csv.gz", design="forest-fire", rate=0.1, output="crawl-dir")
     """
     request = Request("sample", locals(), ["network", "nodes", "aliases"])
     return _answers.sample(request)
@@ -2157,7 +2167,7 @@ def estimate(
 
     Args:
         fn: a function of a whole network that returns a number, or several with names
-        sample: the ties: a table, a matrix, a graph, a sample or a path
+        sample: the ties: a table, matrix, graph, sample or path
         graph: "networkx", "igraph", "scipy" or "pandas": what a network comes as (default: the
             kind of graph that was given, or the first that is installed)
         level: confidence level of the intervals (default 0.95)
@@ -2182,8 +2192,8 @@ def estimate(
         mode: roster column that parts a two-mode network
         attributes: roster columns that models may use (default: all)
         layout: edges, wide, ticks or matrix (default: recognised)
-        columns: source,target columns, or id,friend*, by name or number, where the header
-            leaves doubt
+        columns: source,target columns, or id,friend*, by name or number, where the header does
+            not say
         id_column: column of ids in the roster and the list of sampled nodes
         relation: name of one of several relations or questions, or of a column in which 0 means
             no tie; all joins them
