@@ -27,7 +27,7 @@ func reportStudy(l *lab) {
 	for _, c := range []struct {
 		nodes int
 		flags string
-	}{{20_000, "--rate 0.2"}, {20_000, "--rate 0.5"}, {20_000, "--rate 1"}, {1_000_000, "--rate 0.2"}} {
+	}{{20_000, "--rate 0.2"}, {20_000, "--rate 1"}, {100_000, "--rate 0.2"}, {1_000_000, "--rate 0.2"}} {
 		if !l.wants(fmt.Sprint(c.nodes, " ", c.flags)) {
 			continue
 		}
