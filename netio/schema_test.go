@@ -186,6 +186,8 @@ var kindsOfFile = []struct {
 	{name: "two-mode matrix", ties: ",x,y,z | a,1,0,0 | b,0,1,1", options: "design=whole mode=kind", want: "a~x b~y b~z"},
 	{name: "a file for each group", options: "ties=d design=whole", remedy: "group=village", want: "1 1~2; 12 1~3",
 		files: map[string]string{"d/adj_1.csv": "1,2", "d/adj_12.csv": "1,3"}},
+	{name: "ids that look like yes and no", options: "sampled=s group=v", want: "a x~z / x y; b y~z / x y",
+		ties: "v,from,to | a,x,z | b,y,z", files: map[string]string{"s": "v,id | a,x | a,y | b,x | b,y"}},
 	{name: "partitions", options: "ties=d design=whole", remedy: "where=wave=1", want: "1~2",
 		files: map[string]string{"d/wave=1/part-0.csv": "from,to | 1,2", "d/wave=2/part-0.csv": "from,to | 1,3",
 			"d/_SUCCESS": ""}},

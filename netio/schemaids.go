@@ -101,7 +101,9 @@ type idChoice struct {
 // chooseID returns the column of ids that names suggest, unless the values speak against it or for another.
 // Ids are not dates or flags, and a column that only numbers the rows yields to one that others bear out as well.
 func (t *table) chooseID(c idChoice) (int, error) {
-	usable := where(c.candidates, func(col int) bool { return !t.holdsDates(col) && !t.holdsFlags(col) })
+	usable := where(c.candidates, func(col int) bool {
+		return !t.holdsDates(col) && (!t.holdsFlags(col) || t.identifiesRows(col, c.group))
+	})
 	if len(c.candidates) == 1 && len(usable) == 1 || t.header == nil {
 		return c.candidates[0], nil
 	} else if len(usable) == 0 {
