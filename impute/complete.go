@@ -86,6 +86,9 @@ func (im *Imputer) drawArcs(ctx context.Context, settled graph.Network, sends []
 	// Mutual ties are the strong ones, and close more triangles (Granovetter 1973).
 	const mutualPull = 3
 	w := im.newWiring(settled.Graph, further, pull{mutualPull * a.pull.strength, a.pull.turns}, rng)
+	for v := graph.Node(0); int(v) < len(sends) && a.pull.strength != 0; v++ {
+		w.named = append(w.named, slices.Clone(settled.Arcs.Out(v)))
+	}
 	pairs, err := w.join(ctx, mutual, nil, true)
 	if err != nil {
 		return nil, err
@@ -93,12 +96,7 @@ func (im *Imputer) drawArcs(ctx context.Context, settled graph.Network, sends []
 	for v, left := range mutual {
 		sends[v], receives[v] = sends[v]+left, receives[v]+left
 	}
-	w.pull, w.named = a.pull, make([][]graph.Node, len(sends))
-	for v := graph.Node(0); int(v) < len(sends) && a.pull.strength != 0; v++ {
-		w.named[v] = slices.DeleteFunc(slices.Clone(w.neighbors[v]), func(other graph.Node) bool {
-			return sends[v] == 0 || settled.Has(other, v) && !settled.Has(v, other)
-		})
-	}
+	w.pull = a.pull
 	arcs, err := w.join(ctx, receives, sends, false)
 	for _, pair := range pairs {
 		arcs = append(arcs, pair, graph.Pair{U: pair.V, V: pair.U})

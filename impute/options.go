@@ -34,20 +34,34 @@ func (w *wiring) listOptions(u graph.Node, wanted int32) {
 		}
 		node.listed -= chance
 	}
-	// An arc to the neighbour of someone whom u names makes a transitive triple, and never only a cycle.
-	via := w.neighbors[u]
-	if w.sends != nil {
-		via = w.named[u]
+	if wanted == 0 || !w.pulled {
+		return
 	}
-	for i := 0; i < len(via) && wanted > 0 && w.pulled; i++ {
-		w.addPaths(via[i], wanted)
+	if w.named == nil {
+		for _, via := range w.neighbors[u] {
+			w.addPaths(via, wanted)
+		}
+		return
+	}
+	// An arc makes a transitive triple if it goes to someone whom a neighbour names.
+	for _, via := range w.neighbors[u] {
+		w.addAmong(w.named[via], via, wanted)
+	}
+	// It makes a second one if u names that neighbour.
+	for _, via := range w.named[u] {
+		w.addAmong(w.named[via], via, wanted)
 	}
 }
 
-// addPaths counts a common neighbour for each open neighbour of via. Of a hub's it takes a random run.
+// addPaths counts a common neighbour for each open neighbour of via.
 func (w *wiring) addPaths(via graph.Node, wanted int32) {
-	hub := &w.nodes[via]
-	open, allocation := w.neighbors[via][hub.full:], 1/float32(hub.degree)
+	w.nodes[via].full += w.addAmong(w.neighbors[via][w.nodes[via].full:], via, wanted)
+}
+
+// addAmong is addPaths for some of via's neighbours, or for a random run of them if they are many.
+// It moves those that have no stubs to the front, and counts them.
+func (w *wiring) addAmong(open []graph.Node, via graph.Node, wanted int32) int32 {
+	allocation := 1 / float32(w.nodes[via].degree)
 	lo, hi, full := 0, len(open), 0
 	if most := 16 + 4*int(wanted); hi > most {
 		allocation *= float32(hi) / float32(most)
@@ -72,7 +86,7 @@ func (w *wiring) addPaths(via graph.Node, wanted int32) {
 		w.options[node.mark].common++
 		w.options[node.mark].allocation += allocation
 	}
-	hub.full += int32(full)
+	return int32(full)
 }
 
 // weight returns the odds of an option, after the tilts.

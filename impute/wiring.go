@@ -25,7 +25,7 @@ type wiring struct {
 	nodes []vertex
 	// neighbors lists each node's ties so far, without direction.
 	neighbors [][]graph.Node
-	// named lists whom each node names before its turn to send one-way arcs.
+	// named lists whom each node names so far. It is nil unless the network is directed and there is a pull.
 	named [][]graph.Node
 	// byDegree has the nodes in the order of their turns.
 	byDegree  []graph.Node
@@ -177,6 +177,11 @@ func (w *wiring) tie(u, v graph.Node) {
 	from, to := &w.nodes[u], &w.nodes[v]
 	w.made = append(w.made, graph.Pair{U: u, V: v})
 	w.neighbors[u], w.neighbors[v] = append(w.neighbors[u], v), append(w.neighbors[v], u)
+	if w.named != nil {
+		if w.named[u] = append(w.named[u], v); w.sends == nil {
+			w.named[v] = append(w.named[v], u)
+		}
+	}
 	w.excess += float64(flag(from.label != to.label)) - w.crossing
 	if to.mark = w.stamp; to.stubs > 0 {
 		to.stubs--
