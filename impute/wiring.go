@@ -106,7 +106,10 @@ func (w *wiring) join(ctx context.Context, stubs, sends []int32, exact bool) ([]
 	for v, count := range stubs {
 		node := &w.nodes[v]
 		node.stubs, node.full, node.listed, node.rest = count, 0, 0, at(w.in.rest, graph.Node(v))
-		total += int(sends[v])
+		if total += int(sends[v]); w.sends != nil {
+			// With room for as many arcs again, the last to pick are not left with strangers.
+			node.stubs, node.listed = 2*count, float32(count)
+		}
 	}
 	players := slices.DeleteFunc(slices.Clone(w.byDegree), func(u graph.Node) bool { return sends[u] == 0 })
 	for u := range graph.Node(len(sends)) {
