@@ -70,7 +70,7 @@ func withColumns(samples []*sample.Sample, columns [][]graph.Attribute) []*sampl
 		kept := slices.DeleteFunc(slices.Clone(network.Attributes), func(a graph.Attribute) bool {
 			return graph.Network{Attributes: further}.Attribute(a.Name) != nil
 		})
-		network.Attributes = append(kept, further...)
+		network.Attributes = slices.Concat(kept, further)
 		samples[g] = sample.Assemble(network, samples[g].Spec())
 	}
 	return samples
