@@ -74,7 +74,7 @@ func (r *results) warningsOn(groups []*group) (v verdicts) {
 			particular = append(particular, own)
 		}
 	}
-	warnings := append(general, particular...)
+	warnings := slices.Concat(general, particular)
 	if r.Anonymize && len(warnings) > 0 {
 		v.caution("The page leaves out %s that may name people or files. The command printed them.",
 			count(len(warnings), "warning", ""))
@@ -142,7 +142,8 @@ func (r *results) judgePredictions(v *verdicts, groups []*group) {
 	const leastAUC = 0.62
 	if r.fit == nil {
 		return
-	} else if r.fit.Expected == nil {
+	}
+	if r.fit.Expected == nil {
 		v.caution("There are too few ties to test the predictions, so treat them as guesses.")
 	} else {
 		const tested = "In tests on hidden respondents, a real tie outscored a non-tie %s of the time, " +
