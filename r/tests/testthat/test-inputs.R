@@ -31,7 +31,10 @@ test_that("an egor object gives its egos, alters, their ties and its design", {
   egor <- function(ego) {
     structure(list(ego = ego, alter = alters, aatie = among), class = c("egor", "list"), alter_design = list(max = Inf))
   }
-  estimates <- function(x) us_stats(x, population = 4000, statistics = c("mean_degree", "clustering"))$estimate
+  estimates <- function(x) {
+    expect_warning(result <- us_stats(x, population = 4000, statistics = c("mean_degree", "clustering")), "a cap")
+    result$estimate
+  }
   expect_equal(estimates(egor(egos)), c(mean(sizes), 3 / (1 + 3 + 6)), tolerance = 0.02)
   design <- structure(list(variables = egos, prob = 1 / (1 + sizes)), class = c("tbl_svy", "survey.design"))
   expect_equal(estimates(egor(design))[1], weighted.mean(sizes, 1 + sizes), tolerance = 0.02)
