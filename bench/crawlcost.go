@@ -13,7 +13,9 @@ func init() {
 func crawlCost(l *lab) {
 	const network = "dcsbm-1000000-10"
 	folder := func(how sample.Design) string {
-		return l.folder(network+"-"+how.Name()+"-tenth", func() *sample.Sample { return draw(plain(l.network(network)), how, 0.1, 0) })
+		return l.folder(network+"-"+how.Name()+"-tenth", func() *sample.Sample {
+			return draw(plain(l.network(network)), how, 0.1, 0)
+		})
 	}
 	heading("Command", "Crawl", "CPU seconds", "Over an ego sample's", "MB", "Over an ego sample's")
 	for _, command := range []string{"degrees", "predict", "stats"} {

@@ -17,7 +17,8 @@ import (
 )
 
 func init() {
-	studies["referrals"] = study{"prevalence from 500 referrals against successive sampling and the tree bootstrap", referralStudy}
+	studies["referrals"] = study{"prevalence from 500 referrals against successive sampling and the tree bootstrap",
+		referralStudy}
 	losses[fitted.ReferralTempering] = func(l *lab) float64 { return l.judgeReferrals().geomean("ratio") }
 	losses[fitted.ReferralCoreError] = func(l *lab) float64 { return math.Abs(l.judgeReferrals().mean("eigenvalue") - 0.95) }
 }
@@ -88,7 +89,8 @@ func meanOf(s *sample.Sample, values []float64) interval.Estimate {
 
 func referralStudy(l *lab) {
 	t := l.judgeReferrals()
-	heading("Traits", "Error over successive sampling's", "Worst trait", "Covered", "Width", "Tree bootstrap covered", "Its width")
+	heading("Traits", "Error over successive sampling's", "Worst trait", "Covered", "Width", "Tree bootstrap covered",
+		"Its width")
 	row(len(t.get("ratio")), t.geomean("ratio"), slices.Max(t.get("ratio")), t.percent("covered", "default"),
 		t.mean("width", "default"), t.percent("covered", "bootstrap"), t.mean("width", "bootstrap"))
 	heading(append(slices.Clone(judgedColumns), "Population covered")...)

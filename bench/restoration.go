@@ -14,7 +14,8 @@ import (
 )
 
 func init() {
-	studies["restoration"] = study{"statistics from a walk, population unknown, against Nakajima and Shudo's tool", restorationStudy}
+	studies["restoration"] = study{"statistics from a walk, population unknown, against Nakajima and Shudo's tool",
+		restorationStudy}
 }
 
 var restoredTerms = []statistic.Statistic{

@@ -105,12 +105,14 @@ func TestCrawlsEstimateTheNetwork(t *testing.T) {
 		checkRepeats(t, how.Name()+" nodes", 3000, 0.35, func(seed int) interval.Estimate {
 			return design.Population(sampletest.Uncounted(draw(seed))).At(0.95)
 		})
-		checkRepeats(t, how.Name()+" clustering", valueOf(t, whole, statistic.Clustering), 0.15, func(seed int) interval.Estimate {
-			return clusteringOf(t, draw(seed))
-		})
-		checkRepeats(t, how.Name()+" eigenvalue", valueOf(t, whole, statistic.LargestEigenvalue), 0.15, func(seed int) interval.Estimate {
-			return sampletest.Must(how.(design.EigenvalueEstimator).Eigenvalue(t.Context(), draw(seed), run.Env{}))(t).At(0.95)
-		})
+		checkRepeats(t, how.Name()+" clustering", valueOf(t, whole, statistic.Clustering), 0.15,
+			func(seed int) interval.Estimate {
+				return clusteringOf(t, draw(seed))
+			})
+		checkRepeats(t, how.Name()+" eigenvalue", valueOf(t, whole, statistic.LargestEigenvalue), 0.15,
+			func(seed int) interval.Estimate {
+				return sampletest.Must(how.(design.EigenvalueEstimator).Eigenvalue(t.Context(), draw(seed), run.Env{}))(t).At(0.95)
+			})
 	}
 }
 
@@ -118,7 +120,8 @@ func TestEvenDegreesStayEven(t *testing.T) {
 	whole := sampletest.Rule(120, func(u, v int) bool { return u/10 == v/10 || u%10 == v%10 && (u+v)%7 == 0 })
 	want := degree.Histogram(whole.Graph)
 	for _, how := range crawls {
-		got := sampletest.Must(how.(design.DegreeEstimator).Degrees(t.Context(), sampletest.Draw(t, whole, how, 0.3, 1), 0, run.Env{}))(t)
+		got := sampletest.Must(how.(design.DegreeEstimator).Degrees(t.Context(), sampletest.Draw(t, whole, how, 0.3, 1),
+			0, run.Env{}))(t)
 		sampletest.Near(t, how.Name()+" K-S", got.KS(want), 0, 0.15)
 	}
 }
@@ -142,7 +145,8 @@ func TestACrawlHasOneAnswer(t *testing.T) {
 			hidden, unnamed, _ := design.HiddenTies(s)
 			all := floats.Sum(hidden) + unnamed*float64(s.Population()-len(hidden))
 			sampletest.Near(t, "the ends seen and hidden", all+2*float64(s.Ties()), ends, 1e-3)
-			r := sampletest.Must(degree.Estimate(t.Context(), sampletest.Must(degree.Observe(s))(t), degree.Options{}, run.Env{}))(t)
+			r := sampletest.Must(degree.Estimate(t.Context(), sampletest.Must(degree.Observe(s))(t), degree.Options{},
+				run.Env{}))(t)
 			designtest.CheckDegrees(t, s, r)
 		}
 	}
@@ -193,7 +197,8 @@ func TestListsCutShortCountByTheirTotals(t *testing.T) {
 	cut := func(seed int) *sample.Sample {
 		return sampletest.Must(sampletest.CutShort(whole, design.ForestFire, 0.2, 10, seeded(seed)))(t)
 	}
-	checkRepeats(t, "ties", float64(whole.Ties()), 0.12, func(seed int) interval.Estimate { return design.Ties(cut(seed)).At(0.95) })
+	checkRepeats(t, "ties", float64(whole.Ties()), 0.12,
+		func(seed int) interval.Estimate { return design.Ties(cut(seed)).At(0.95) })
 	spec := cut(0).Spec()
 	spec.Answers, spec.MaxNominations = nil, 10
 	if _, err := sample.New(cut(0).Network, spec); err == nil || !strings.Contains(err.Error(), "`total`") {
@@ -221,7 +226,8 @@ func TestTinyLinkTracingSamplesGiveNumbersOrSayWhyNot(t *testing.T) {
 			if err != nil {
 				continue
 			}
-			for _, e := range []interval.Estimate{r.Mean, r.SecondMoment, r.LargestEigenvalue, r.Share(1), design.Ties(s).At(0.95)} {
+			for _, e := range []interval.Estimate{r.Mean, r.SecondMoment, r.LargestEigenvalue, r.Share(1),
+				design.Ties(s).At(0.95)} {
 				if !(0 <= e.Low && e.Low <= e.Value*(1+1e-9) && e.Value <= e.High*(1+1e-9)) || math.IsInf(e.High, 0) {
 					t.Errorf("%s, seed %d: an estimate is %#v", how.Name(), seed, e)
 				}

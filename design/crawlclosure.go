@@ -39,7 +39,8 @@ func closuresOf(ctx context.Context, s *sample.Sample) (closures []closure, walk
 		for i := 0; i+1 < len(visits) && ctx.Err() == nil; i += len(visits)/(5*mostNodes) + 1 {
 			if u, v := visits[i], visits[i+1]; s.Graph.Has(u, v) {
 				t := shared(u, v)
-				closures = append(closures, closure{1 / m.Degrees[u], m.Degrees[u], t}, closure{1 / m.Degrees[v], m.Degrees[v], t})
+				closures = append(closures, closure{1 / m.Degrees[u], m.Degrees[u], t},
+					closure{1 / m.Degrees[v], m.Degrees[v], t})
 			}
 		}
 		return closures, true, ctx.Err()
@@ -77,7 +78,9 @@ func (*crawl) LocalClustering(ctx context.Context, s *sample.Sample, level float
 }
 
 // closedShare returns a weighted mean of the nodes' shares of closed wedges.
-func closedShare(ctx context.Context, s *sample.Sample, level float64, weight func(closure) float64) (interval.Estimate, error) {
+func closedShare(
+	ctx context.Context, s *sample.Sample, level float64, weight func(closure) float64,
+) (interval.Estimate, error) {
 	closures, walked, err := closuresOf(ctx, s)
 	var series series
 	for _, c := range closures {

@@ -43,7 +43,8 @@ func inDegrees(s *sample.Sample, side Side, mean interval.Estimate) *interval.Di
 		var counts []float64
 		for k, count := range named.Counts {
 			if count > 0 {
-				counts = addSpread(counts, count, k, max(0, mean-seen)*(float64(k)+constant)/(seen+constant), float64(k)+constant)
+				shape := float64(k) + constant
+				counts = addSpread(counts, count, k, max(0, mean-seen)*shape/(seen+constant), shape)
 			}
 		}
 		floats.Scale(population/floats.Sum(counts), counts)
@@ -106,7 +107,7 @@ func modeDegrees(s *sample.Sample, side Side, level float64) *interval.Distribut
 	d := distribution(mean.Value)
 	if d.Mean = mean; level > 0 {
 		low, high := distribution(mean.Low), distribution(mean.High)
-		d.SecondMoment = interval.Estimate{Value: d.SecondMoment.Value, Low: low.SecondMoment.Value, High: high.SecondMoment.Value}
+		d.SecondMoment.Low, d.SecondMoment.High, d.SecondMoment.Note = low.SecondMoment.Value, high.SecondMoment.Value, ""
 		boundCrawl(d, seen, weights, m.OutsideError(float64(s.Population())), high.CDF, low.CDF, level)
 	}
 	return d

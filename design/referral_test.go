@@ -66,7 +66,8 @@ func TestReferralsEstimateATraitThatGoesWithDegree(t *testing.T) {
 	trait := append(slices.Repeat([]float64{1}, 500), make([]float64, 1000)...)
 	draw := func(seed int) *sample.Sample { return sampletest.Draw(t, whole, design.Referral, 0.3, seed) }
 	for _, method := range []string{"", design.SuccessiveSampling} {
-		checkRepeats(t, "the share by "+method, 1.0/3, 0.08, func(seed int) interval.Estimate { return meanBy(t, draw(seed), method, trait) })
+		checkRepeats(t, "the share by "+method, 1.0/3, 0.08,
+			func(seed int) interval.Estimate { return meanBy(t, draw(seed), method, trait) })
 	}
 }
 

@@ -25,7 +25,8 @@ func TestTreeSumsMatchDenseMatrices(t *testing.T) {
 		terms[i] = rng.NormFloat64()
 	}
 	vector := mat.NewVecDense(n, terms)
-	if got, want := f.covariance(terms, decay), mat.Inner(vector, correlations, vector)-floats.Dot(terms, terms); math.Abs(got-want) > 1e-9 {
+	offDiagonal := mat.Inner(vector, correlations, vector) - floats.Dot(terms, terms)
+	if got, want := f.covariance(terms, decay), offDiagonal; math.Abs(got-want) > 1e-9 {
 		t.Errorf("the covariance is %v, want %v", got, want)
 	}
 	var want mat.VecDense

@@ -212,7 +212,8 @@ func (w walk) Check(s *sample.Sample) error {
 		at := breaks[0]
 		return &sample.Contradiction{Tie: steps[at].Sorted(), Step: at, Message: fmt.Sprintf(
 			"this step starts at %q, but the one before ended at %q, and %d of the %d steps break off like that; list "+
-				"the steps in order, tell several walks apart with `walk-id`, or give `design=incident` for ties drawn at random",
+				"the steps in order, tell several walks apart with `walk-id`, "+
+				"or give `design=incident` for ties drawn at random",
 			s.IDs.Name(steps[at].U), s.IDs.Name(steps[at-1].V), len(breaks), len(steps))}
 	}
 	degrees, err := WalkDegrees(s)

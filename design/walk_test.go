@@ -27,9 +27,10 @@ func TestWalksOfBothKindsEstimateTheNetwork(t *testing.T) {
 		checkRepeats(t, how.Name()+" nodes", 3000, 0.06, func(seed int) interval.Estimate {
 			return design.Population(sampletest.Uncounted(draw(seed))).At(0.95)
 		})
-		checkRepeats(t, how.Name()+" clustering", valueOf(t, whole, statistic.Clustering), 0.06, func(seed int) interval.Estimate {
-			return clusteringOf(t, draw(seed))
-		})
+		checkRepeats(t, how.Name()+" clustering", valueOf(t, whole, statistic.Clustering), 0.06,
+			func(seed int) interval.Estimate {
+				return clusteringOf(t, draw(seed))
+			})
 		checkRepeats(t, how.Name()+" share", 1.0/3, 0.06, func(seed int) interval.Estimate {
 			return how.(design.MeanEstimator).Mean(draw(seed), last, 0.95)
 		})
@@ -37,7 +38,8 @@ func TestWalksOfBothKindsEstimateTheNetwork(t *testing.T) {
 }
 
 func TestTheWrongKindOfWalkIsRefused(t *testing.T) {
-	for drawn, declared := range map[sample.Design]sample.Design{design.Walk: design.MetropolisWalk, design.MetropolisWalk: design.Walk} {
+	for drawn, declared := range map[sample.Design]sample.Design{design.Walk: design.MetropolisWalk,
+		design.MetropolisWalk: design.Walk} {
 		s := sampletest.Draw(t, circles(600), drawn, 0.3, 1)
 		spec := s.Spec()
 		spec.Design = declared
@@ -68,7 +70,8 @@ func TestAWalkThatNeverReturnsSetsNoLimitToThePopulation(t *testing.T) {
 	if size := design.Population(s).At(0.95); size.High < 1e9 || !strings.Contains(warnings, "may be far larger") {
 		t.Errorf("the population is %v, with the warnings %q", size, warnings)
 	}
-	if e := clusteringOf(t, sampletest.Draw(t, sampletest.Generate(t, "er", 5000, 6).Network, design.Walk, 0.02, 1)); e.Defined() {
+	treelike := sampletest.Generate(t, "er", 5000, 6).Network
+	if e := clusteringOf(t, sampletest.Draw(t, treelike, design.Walk, 0.02, 1)); e.Defined() {
 		t.Errorf("a walk that closes no triangle gives the clustering %v", e)
 	}
 }

@@ -63,7 +63,8 @@ func (w walk) Clustering(ctx context.Context, s *sample.Sample, level float64, _
 		series.add(closed/wedges, wedges)
 	}
 	if shown < leastClosed {
-		return interval.Undefined("the walk closes too few triangles to show it; a crawl that stores each node's ties would"), ctx.Err()
+		const why = "the walk closes too few triangles to show it; a crawl that stores each node's ties would"
+		return interval.Undefined(why), ctx.Err()
 	}
 	share := series.mean()
 	share.AddVariance(math.Pow(f.outsideError()*share.Value, 2))

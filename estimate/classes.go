@@ -37,7 +37,8 @@ type Margin struct {
 func (c Classes) Check() error {
 	for i, end := range c.Bands {
 		if math.IsNaN(end) || math.IsInf(end, 0) || i > 0 && end <= c.Bands[i-1] {
-			return run.OptionErrorf("bands", "`bands` are the lower ends of the classes, and must rise, as in `bands=0,5,18,65`")
+			return run.OptionErrorf("bands",
+				"`bands` are the lower ends of the classes, and must rise, as in `bands=0,5,18,65`")
 		}
 	}
 	if len(c.Bands) > MostLevels {
@@ -68,7 +69,10 @@ func bandOf(ends []float64, value float64) int32 {
 // numbersOf returns the values of a numeric attribute, with NaN for those missing.
 func numbersOf(a *graph.Attribute) ([]float64, error) {
 	if a.Numbers == nil && len(a.Levels) > 0 {
-		text := slices.IndexFunc(a.Levels, func(level string) bool { _, err := strconv.ParseFloat(level, 64); return err != nil })
+		text := slices.IndexFunc(a.Levels, func(level string) bool {
+			_, err := strconv.ParseFloat(level, 64)
+			return err != nil
+		})
 		return nil, fmt.Errorf("bands need numbers, and %s has the value %q; correct it, or name it with `missing`",
 			a.Name, a.Levels[max(text, 0)])
 	}
@@ -163,7 +167,8 @@ func (c Classes) ofAlters(s *sample.Sample, levels []string) (*graph.Attribute, 
 				present = append(present, a.Name)
 			}
 			return nil, run.OptionErrorf("alter-column", "the alters have no column %q; name the one with their %s by "+
-				"`alter-column`; their rows have %s", name, c.Attribute, cmp.Or(strings.Join(present, ", "), "no other columns"))
+				"`alter-column`; their rows have %s",
+				name, c.Attribute, cmp.Or(strings.Join(present, ", "), "no other columns"))
 		}
 		if columns = append(columns, column); c.Bands == nil && len(column.Levels) > MostLevels {
 			return nil, fmt.Errorf("the alters' %s has %d values; group them, as with `bands`", name, len(column.Levels))

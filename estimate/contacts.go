@@ -112,7 +112,8 @@ func readDiaries(s *sample.Sample, classes, alters *graph.Attribute, env run.Env
 			unknownRespondents++
 			continue
 		}
-		d.byClass[class], d.weights[class] = append(d.byClass[class], diary{weight, d.units.of[i], own}), d.weights[class]+weight
+		d.byClass[class] = append(d.byClass[class], diary{weight, d.units.of[i], own})
+		d.weights[class] += weight
 		reported[class], known[class] = reported[class]+weight*s.Reported(i), known[class]+weight*floats.Sum(own)
 	}
 	scale := float64(s.Population()) / floats.Sum(d.weights)

@@ -39,7 +39,9 @@ func TestAContactMatrixMatchesACalculationByHand(t *testing.T) {
 	s := diariesOf(1000, []int32{5, 10, 40}, []float64{1, 3, 1}, sample.Alters{
 		Of: []graph.Node{0, 0, 1, 1, 2, 2, 2},
 		Attributes: []graph.Attribute{
-			ages("exact", 6, 35, 7, -1, 17, 18, -1), ages("least", -1, -1, -1, 10, -1, -1, -1), ages("most", -1, -1, -1, 14, -1, -1, -1),
+			ages("exact", 6, 35, 7, -1, 17, 18, -1),
+			ages("least", -1, -1, -1, 10, -1, -1, -1),
+			ages("most", -1, -1, -1, 14, -1, -1, -1),
 		},
 	})
 	by := estimate.Classes{Attribute: "age", Bands: []float64{0, 18}, AlterColumns: []string{"exact", "least", "most"}}

@@ -75,7 +75,8 @@ func (spec Spec) Check() error {
 	case spec.Nodes < 2 || spec.Nodes > graph.MaxNodes:
 		return fmt.Errorf("cannot generate %d nodes; ask for 2 to %d", spec.Nodes, graph.MaxNodes)
 	case !(spec.Degree > 0 && spec.Degree <= float64(spec.Nodes-1)):
-		return fmt.Errorf("%d nodes cannot have a mean degree of %v; ask for more than 0 and at most %d", spec.Nodes, spec.Degree, spec.Nodes-1)
+		return fmt.Errorf("%d nodes cannot have a mean degree of %v; ask for more than 0 and at most %d", spec.Nodes,
+			spec.Degree, spec.Nodes-1)
 	case spec.Blocks < 0 || spec.Blocks > spec.Nodes:
 		return fmt.Errorf("%d nodes cannot form %d blocks; ask for 1 to %d", spec.Nodes, spec.Blocks, spec.Nodes)
 	case !(spec.Mixing >= 0 && spec.Mixing <= 1):
@@ -98,7 +99,8 @@ func Generate(ctx context.Context, spec Spec, env run.Env) (*Network, error) {
 	model, _ := spec.model() // checked above
 	network, err := model.generate(ctx, spec, env.Child("generate", 0))
 	if err == nil {
-		network.Origin = fmt.Sprintf(originFormat, model.Name, spec.Nodes, spec.Degree, spec.Blocks, spec.Mixing, spec.Exponent, env.Seed)
+		network.Origin = fmt.Sprintf(originFormat, model.Name, spec.Nodes, spec.Degree, spec.Blocks, spec.Mixing,
+			spec.Exponent, env.Seed)
 	}
 	return network, err
 }
@@ -108,7 +110,8 @@ const originFormat = "%s nodes=%d degree=%g blocks=%d mixing=%g exponent=%g seed
 // Regenerate makes the network with the given graph.Network.Origin again.
 func Regenerate(ctx context.Context, origin string, env run.Env) (*Network, error) {
 	var spec Spec
-	if _, err := fmt.Sscanf(origin, originFormat, &spec.Model, &spec.Nodes, &spec.Degree, &spec.Blocks, &spec.Mixing, &spec.Exponent, &env.Seed); err != nil {
+	if _, err := fmt.Sscanf(origin, originFormat, &spec.Model, &spec.Nodes, &spec.Degree, &spec.Blocks, &spec.Mixing,
+		&spec.Exponent, &env.Seed); err != nil {
 		return nil, fmt.Errorf("%q does not describe a generated network: %w", origin, err)
 	}
 	return Generate(ctx, spec, env)

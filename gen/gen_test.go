@@ -16,7 +16,8 @@ func TestModelsHitTheirDegreeOnAnyWorkers(t *testing.T) {
 		for _, spec := range []gen.Spec{{Nodes: 5000, Degree: 9}, {Nodes: 500, Degree: 100}, {Nodes: 12, Degree: 11}} {
 			spec.Model = model.Name
 			g := sampletest.Must(gen.Generate(t.Context(), spec, run.Env{Workers: 1}))(t).Graph
-			sampletest.Near(t, model.Name+"'s mean degree", 2*float64(g.Ties())/float64(spec.Nodes), spec.Degree, 0.04*spec.Degree)
+			sampletest.Near(t, model.Name+"'s mean degree", 2*float64(g.Ties())/float64(spec.Nodes), spec.Degree,
+				0.04*spec.Degree)
 			again := sampletest.Must(gen.Generate(t.Context(), spec, run.Env{Workers: 3}))(t).Graph
 			if !slices.Equal(slices.Collect(g.All()), slices.Collect(again.All())) {
 				t.Errorf("%s depends on the workers", model.Name)

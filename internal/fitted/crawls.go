@@ -25,8 +25,9 @@ var (
 
 	CrawlOutsideError = constant("crawl outside error", 0.4,
 		"relative difference between the degrees inside and outside a crawl's range")
-	SurveyDependence  = constant("survey dependence", 1.5, "design effect of respondents who name the same people to interview")
-	WalkModelShare    = constant("walk model share", 0.12, "share of a crawl's variance that a walk's strata leave at the least")
+	SurveyDependence = constant("survey dependence", 1.5, "design effect of respondents who name the same people to interview")
+	WalkModelShare   = constant("walk model share", 0.12,
+		"share of a crawl's variance that a walk's strata leave at the least")
 	CrawlLocalTies    = constant("crawl local ties", 0.5, "share of hidden ties that join nodes with a namer in common")
 	CrawlAddedError   = constant("crawl added error", 0.35, "relative error of what hidden ties add to the eigenvalue")
 	CrawlCoreError    = constant("crawl core error", 0.2, "relative error of the eigenvalue, were no tie seen")

@@ -20,7 +20,8 @@ type mixingFlags struct {
 func (f *mixingFlags) add(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.classes.Attribute, "mixing", "", "also estimate the ties between the values of this roster `attribute`")
-	flags.Float64SliceVar(&f.classes.Bands, "bands", nil, "for --mixing: the lower `ends` of bands of a number, as in 0,5,18,65")
+	flags.Float64SliceVar(&f.classes.Bands, "bands", nil,
+		"for --mixing: the lower `ends` of bands of a number, as in 0,5,18,65")
 	flags.StringSliceVar(&f.classes.AlterColumns, "alter-column", nil,
 		"for --mixing: the `column` with the attribute of anonymous alters, and any whose mean stands in for it")
 	flags.StringVar(&f.margins, "margins", "", "for --mixing: a `file` with each class and its count in the population")
@@ -43,7 +44,9 @@ func (f *mixingFlags) files() []string {
 }
 
 // mixing returns each group's matrix, or nil if none was asked for.
-func (a *app) mixing(ctx context.Context, analysis *unsample.Analysis, f *mixingFlags, source netio.Source) ([]*estimate.Mixing, error) {
+func (a *app) mixing(
+	ctx context.Context, analysis *unsample.Analysis, f *mixingFlags, source netio.Source,
+) ([]*estimate.Mixing, error) {
 	by := f.classes
 	if by.Attribute == "" {
 		return nil, nil
@@ -74,7 +77,8 @@ func mixingRows(m *estimate.Mixing) (rows []namedEstimate) {
 	}
 	for i, contacts := range m.Contacts {
 		for j, e := range contacts {
-			rows = append(rows, namedEstimate{fmt.Sprintf("contacts by %s: %s with %s", m.Attribute, m.Levels[i], m.Levels[j]), e})
+			name := fmt.Sprintf("contacts by %s: %s with %s", m.Attribute, m.Levels[i], m.Levels[j])
+			rows = append(rows, namedEstimate{name, e})
 		}
 	}
 	return rows

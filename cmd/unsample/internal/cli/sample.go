@@ -49,7 +49,8 @@ leaves out isolated nodes; give --nodes to keep them and any attributes.
 			if a.output == "" || !command.Flags().Changed("rate") {
 				return usagef("give the share to sample and a folder for it, as in --rate 0.2 -o sample-dir")
 			}
-			if err := cmp.Or(refuseFlags(command, "does not apply: a sample folder holds CSV files", "format"), source.settle(command, args[0])); err != nil {
+			if err := cmp.Or(refuseFlags(command, "does not apply: a sample folder holds CSV files", "format"),
+				source.settle(command, args[0])); err != nil {
 				return err
 			}
 			if err := checkDistinct(source.Files(), netio.FolderFiles(a.output)...); err != nil {
@@ -62,7 +63,8 @@ leaves out isolated nodes; give --nodes to keep them and any attributes.
 			}
 			for _, whole := range wholes {
 				if whole.Population() > whole.IDs.Len() {
-					return usagef("%s of the %s nodes have no id, so they could not be listed if drawn; give a roster with --nodes", count(whole.Population()-whole.IDs.Len()), count(whole.Population()))
+					return usagef("%s of the %s nodes have no id, so they could not be listed if drawn; give a roster with --nodes",
+						count(whole.Population()-whole.IDs.Len()), count(whole.Population()))
 				}
 			}
 			if chosen.Traits().Steps && !chosen.Traits().Referrals && grouped(wholes) {
