@@ -73,7 +73,7 @@ func (l *loader) boxesBy(t *table, columns []int, names []string, pattern *regex
 		name := t.nameOf(col)
 		if t.header != nil && col >= len(names) {
 			continue
-		} else if t.header != nil {
+		} else if t.header != nil && names[col] != "" {
 			name = names[col]
 		}
 		parts := pattern.FindStringSubmatch(name)

@@ -63,6 +63,9 @@ func (l *loader) recogniseTies(t *table) (*tieSchema, error) {
 	if err := l.findEnds(t, s); err != nil {
 		return nil, err
 	}
+	if len(s.targets) == 0 {
+		return nil, t.errorf(0, "no column names anyone; name the source and the targets with `columns`")
+	}
 	if s.wide {
 		if err := l.chooseQuestions(t, s); err != nil {
 			return nil, err
@@ -145,11 +148,11 @@ func (l *loader) knownEnds(t *table, columns []int) ([]int, error) {
 		return nil, t.errorf(0, "the columns %s hold ties among each respondent's alters; "+
 			"give the file of alters, and this one with `alter-ties`", t.names(ends))
 	}
-	if t.nodes != nil && t.header != nil { // a graph's own table of ties
+	if t.nodes != nil && t.header != nil && len(columns) > 1 { // a graph's own table of ties
 		if named := []int{t.find("source"), t.find("target")}; slices.Min(named) >= 0 {
 			return named, nil
 		}
-		return columns[:min(2, len(columns))], nil
+		return columns[:2], nil
 	}
 	return nil, nil
 }
