@@ -164,8 +164,8 @@ func (*crawl) Degrees(ctx context.Context, s *sample.Sample, level float64, _ ru
 	return d, ctx.Err()
 }
 
-// boundCrawl gives a distribution its band, from three errors: that of the mean, which gives the CDFs low and high;
-// the noise of the weighted counts; and the unknown degrees of the nodes out of the crawl's range.
+// boundCrawl gives a distribution its band, from four errors: that of the mean, which gives the CDFs low and high; the
+// noise of the weighted counts; how far smoothing moved them; and the degrees of the nodes out of the crawl's range.
 func boundCrawl(d *interval.Distribution, seen, weights []float64, outside float64, low, high []float64, level float64) {
 	population := floats.Sum(d.Counts)
 	// squares sums the squared weights of the queried nodes up to each degree, for the nodes that they stand for.
@@ -177,11 +177,13 @@ func boundCrawl(d *interval.Distribution, seen, weights []float64, outside float
 	known, allSquares := floats.CumSum(make([]float64, len(seen)), seen), squares[len(seen)-1]
 	unqueried, critical := 1-known[len(seen)-1]/population, interval.Critical(level, math.Inf(1))
 	d.Low, d.High = make([]float64, len(d.CDF)), make([]float64, len(d.CDF))
+	unsmoothed, allWeights := 0.0, floats.Dot(seen, weights)
 	for k, cdf := range d.CDF {
+		unsmoothed += seen[k] * weights[k] / allWeights
 		// A degree that was never seen may still have been missed, as often as a typical weight allows.
 		noise := squares[k]*(1-cdf)*(1-cdf) + (allSquares-squares[k])*cdf*cdf + allSquares*allSquares
 		margin := func(shift, room float64) float64 {
-			return math.Hypot(shift, critical*math.Sqrt(noise+outside*outside*room))
+			return math.Hypot(shift, critical*math.Sqrt(noise+outside*outside*room+(cdf-unsmoothed)*(cdf-unsmoothed)))
 		}
 		d.Low[k] = min(cdf, max(known[k]/population, cdf-margin(cdf-low[k], cdf)))
 		d.High[k] = max(cdf, min(known[k]/population+unqueried, 1, cdf+margin(high[k]-cdf, 1-cdf)))
