@@ -90,6 +90,9 @@ func nominationsStudy(l *lab) {
 			rate := rates[task%len(rates)]
 			s := draw(whole, design.Ego, rate, task)
 			for _, rule := range []sample.TieRule{sample.Either, sample.Both} {
+				if rule == sample.Both && s.PooledReturns().Returned == 0 {
+					continue // such a survey is refused
+				}
 				survey, census := l.surveyOf(s, rule, a.predicted()), rule.Apply(whole, whole.Arcs)
 				l.tallyTerm(&t, survey, census, statistic.Clustering, "clustering, "+rule.String(), rate)
 			}
