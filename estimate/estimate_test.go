@@ -61,10 +61,12 @@ func TestIntervalsCoverUnderEveryDesign(t *testing.T) {
 				}
 				if e.Defined() != (i < 3 || how == design.Ego) || !e.Defined() && e.Note == "" {
 					t.Fatalf("%s: term %d is %v", how.Name(), i, e)
-				} else if e.Covers(truth[i]) {
-					covered, cases = covered+1, cases+1
-				} else if e.Defined() {
+				}
+				if e.Defined() {
 					cases++
+				}
+				if e.Covers(truth[i]) {
+					covered++
 				}
 			}
 		}

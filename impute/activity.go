@@ -148,15 +148,3 @@ func drawCount(mean, shape float64, rng *rand.Rand) float64 {
 	rate := distuv.Gamma{Alpha: shape, Beta: shape / mean, Src: rng}.Rand()
 	return distuv.Poisson{Lambda: rate, Src: rng}.Rand()
 }
-
-// drawShare draws from the beta distribution with the given moments, or as near them as there is one.
-func drawShare(mean, variance float64, rng *rand.Rand) float64 {
-	if mean <= 0 || mean >= 1 || !(variance > 0) {
-		return mean
-	}
-	size := max(mean*(1-mean)/variance-1, 1)
-	if share := (distuv.Beta{Alpha: mean * size, Beta: (1 - mean) * size, Src: rng}).Rand(); !math.IsNaN(share) {
-		return share
-	}
-	return mean
-}

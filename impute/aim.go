@@ -3,6 +3,8 @@ package impute
 import (
 	"math"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/unsample/unsample/interval"
 )
 
@@ -34,10 +36,7 @@ func (im *Imputer) drawAim(draw int) aim {
 	if im.population.Variance() > 0 {
 		a.nodes = max(im.listed, int(math.Round(along(im.population, 1))))
 	}
-	if share := a.reciprocity; share > 0 && share < 1 {
-		logit := math.Log(share/(1-share)) + normal()*math.Sqrt(im.returns.Variance)/(share*(1-share))
-		a.reciprocity = 1 / (1 + math.Exp(-logit))
-	}
+	a.reciprocity = im.returns.quantile(distuv.UnitNormal.CDF(normal()))
 	return a
 }
 

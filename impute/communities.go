@@ -146,7 +146,8 @@ func (c *communities) draw(nodes int, model *margins, rng *rand.Rand) *partition
 	for v := c.listed; v < nodes; v++ {
 		p.labels[v] = p.anyOf(c.coreNodes, p.labels[rng.IntN(c.listed)], rng)
 	}
-	p.crossing = drawShare(p.crossing+fitted.FurtherCrossing.Value*p.crossing*(1-p.crossing), c.crossingVariance, rng)
+	further := fitted.FurtherCrossing.Value * p.crossing * (1 - p.crossing)
+	p.crossing = Share{p.crossing + further, c.crossingVariance}.quantile(rng.Float64())
 	return &p
 }
 

@@ -3,6 +3,8 @@ package impute
 import (
 	"math"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/unsample/unsample/graph"
 	"github.com/unsample/unsample/interval"
 	"github.com/unsample/unsample/sample"
@@ -17,6 +19,15 @@ func (s Share) At(level, freedom float64) interval.Estimate {
 	e := interval.Around((s.Value+k/2)/(1+k), math.Sqrt(k*s.Value*(1-s.Value)+k*k/4)/(1+k))
 	e.Value = s.Value
 	return e.Clamped(0, 1)
+}
+
+// quantile is that of the beta distribution with the share's moments, or as near them as there is one.
+func (s Share) quantile(p float64) float64 {
+	if s.Value <= 0 || s.Value >= 1 || !(s.Variance > 0) {
+		return s.Value
+	}
+	size := max(s.Value*(1-s.Value)/s.Variance-1, 1)
+	return distuv.Beta{Alpha: s.Value * size, Beta: (1 - s.Value) * size}.Quantile(p)
 }
 
 // Reciprocity estimates the share of nominations that are returned, from the pairs of respondents.
