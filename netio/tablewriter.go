@@ -185,10 +185,16 @@ func (w *TableWriter) Text(text string) {
 	w.textCell()
 }
 
-// ID writes the id of a node, as text.
+// ID writes the id of a node, as text. A Frame gets a small whole number as such, which spares a string.
 func (w *TableWriter) ID(ids *graph.IDs, v graph.Node) {
 	w.startRow()
 	w.text = ids.Append(w.text[:0], v)
+	if _, toFrame := w.sink.(*frameSink); toFrame {
+		if code, isNumber := graph.NumberCode(w.text); isNumber {
+			w.keep(int(code >> 1))
+			return
+		}
+	}
 	w.textCell()
 }
 
