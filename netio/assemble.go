@@ -78,7 +78,7 @@ func (l *loader) rows(p *part) sample.Rows {
 			rows.WalkStarts = append(rows.WalkStarts, i)
 		}
 	}
-	rows.RelationRows, rows.Alters = p.relation.rows(), p.alters
+	rows.RelationRows, rows.Alters = p.rows(), p.alters
 	for _, other := range p.others {
 		rows.Others = append(rows.Others, other.rows())
 	}

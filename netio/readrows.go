@@ -161,7 +161,7 @@ func (r *tieReader) noteTie(row tieRow, fields [][]byte) {
 		r.noteWatched(index, fields)
 	}
 	if r.egocentric {
-		r.relation.note(index, r.rankOf(row, fields), r.strengthOf(fields))
+		r.note(index, r.rankOf(row, fields), r.strengthOf(fields))
 	}
 }
 

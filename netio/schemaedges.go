@@ -8,7 +8,7 @@ import (
 
 // edgeColumns returns the two ends of a table with a row for each tie, or just the source if its rows are anonymous alters.
 func (l *loader) edgeColumns(t *table, every []int) ([]int, error) {
-	if len(every) < 2 && !(l.Anonymous && len(every) == 1) {
+	if len(every) < 2-indicator(l.Anonymous) {
 		return nil, t.errorf(t.bodyLine, "the rows have one field; a file of ties holds %s, "+
 			"split by commas, semicolons, tabs or spaces", tieTable.content)
 	}

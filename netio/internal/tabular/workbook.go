@@ -90,11 +90,12 @@ func (w *workbook) walk(part string, start func(xml.StartElement) error, end fun
 				text, err = text[:0], end(token.Name.Local, text)
 			}
 		}
-		if errors.Is(fault, io.EOF) {
+		switch {
+		case errors.Is(fault, io.EOF):
 			return nil
-		} else if refusal != nil {
+		case refusal != nil:
 			return refusal
-		} else if fault != nil {
+		case fault != nil:
 			return errDamaged
 		}
 	}
