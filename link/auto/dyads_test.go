@@ -111,7 +111,7 @@ func TestSelectiveAndWeightedSamplesAndCrawlsKeepTheirTotal(t *testing.T) {
 	selective := sample.Spec{Sampled: sampletest.Selective(whole.Graph, 0.3, 0.7, rand.New(rand.NewPCG(1, 2)))}
 	var weighted sample.Spec
 	for v := range graph.Node(700) {
-		if every := 2 + 4*int(min(1, 12/max(1, whole.Graph.Degree(v)))); int(v)%every == 0 {
+		if every := 2 + 4*min(1, 12/max(1, whole.Graph.Degree(v))); int(v)%every == 0 {
 			weighted.Sampled, weighted.Answers = append(weighted.Sampled, v), append(weighted.Answers,
 				sample.Answer{Weight: float64(every)})
 		}
