@@ -41,7 +41,10 @@ func clusteringStudy(l *lab) {
 	type survey func(whole graph.Network, rate float64, rng *rand.Rand) *sample.Sample
 	sloped := func(slope float64) survey {
 		return func(whole graph.Network, rate float64, rng *rand.Rand) *sample.Sample {
-			return selective(whole, rate, slope, rng)
+			s := selective(whole, rate, slope, rng)
+			spec := s.Spec()
+			spec.Response = sample.ResponseByDegree // or the design checks would stop the most extreme samples
+			return sample.Assemble(s.Network, spec)
 		}
 	}
 	short := func(chance float64, capped, totals bool) survey {
