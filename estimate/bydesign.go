@@ -42,6 +42,10 @@ func (e *estimator) byDesign(ctx context.Context, s statistic.Statistic) (_ []in
 	term, _ := s.(*statistic.Term)
 	_, countsClosure := design.Offered[design.ClusteringEstimator](e.Design())
 	aims := e.imputer != nil && e.imputer.Aims()
+	if e.imputer != nil {
+		// Where the respondents show no wedge, known ties still may, and the draws hold them.
+		countsClosure = aims && (e.Known() == nil || !math.IsNaN(e.imputer.Structure().Clustering))
+	}
 	switch local, showsLocal := e.Design().(design.LocalClusteringEstimator); {
 	case term == statistic.Nodes:
 		estimate = design.Population(e.Sample).At(e.level)
@@ -49,7 +53,7 @@ func (e *estimator) byDesign(ctx context.Context, s statistic.Statistic) (_ []in
 		estimate, err = e.withoutTies(ctx, term)
 	case isCount(s):
 		estimate, err = e.count(ctx, term)
-	case (term == statistic.Clustering || term == statistic.Triangles) && (aims || countsClosure && e.imputer == nil):
+	case (term == statistic.Clustering || term == statistic.Triangles) && countsClosure:
 		estimate, err = e.closure(ctx, term)
 	case (term == statistic.Reciprocity || term == statistic.Transitivity) && aims:
 		estimate = e.overLinks(term)

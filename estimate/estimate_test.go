@@ -135,6 +135,16 @@ func TestMeanOfAColumnIsExactOnlyWithARoster(t *testing.T) {
 	sampletest.Near(t, "width from the respondents alone", e.High-e.Low, 4*standardError, 0.3*standardError)
 }
 
+func TestKnownTiesCountAmongTheTriangles(t *testing.T) {
+	seen := sampletest.Rule(12, func(u, v int) bool { return u < 4 && v == u+4 })
+	spec := design.Egos(seen, []graph.Node{0, 1, 2, 3}).Spec()
+	spec.Known = sampletest.Rule(12, func(u, _ int) bool { return u >= 8 }).Graph
+	got := estimates(t, sample.Assemble(seen, spec), statistic.Ties, statistic.Triangles)
+	if !(got[0].Low >= 10 && got[1].Low >= 4) {
+		t.Errorf("4 ties seen and a known clique of 4 give %v ties and %v triangles", got[0], got[1])
+	}
+}
+
 func TestLevelsAndFaultyStatistics(t *testing.T) {
 	s := sampletest.Draw(t, sampletest.Geometric(100, 8), design.Ego, 0.4, 1)
 	im := sampletest.Must(unsample.Impute(t.Context(), s, run.Env{}))(t)

@@ -58,9 +58,10 @@ func (e *estimator) clustering(ctx context.Context) (interval.Estimate, error) {
 	factor := math.Exp(interval.Critical(e.level, s.Freedom) * s.LogError)
 	guarded := s.Clustering + s.Guard
 	c := interval.Estimate{Value: s.Clustering, Low: guarded/factor - s.Guard, High: guarded*factor - s.Guard}
-	// With few triangles seen or none, the next ones that could have been set the upper end.
+	// Where few wedges were seen closed, or few open, the next ones that could have been set the end.
 	unseen := 1 - e.Rate()*e.Rate()*(3-2*e.Rate())
-	c.High = max(c.High, c.Value-math.Log((1-e.level)/2)*2*s.Guard*math.Sqrt(unseen))
+	least := -math.Log((1-e.level)/2) * 2 * s.Guard * math.Sqrt(unseen)
+	c.Low, c.High = min(c.Low, 1-least), max(c.High, c.Value+least)
 	return c.Clamped(0, 1), nil
 }
 
