@@ -118,7 +118,7 @@ func checkSuited(method Method, s *sample.Sample, env run.Env) error {
 		return refuse("cannot use sampling weights")
 	case capped && method != (Raw{}):
 		return refuse("would take degrees at the cap as exact")
-	case s.AddsUnreported() || s.OneWay() && !s.IsExact():
+	case s.Traits().Egocentric && (s.AddsUnreported() || s.OneWay() && !s.IsExact()):
 		env.Warnf("method %s describes the ties as they were named; `method=auto` allows for those that were not", method.Name())
 	}
 	return nil
