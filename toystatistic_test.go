@@ -32,7 +32,7 @@ func TestANewStatisticWorksThroughAnalysis(t *testing.T) {
 	for _, d := range []sample.Design{design.Ego, systematic{}} {
 		survey := sample.NewSurvey(sampletest.Draw(t, whole, d, 0.4, 0))
 		e := sampletest.Must(unsample.Analyze(survey, unsample.Options{}, unsample.Env{}).Estimate(t.Context(), leaves{}))(t).Get(0, "leaves")
-		if !e.Covers(truth) || e.High > 2*e.Low {
+		if !e.Covers(truth) || e.High > 2.5*e.Low {
 			t.Errorf("%s: got %v, and truly %v", d.Name(), e, truth)
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/unsample/unsample/design"
 	"github.com/unsample/unsample/interval"
 )
@@ -22,14 +20,11 @@ func corrected(b interval.Band, m *mixture, l design.Likelihood, level float64) 
 		k := m.bins.edges[bin]
 		misfit, expected = misfit+chance*e.sum[k]*e.sum[k], expected+chance*e.modelVariance[k]
 	}
-	odds := make([]float64, len(l.Checks))
-	for i, c := range l.Checks {
-		odds[i] = c.Odds
-	}
-	// With unequal odds, the chance that a tie shows differs between nodes, which the model is known to ignore.
-	meanOdds, variance := stat.PopMeanVariance(odds, nil)
-	expected /= 1 + float64(len(odds))*variance/(meanOdds*meanOdds+1e-300)/10
 	trust := misfit / (misfit + expected)
+	var meanOdds float64
+	for _, c := range l.Checks {
+		meanOdds += c.Odds / float64(len(l.Checks))
+	}
 	critical := interval.Critical(max(level, 0.5), float64(len(l.Checks)-1))
 	for k := range b.Centre {
 		if b.Centre[k] += trust * e.sum[k]; level == 0 {

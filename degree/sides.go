@@ -22,9 +22,10 @@ type Side struct {
 // fitSides estimates the distribution of each side of a directed or two-mode network.
 func fitSides(ctx context.Context, s *sample.Sample, level float64, env run.Env) (sides []Side, err error) {
 	counter, counts := design.Offered[design.SideCounter](s.Design())
+	own, estimates := s.Design().(design.SideEstimator)
 	switch {
 	case s.IsExact():
-	case !counts || s.Anonymous():
+	case !counts && !estimates || s.Anonymous():
 		return nil, fmt.Errorf("%w: this sample does not show the degrees of a directed or two-mode network; "+
 			"an ego sample with identified alters would", ErrNoEstimate)
 	case s.Ties() == 0:
@@ -33,6 +34,14 @@ func fitSides(ctx context.Context, s *sample.Sample, level float64, env run.Env)
 	for _, side := range design.Sides(s.Network) {
 		if s.IsExact() {
 			sides = append(sides, Side{side, interval.ExactDistribution(side.Histogram(s.Network, s.Population()))})
+			continue
+		}
+		if estimates {
+			d, err := own.SideDegrees(ctx, s, side, level, env)
+			if err != nil {
+				return nil, err
+			}
+			sides = append(sides, Side{side, reconcile(d, nil, s.Population()-1, 0)})
 			continue
 		}
 		l := counter.Side(s, side)

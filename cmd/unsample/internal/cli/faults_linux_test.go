@@ -102,7 +102,7 @@ func TestFullDiskAndClosedPipe(t *testing.T) {
 	const limited = "trap '' XFSZ; ulimit -f 8; "
 	for _, line := range []string{
 		limited + "unsample predict s --method ra -o old.csv", limited + "unsample predict s --method ra --format parquet --top 9999 -o old.csv",
-		limited + "unsample demo -o new", limited + "unsample sample n --rate 0.5 -o s", limited + "unsample cluster split job --shards 2 -- predict s --method ra",
+		limited + "unsample demo -o new", limited + "unsample sample n --rate 0.5 -o s", limited + "unsample cluster split job --shards 2 -- predict s",
 		"unsample predict s --method ra >/dev/full", "unsample generate er --format graphml >/dev/full",
 	} {
 		if out := shell(t, dir, line+"; echo exit $?"); !strings.HasSuffix(out, "exit 1\n") || !strings.Contains(out, "too large") && !strings.Contains(out, "no space") {
