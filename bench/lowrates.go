@@ -38,7 +38,7 @@ func lowRateStudy(l *lab) {
 		for _, anonymous := range []bool{false, true} {
 			for _, size := range sizes {
 				key := []any{kind, size, anonymous}
-				cells := append(key[:3:3], t.median("eigenvalue width", kind, size, anonymous))
+				cells := []any{kind, size, anonymous, t.median("eigenvalue width", kind, size, anonymous)}
 				row(append(cells, t.judged(key...)...)...)
 			}
 		}

@@ -51,11 +51,11 @@ func (t *tally) coversQuantiles(d, truth *interval.Distribution, key ...any) {
 }
 
 // judge tallies the errors and the coverage of a sample's ties and degrees under a key, and by network.
-func (l *lab) judge(t *tally, s *sample.Sample, want truth, network string, key ...any) *degree.Result {
+func (l *lab) judge(t *tally, s *sample.Sample, want truth, network string, key ...any) {
 	under := func(what ...any) []any { return append(what, key...) }
 	r, err := degree.Estimate(l.ctx, must(degree.Observe(s)), degree.Options{}, oneCore)
 	if errors.Is(err, degree.ErrNoEstimate) {
-		return nil
+		return
 	}
 	check(err)
 	ties := design.Ties(s).At(0.95)
@@ -68,7 +68,6 @@ func (l *lab) judge(t *tally, s *sample.Sample, want truth, network string, key 
 	t.addIf(r.LargestEigenvalue.Covers(want.eigenvalue), under("eigenvalue")...)
 	t.add(math.Abs(math.Log(r.LargestEigenvalue.Value/want.eigenvalue)), under("eigenvalue error")...)
 	t.add(r.LargestEigenvalue.High/r.LargestEigenvalue.Low, under("eigenvalue width")...)
-	return r
 }
 
 var judgedColumns = []any{"Bias in ties", "K-S", "Ties covered", "CDF covered", "Second moment covered", "λ₁ covered", "Its median error"}

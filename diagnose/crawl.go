@@ -33,7 +33,8 @@ func checkCrawl(groups []*sample.Sample) []Finding {
 	slopeShows := first.Protocol().Response != sample.ResponseByDegree && !first.OneWay() && !first.LostDirection()
 	beyondSurveys := response.Unshrunk > steepestResponse &&
 		response.Unshrunk-steepestResponse/2 > interval.Critical(1-2*significance, math.Inf(1))*response.UnshrunkError
-	evidence, otherwise := "", "`response=random` if they really were drawn at random"
+	var evidence string
+	otherwise := "`response=random` if they really were drawn at random"
 	switch {
 	case namedMore && ofOrder < 10*significance || unbroken && ofOrder < significance:
 		evidence = fmt.Sprintf("all but %.0f of the respondents are tied to one listed before them, "+

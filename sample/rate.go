@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"errors"
 	"fmt"
 	"math"
 
@@ -21,7 +22,7 @@ func CheckRate(rate float64) error {
 func SettlePopulation(population, sampled int, rate float64) (int, error) {
 	switch {
 	case population == 0 && rate == 0:
-		return 0, run.OptionErrorf("population", "the size of the population is not known; give `population` or `rate`")
+		return 0, errors.New("the size of the population is not known; give `population` or `rate`")
 	case population == 0:
 		if implied := math.Round(float64(sampled) / rate); implied < 1<<50 {
 			return int(implied), nil

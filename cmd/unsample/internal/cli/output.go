@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -12,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/unsample/unsample/netio"
-	"github.com/unsample/unsample/sample"
 )
 
 func (a *app) checkFormat(command string, others []netio.Format) error {
@@ -55,22 +52,6 @@ func (a *app) resultFormat() netio.Format {
 		return cmp.Or(a.askedFormat(), netio.Aligned)
 	}
 	return cmp.Or(a.askedFormat(), netio.CSV)
-}
-
-// writeJSONGroups writes the JSON of the one network, or a list of those of the groups.
-func writeJSONGroups(out io.Writer, samples []*sample.Sample, write func(out io.Writer, group int) error) error {
-	if !grouped(samples) {
-		return write(out, 0)
-	}
-	groups := make([]json.RawMessage, len(samples))
-	for g := range groups {
-		var text bytes.Buffer
-		if err := write(&text, g); err != nil {
-			return err
-		}
-		groups[g] = text.Bytes()
-	}
-	return netio.WriteJSON(out, map[string]any{"groups": groups})
 }
 
 // writeResult sends the main result to -o, whole or not at all, or to standard output.
