@@ -73,7 +73,8 @@ func (l *lab) repeatsFor(whole graph.Network, usual int) int {
 
 func statsStudy(l *lab) {
 	var t tally
-	terms := append(estimate.Usual()[1:], statistic.LocalClustering, statistic.PathLength, statistic.GiantComponent,
+	terms := estimate.Usual()[1:]
+	terms = append(terms, statistic.LocalClustering, statistic.PathLength, statistic.GiantComponent,
 		statistic.Isolates, statistic.Modularity, statistic.Support, must(statistic.OutbreakSize(0.3)))
 	names, rates := statistic.Names(terms...), l.ratesOr(0.2, 0.5)
 	exact := func(n graph.Network) []float64 {
